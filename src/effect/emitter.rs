@@ -1,0 +1,327 @@
+//! An emitter and its outputs, and the settings that follow from those that were given.
+
+use super::*;
+use crate::diagnostic::Span;
+use std::sync::Arc;
+
+/// The constructor that made an [`Emitter`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Emitter,
+    /// Its births are events of its name. It has no outputs.
+    Spawner,
+    Ribbon,
+    Mesh,
+    Label,
+}
+
+impl Role {
+    /// Whether it is one particle that is always there, at the origin of its node.
+    pub fn is_fixture(self) -> bool {
+        matches!(self, Self::Ribbon | Self::Mesh | Self::Label)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Emitter {
+    pub name: Named,
+    pub role: Role,
+    /// Its own place, in `Effect::nodes`.
+    pub node: usize,
+    /// Final once the script has run: `"random"`, the name and the scene's seed are mixed in.
+    pub seed: u32,
+    pub props: Props,
+    /// At least one, but for a spawner.
+    pub outputs: Vec<Output>,
+    pub burst: Option<Burst>,
+    /// Empty means `OnPlay`.
+    pub start_on: Vec<Named>,
+    /// Empty means `OnStop`.
+    pub stop_on: Vec<Named>,
+    pub spawn_on: Vec<Named>,
+    pub inherit: Inherit,
+    pub attributes: Vec<Attribute>,
+    pub forces: Vec<Force>,
+    pub colliders: Vec<Collider>,
+    pub pins: Vec<Pin>,
+    pub update: Option<Update>,
+    pub raises: Vec<Raise>,
+    /// Where a lone ribbon lies.
+    pub course: Course,
+}
+
+impl Emitter {
+    pub fn new(name: Named, role: Role, node: usize) -> Self {
+        Self {
+            name,
+            role,
+            node,
+            seed: 0,
+            props: Props::default(),
+            outputs: Vec::new(),
+            burst: None,
+            start_on: Vec::new(),
+            stop_on: Vec::new(),
+            spawn_on: Vec::new(),
+            inherit: Inherit::default(),
+            attributes: Vec::new(),
+            forces: Vec::new(),
+            colliders: Vec::new(),
+            pins: Vec::new(),
+            update: None,
+            raises: Vec::new(),
+            course: Course::Path,
+        }
+    }
+
+    /// The first setter that makes its motion a sum of steps rather than a formula, and its place.
+    pub fn integrated_because(&self) -> Option<(&'static str, &Span)> {
+        let setting =
+            self.props.0.iter().find(|(prop, _)| prop.row().owner == Owner::Simulation && **prop != Prop::Mass);
+        (self.update.as_ref().map(|update| ("update", update.span())))
+            .or(self.forces.first().map(|force| ("force", &force.span)))
+            .or(self.colliders.first().map(|collider| ("collide", collider.span())))
+            .or(self.pins.first().map(|pin| ("pin", &pin.span)))
+            .or(setting.map(|(prop, setting)| (prop.row().name, &setting.span)))
+    }
+
+    /// Whether its births take the pose of a node at their own time.
+    pub fn has_source(&self) -> bool {
+        self.props.has(Prop::Source) || self.props.word::<Relative>(Prop::Relative) == Relative::World
+    }
+}
+
+/// How an emitter's particles are worked out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Way {
+    Formula,
+    Simulated,
+    Scripted,
+}
+
+impl Effect {
+    /// The emitters whose particles cause births in this one, each with the index of its raise.
+    pub fn parents<'a>(&'a self, child: &'a Emitter) -> impl Iterator<Item = (usize, usize)> + 'a {
+        let candidates = if child.spawn_on.is_empty() { &[] } else { self.emitters.as_slice() };
+        candidates.iter().enumerate().flat_map(move |(parent, emitter)| {
+            let heard = |(_, raise): &(usize, &Raise)| child.spawn_on.iter().any(|on| on.name == raise.event.name);
+            emitter.raises.iter().enumerate().filter(heard).map(move |(raise, _)| (parent, raise))
+        })
+    }
+
+    /// The way that an emitter runs, and why, as the end of a sentence.
+    pub fn way(&self, emitter: &Emitter) -> (Way, String) {
+        if let Some(Update::Closure(..)) = emitter.update {
+            (Way::Scripted, "its `update` is a closure".into())
+        } else if let Some((setter, _)) = emitter.integrated_because() {
+            (Way::Simulated, format!("it uses `{setter}`"))
+        } else if let Some(raise) = emitter.raises.first() {
+            (Way::Simulated, format!("it raises the event `{}`", raise.event.name))
+        } else if let Some((parent, _)) = self.parents(emitter).next() {
+            (Way::Simulated, format!("it is born of the particles of `{}`", self.emitters[parent].name.name))
+        } else {
+            (Way::Formula, "each particle follows from its id and age alone".into())
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Burst {
+    pub count: u64,
+    pub every_seconds: Option<f64>,
+    pub span: Span,
+}
+
+/// The share of each of its event's values that a particle takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Inherit {
+    /// Starts at the event's position, as `spawn_on` always does.
+    pub position: bool,
+    pub velocity: f32,
+    pub color: f32,
+    pub size: f32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Attribute {
+    pub name: Named,
+    /// `Number`, `Vector` or `Color`; for a snippet, whatever it gives.
+    pub shape: Option<Shape>,
+    /// A `Curve` of one key, or a `Snippet` that runs at birth.
+    pub value: Value,
+}
+
+#[derive(Clone, Debug)]
+pub enum Collider {
+    /// A `mesh(…)` that is a built-in plane, cube or sphere.
+    Mesh(Named),
+    Distance(Snippet),
+}
+
+impl Collider {
+    pub fn span(&self) -> &Span {
+        match self {
+            Self::Mesh(name) => &name.span,
+            Self::Distance(snippet) => &snippet.span,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Pin {
+    pub id: u32,
+    pub point: Point,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Update {
+    Snippet(Snippet),
+    Closure(Arc<dyn Step>, Span),
+}
+
+impl Update {
+    pub fn span(&self) -> &Span {
+        match self {
+            Self::Snippet(snippet) => &snippet.span,
+            Self::Closure(_, span) => span,
+        }
+    }
+}
+
+/// An event that particles raise on the GPU.
+#[derive(Clone, Debug)]
+pub struct Raise {
+    pub trigger: Trigger,
+    pub event: Named,
+    pub count: u32,
+}
+
+#[derive(Clone, Debug)]
+pub enum Trigger {
+    Birth,
+    Death,
+    Collision,
+    Interval {
+        seconds: f64,
+    },
+    /// Raised in each step in which the snippet turns from false to true.
+    Condition(Snippet),
+}
+
+#[derive(Clone, Debug)]
+pub enum Course {
+    /// Along `ribbon_path`, or a gentle curve without one.
+    Path,
+    /// Behind one node, or swept between two.
+    Follow(Named, Option<Named>),
+    Between(Point, Point),
+}
+
+/// One way of drawing an emitter's particles.
+#[derive(Clone, Debug)]
+pub struct Output {
+    pub kind: OutputKind,
+    pub span: Span,
+    /// The emitter's shared look, overlaid with this output's own.
+    pub props: Props,
+}
+
+impl Output {
+    pub fn blending(&self) -> Blending {
+        let props = &self.props;
+        let bodily = self.kind.is_solid() || matches!(self.kind, OutputKind::Sphere | OutputKind::Tube);
+        let clear = props.has(Prop::Opacity)
+            || props.has(Prop::SoftParticles)
+            || props.extent(Prop::Color).is_some_and(|[low, _]| low.w < 1.0);
+        match props.word(Prop::Blending) {
+            Blending::Normal if !props.flag(Prop::Transparent) => Blending::None,
+            Blending::Normal if bodily && !clear && !props.has(Prop::Blending) => {
+                if props.has_any(&[Prop::Texture, Prop::Shade]) { Blending::Masked } else { Blending::None }
+            }
+            blending => blending,
+        }
+    }
+
+    pub fn is_glass(&self) -> bool {
+        self.props.has(Prop::Refraction)
+    }
+
+    pub fn is_opaque(&self) -> bool {
+        matches!(self.blending(), Blending::None | Blending::Masked) && !self.is_glass()
+    }
+
+    pub fn writes_depth(&self) -> bool {
+        if self.props.has(Prop::DepthWrite) { self.props.flag(Prop::DepthWrite) } else { self.is_opaque() }
+    }
+
+    pub fn z_test(&self) -> ZTest {
+        if self.props.flag(Prop::DepthTest) { self.props.word(Prop::ZTest) } else { ZTest::Always }
+    }
+
+    pub fn is_sorted(&self) -> bool {
+        self.kind != OutputKind::Strip
+            && match self.props.word(Prop::Sort) {
+                Sort::Always => true,
+                Sort::Never => false,
+                Sort::Auto => {
+                    matches!(self.blending(), Blending::Normal | Blending::Premultiplied)
+                        && !self.props.has(Prop::ParticleOrder)
+                }
+            }
+    }
+
+    pub fn side(&self) -> Side {
+        let flat = match self.mesh() {
+            Some(MeshSource::Builtin(shape)) => shape == BuiltinShape::Plane,
+            Some(MeshSource::File(_)) => self.is_opaque(),
+            None => self.kind != OutputKind::Sphere,
+        };
+        if flat && !self.props.has(Prop::MaterialSide) { Side::Double } else { self.props.word(Prop::MaterialSide) }
+    }
+
+    pub fn orient(&self) -> Orient {
+        match self.props.word(Prop::Orient) {
+            orient if self.props.has(Prop::Orient) => orient,
+            _ if self.props.has(Prop::Axis) => Orient::Axis,
+            _ if self.props.has(Prop::Stretch) => Orient::Velocity,
+            _ if self.kind.is_solid() || matches!(self.kind, OutputKind::Sphere | OutputKind::Line) => Orient::Free,
+            orient => orient,
+        }
+    }
+
+    pub fn uv_mode(&self) -> UvMode {
+        match self.props.word(Prop::UvMode) {
+            mode if self.props.has(Prop::UvMode) => mode,
+            _ if self.props.has(Prop::TextureFrame) => UvMode::Flipbook,
+            _ if self.props.has_any(&[Prop::UvScale, Prop::UvBias]) => UvMode::ScaleBias,
+            mode => mode,
+        }
+    }
+
+    /// Columns and rows into which the texture is cut.
+    pub fn cells(&self) -> [u32; 2] {
+        match self.uv_mode() {
+            UvMode::Flipbook | UvMode::FlipbookBlend => {
+                let frame = self.props.lanes(Prop::TextureFrame);
+                [frame.x as u32, frame.y as u32]
+            }
+            UvMode::Simple | UvMode::ScaleBias => [1, 1],
+        }
+    }
+
+    pub fn texture(&self) -> Option<&TextureSource> {
+        match self.props.get(Prop::Texture)? {
+            Value::Texture(texture) => Some(texture),
+            _ => None,
+        }
+    }
+
+    /// What a solid output draws.
+    pub fn mesh(&self) -> Option<MeshSource> {
+        match (self.kind, self.props.get(Prop::Shape)) {
+            (OutputKind::Mesh, Some(Value::Mesh(mesh))) => Some(mesh.clone()),
+            (kind, _) => kind.is_solid().then_some(MeshSource::Builtin(BuiltinShape::Cube)),
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! How long particles and their trails last, and the size of the pool that follows from it.
+
+use super::{Course, Emitter, Output, OutputKind, Prop, Role, Value};
+
+/// The points that an output draws for each particle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Trail {
+    /// The longest that a point lasts.
+    pub seconds: f64,
+    pub interval_seconds: f64,
+    pub points: u64,
+}
+
+/// Pieces of a ribbon that chooses for itself.
+const SMOOTH_PIECES: f64 = 48.0;
+const LONE_RIBBON_PIECES: f64 = 256.0;
+
+/// The decimal that a script wrote, from the `f32` that holds it, so that 10 × 0.3 is 3.
+fn as_written(value: f32) -> f64 {
+    if !value.is_normal() {
+        return value.into();
+    }
+    let scale = 10f64.powi(6 - value.abs().log10().floor() as i32);
+    let short = (f64::from(value) * scale).round() / scale;
+    if short as f32 == value { short } else { value.into() }
+}
+
+/// Rounds up, but not for a rounding error.
+pub fn whole_above(value: f64) -> f64 {
+    (value * (1.0 - 1e-7)).ceil()
+}
+
+impl Emitter {
+    /// The longest `life_time`, which may be infinite.
+    pub fn life_seconds(&self) -> f64 {
+        match self.props.extent(Prop::LifeTime) {
+            Some([_, longest]) if !self.role.is_fixture() => as_written(longest.x),
+            _ => f64::INFINITY,
+        }
+    }
+
+    /// The trail that an output draws, if any.
+    pub fn trail(&self, output: &Output) -> Option<Trail> {
+        let props = &output.props;
+        let interval = props.number(Prop::TrailInterval);
+        if output.kind == OutputKind::Strip || (!output.kind.is_ribbon() && interval <= 0.0) {
+            return None;
+        }
+        let life = self.life_seconds();
+        let inherited = if life.is_finite() { life } else { 1.0 };
+        let ends = match props.get(Prop::TrailLifeTime) {
+            Some(Value::Curve(curve)) => curve.keys[0].choices.concat(),
+            _ => Vec::new(),
+        };
+        let lasting = ends.iter().map(|end| if end.x > 0.0 { as_written(end.x) } else { inherited });
+        let seconds = lasting.reduce(f64::max).unwrap_or(inherited);
+        let length = seconds.min(life);
+        let still = self.role == Role::Ribbon && !matches!(self.course, Course::Follow(..));
+        let even = |pieces: f64| (length / pieces, pieces + 1.0);
+        let (interval_seconds, points) = if output.kind.is_ribbon() && props.has(Prop::RibbonSegments) {
+            even(props.number(Prop::RibbonSegments))
+        } else if still {
+            even(LONE_RIBBON_PIECES)
+        } else if interval > 0.0 {
+            (interval, whole_above(length / interval) + 2.0)
+        } else if self.role == Role::Ribbon {
+            even((length * 120.0).clamp(SMOOTH_PIECES, 4.0 * LONE_RIBBON_PIECES).round())
+        } else {
+            let pieces = (length * SMOOTH_PIECES).clamp(SMOOTH_PIECES / 4.0, 4.0 * SMOOTH_PIECES).round();
+            (length / pieces, pieces + 2.0)
+        };
+        Some(Trail { seconds, interval_seconds: interval_seconds.max(1e-9), points: points as u64 })
+    }
+
+    /// How long trails outlast their particle.
+    pub fn trail_seconds(&self) -> f64 {
+        self.outputs.iter().filter_map(|output| self.trail(output)).map(|trail| trail.seconds).fold(0.0, f64::max)
+    }
+
+    /// The longest that anything of one particle is drawn.
+    pub fn span_seconds(&self) -> f64 {
+        self.life_seconds() + self.trail_seconds()
+    }
+
+    /// Slots in the pool of a steady rate, N = ⌈r(L + T)⌉, and the period N / r after which a slot is used again.
+    pub fn pool(&self) -> Option<(u64, f64)> {
+        let steady = self.burst.is_none() && self.spawn_on.is_empty() && !self.props.is_track(Prop::SpawnRate);
+        let (rate, span) = (self.props.number(Prop::SpawnRate), self.span_seconds());
+        (steady && rate > 0.0 && span.is_finite()).then(|| {
+            let slots = whole_above(rate * span).max(1.0);
+            (slots as u64, slots / rate)
+        })
+    }
+
+    /// How long after its birth a particle may show. Backward play starts from this age.
+    pub fn period_seconds(&self) -> f64 {
+        self.pool().map_or_else(|| self.span_seconds(), |(_, period)| period)
+    }
+}

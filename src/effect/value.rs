@@ -1,0 +1,167 @@
+//! The values that properties hold.
+
+use std::fmt::Debug;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use glam::{DVec4, Vec3, Vec4};
+
+use super::BuiltinShape;
+use super::BuiltinTexture;
+use crate::diagnostic::{Diagnostic, Span};
+
+/// What a value is made of. Every shape is stored in four lanes, from x on; unused lanes are 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Shape {
+    Number,
+    Pair,
+    Vector,
+    /// A vector that may be written as one number for all three lanes.
+    Scale,
+    /// sRGB, then opacity.
+    Color,
+    /// 0 or 1.
+    Flag,
+}
+
+#[derive(Clone, Debug)]
+pub enum Value {
+    /// One value for the whole emitter or scene.
+    Fixed(DVec4),
+    /// Two corners or ends, lowest first.
+    Interval(DVec4, DVec4),
+    /// A value for each particle. Even a plain number is a curve on a per-particle property.
+    Curve(Curve),
+    Snippet(Snippet),
+    Track(Arc<dyn Track>),
+    /// The index of a variant of one of the enums in `words`.
+    Word(usize),
+    Name(Named),
+    Texture(TextureSource),
+    Mesh(MeshSource),
+    Text(String),
+}
+
+/// Keys over a life, in rising order. A value that does not change has one key.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Curve {
+    pub keys: Vec<Key>,
+    /// Whether the keys' places were given with `keys(…)` rather than spaced evenly.
+    pub placed: bool,
+}
+
+/// Each particle picks one of a key's choices, then a point in that range.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Key {
+    pub at: f32,
+    pub choices: Vec<[Vec4; 2]>,
+}
+
+impl Curve {
+    pub fn constant(value: Vec4) -> Self {
+        Self::even([[value; 2]])
+    }
+
+    /// Evenly spaced keys of one range each.
+    pub fn even(ranges: impl IntoIterator<Item = [Vec4; 2], IntoIter: ExactSizeIterator>) -> Self {
+        let ranges = ranges.into_iter();
+        let gaps = ranges.len().saturating_sub(1).max(1) as f32;
+        let key = |(index, range)| Key { at: index as f32 / gaps, choices: vec![range] };
+        Self { keys: ranges.enumerate().map(key).collect(), placed: false }
+    }
+
+    /// The least and the greatest value in each lane.
+    pub fn extent(&self) -> [Vec4; 2] {
+        let ends = self.keys.iter().flat_map(|key| &key.choices).flatten();
+        ends.fold([Vec4::INFINITY, Vec4::NEG_INFINITY], |[low, high], end| [low.min(*end), high.max(*end)])
+    }
+}
+
+/// GLSL text without its leading `=`, and where it stands in a file.
+#[derive(Clone, Debug)]
+pub struct Snippet {
+    pub code: Arc<str>,
+    /// The whole snippet, or the argument that it came from if the script computed it.
+    pub span: Span,
+    /// The place in the file of each byte of `code` and of its end. Empty if the script computed it.
+    pub offsets: Arc<[u32]>,
+}
+
+impl Snippet {
+    /// The place in the file of a part of the code.
+    pub fn locate(&self, part: Range<usize>) -> Span {
+        match (self.offsets.get(part.start), self.offsets.get(part.end)) {
+            (Some(&start), Some(&end)) => Span::new(&self.span.source, start as usize..end as usize),
+            _ => self.span.clone(),
+        }
+    }
+}
+
+/// A name, and where the script wrote it.
+#[derive(Clone, Debug)]
+pub struct Named {
+    pub name: String,
+    pub span: Span,
+}
+
+/// A file that a script names, already joined to that script's folder.
+#[derive(Clone, Debug)]
+pub struct AssetPath {
+    pub path: PathBuf,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum TextureSource {
+    Builtin(BuiltinTexture),
+    File(AssetPath),
+    /// White lettering, for a label.
+    Lettering(String),
+}
+
+#[derive(Clone, Debug)]
+pub enum MeshSource {
+    Builtin(BuiltinShape),
+    File(AssetPath),
+}
+
+/// A place in the world.
+#[derive(Clone, Debug)]
+pub enum Point {
+    Fixed(Vec3),
+    Node(Named),
+}
+
+/// A closure of scene time. The same time always gives the same value, finite and within the property's limits.
+pub trait Track: Debug + Send + Sync {
+    fn at(&self, seconds: f64) -> Result<DVec4, Diagnostic>;
+
+    /// Equal for two tracks, across reloads too, only if they give the same values.
+    fn fingerprint(&self) -> u64;
+}
+
+/// The closure given to `update`.
+pub trait Step: Debug + Send + Sync {
+    /// Runs the closure on each particle, for the step that ends at `seconds`.
+    fn run(&self, particles: &mut [ScriptedParticle], seconds: f64, dt: f64) -> Result<(), Diagnostic>;
+}
+
+/// A particle as an `update` closure sees it. `id` and `life` are read-only.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ScriptedParticle {
+    pub id: u32,
+    pub life: f32,
+    pub age: f32,
+    pub alive: bool,
+    pub position: Vec3,
+    pub velocity: Vec3,
+    pub angles_degrees: Vec3,
+    pub spin_degrees: Vec3,
+    /// In sRGB.
+    pub color: Vec3,
+    pub opacity: f32,
+    pub size: f32,
+    /// In the order of the emitter's `attributes`.
+    pub attributes: [Vec4; crate::limits::ATTRIBUTES],
+}

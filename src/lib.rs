@@ -1,0 +1,7 @@
+//! Sparkloom: a live-coding playground for particles and ribbons.
+
+pub mod diagnostic;
+
+pub mod effect;
+
+pub mod limits;

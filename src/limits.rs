@@ -1,0 +1,34 @@
+//! The limits past which input is refused. `docs/limits.md` states them for users.
+
+pub const EMITTERS: usize = 2_000;
+pub const OUTPUTS_PER_EMITTER: usize = 16;
+/// Living particles of one emitter.
+pub const PARTICLES: u64 = 16_000_000;
+/// Living particles of an emitter whose lives have no end, unless it gives a `capacity`.
+pub const ENDLESS_CAPACITY: u64 = 100_000;
+pub const SCRIPTED_PARTICLES: u64 = 200_000;
+pub const POINTS_PER_TRAIL: u64 = 16_384;
+/// Trail points of one output.
+pub const TRAIL_POINTS: u64 = 32_000_000;
+pub const ATTRIBUTES: usize = 8;
+/// Names that a scene's snippets read from events, beyond the built-in ones.
+pub const EVENT_ATTRIBUTES: usize = 8;
+/// Of each of forces, colliders and pins on one emitter.
+pub const RULES: usize = 64;
+/// GPU events that one emitter raises.
+pub const RAISES: usize = 16;
+pub const POINT_LIGHTS: usize = 16;
+/// Pictures that one output's snippets `sample`.
+pub const SAMPLED_IMAGES: usize = 4;
+pub const GPU_BYTES: u64 = 2 << 30;
+pub const CHECKPOINT_BYTES: u64 = 256 << 20;
+/// The latest time, in seconds: about three years.
+pub const TIME: f64 = 1e8;
+
+pub const SCRIPT_BYTES: u64 = 4 << 20;
+
+pub const SNIPPET_BYTES: usize = 64 << 10;
+
+pub const TEXTURE_SIDE: u32 = 8_192;
+
+pub const PICTURE_SIDE: u32 = 8_192;

@@ -1,0 +1,1 @@
+//! The one integration test binary, with a module for each topic.
