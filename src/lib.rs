@@ -4,4 +4,6 @@ pub mod diagnostic;
 
 pub mod effect;
 
+pub mod files;
+
 pub mod limits;

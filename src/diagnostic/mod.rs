@@ -1,5 +1,7 @@
 //! Errors and warnings as data. The overlay, the terminal and the JSON output are views of them.
 
+mod report;
+
 use std::fmt;
 use std::ops::Range;
 use std::path::PathBuf;
