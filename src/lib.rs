@@ -1,5 +1,9 @@
 //! Sparkloom: a live-coding playground for particles and ribbons.
 
+pub mod assets;
+
+pub mod color;
+
 pub mod diagnostic;
 
 pub mod effect;

@@ -30,5 +30,11 @@ pub const SCRIPT_BYTES: u64 = 4 << 20;
 pub const SNIPPET_BYTES: usize = 64 << 10;
 
 pub const TEXTURE_SIDE: u32 = 8_192;
+pub const FLIPBOOK_CELLS: u32 = 2_048;
+/// A picture or mesh file, and all the buffers of one glTF file together.
+pub const ASSET_BYTES: u64 = 256 << 20;
+pub const MESH_TRIANGLES: usize = 1_000_000;
 
 pub const PICTURE_SIDE: u32 = 8_192;
+/// Frames of one export: over four hours at 60 a second.
+pub const EXPORT_FRAMES: u32 = 1_000_000;

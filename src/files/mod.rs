@@ -42,16 +42,7 @@ impl Files {
         if let Some(source) = self.memory().sources.iter().find(|source| source.path == path) {
             return Ok(source.clone());
         }
-        // Read even under unsaved text, so that an outside save is noticed.
-        let on_disk = self.read(&path, limits::SCRIPT_BYTES);
-        let unsaved = self.memory().unsaved.get(&path).cloned();
-        let text = match unsaved {
-            Some(text) if text.len() as u64 > limits::SCRIPT_BYTES => {
-                return Err(cannot_read(&path, limits::SCRIPT_BYTES, ErrorKind::FileTooLarge.into()));
-            }
-            Some(text) => text,
-            None => decode(&on_disk.map_err(|error| cannot_read(&path, limits::SCRIPT_BYTES, error))?),
-        };
+        let text = decode(&self.bytes(&path, limits::SCRIPT_BYTES)?);
         let source = Arc::new(Source { path, text });
         self.memory().sources.push(source.clone());
         Ok(source)
@@ -60,17 +51,22 @@ impl Files {
     /// The content of a regular file of at most `limit` bytes.
     pub fn bytes(&self, path: &Path, limit: u64) -> Result<Vec<u8>, Diagnostic> {
         let path = embedded::tidy(path);
-        if let Some(text) = self.memory().unsaved.get(&path) {
-            return Ok(text.clone().into_bytes());
-        }
-        self.read(&path, limit).map_err(|error| cannot_read(&path, limit, error))
+        // Read even under unsaved text, so that an outside save is noticed.
+        let on_disk = self.read(&path, limit);
+        let content = match self.memory().unsaved.get(&path) {
+            Some(text) if text.len() as u64 > limit => Err(ErrorKind::FileTooLarge.into()),
+            Some(text) => Ok(text.clone().into_bytes()),
+            None => on_disk,
+        };
+        content.map_err(|error| cannot_read(&path, limit, error))
     }
 
     /// Whether files that an earlier compile asked for still have the same content. If so they count as asked for.
     pub fn unchanged(&self, earlier: &mut Asked) -> bool {
         for (path, version) in &mut *earlier {
-            let now = version.refreshed(path);
-            if !now.same_content(version) {
+            let known = self.memory().asked.get(path).copied();
+            let now = known.unwrap_or_else(|| version.refreshed(path));
+            if !now.same_content(version) || self.memory().unsaved.contains_key(path) {
                 return false;
             }
             *version = now;
@@ -154,4 +150,9 @@ fn neighbours(path: &Path) -> Vec<String> {
     let entries = folder_of(path).read_dir().into_iter().flatten().flatten().take(2_000);
     let names = entries.map(|entry| entry.file_name()).filter(|name| Some(&**name) != path.file_name());
     names.filter_map(|name| name.into_string().ok()).collect()
+}
+
+/// A path's extension in lower case, or nothing.
+pub fn ending(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

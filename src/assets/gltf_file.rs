@@ -1,0 +1,244 @@
+//! Reads the triangles of a glTF or GLB file's scene, placed by its nodes.
+//!
+//! The gltf crate parses the file. Its readers and its validator panic on bad counts and indices, so the accessors
+//! are followed here, with every step checked.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use glam::{Mat3, Mat4, Quat, Vec2, Vec3};
+use gltf::json::accessor::ComponentType;
+use gltf::json::mesh::{Mode, Primitive, Semantic};
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{Accessor, Index, Node, Root, buffer};
+
+use super::mesh::Part;
+use super::{damaged, too_many_triangles};
+use crate::diagnostic::Diagnostic;
+use crate::files::{self, Files};
+use crate::limits::{ASSET_BYTES, MESH_TRIANGLES};
+
+const COMPRESSIONS: [&str; 3] = ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
+/// Vertices, indices and primitives that one file may ask to have read. Primitives may share one list of vertices.
+const MOST_READS: usize = 30 * MESH_TRIANGLES;
+
+pub(super) fn load(files: &Files, path: &Path, bytes: &[u8]) -> Result<Vec<Part>, Diagnostic> {
+    let parsed = match bytes.strip_prefix(b"glTF") {
+        Some([_, _, _, _, 0..12, 0, 0, 0, ..]) => return Err(damaged(path, "its stated length is too short")),
+        Some(_) => gltf::Gltf::from_slice_without_validation(bytes),
+        None => gltf::Gltf::from_slice_without_validation(files::decode(bytes).as_bytes()),
+    };
+    let gltf::Gltf { document, blob } = parsed.map_err(|_| damaged(path, "it is cut short, or is not glTF 2"))?;
+    let root = document.into_json();
+    if root.extensions_required.iter().any(|name| COMPRESSIONS.contains(&name.as_str())) {
+        let message = format!("`{}` is compressed", path.display());
+        return Err(Diagnostic::error(message).hint("export it without Draco or meshopt compression"));
+    }
+    let mut reader = Reader { files, path, root: &root, blob, buffers: HashMap::new(), buffer_bytes: 0, reads: 0 };
+    let (mut parts, mut triangles) = (Vec::new(), 0);
+    for (mesh, transform) in reader.instances()? {
+        for primitive in &reader.get(mesh)?.primitives {
+            let part = reader.part(primitive, transform)?;
+            triangles += (part.indices.len() / 3).max(1);
+            if triangles > MESH_TRIANGLES {
+                return Err(too_many_triangles(path));
+            }
+            parts.extend((!part.indices.is_empty()).then_some(part));
+        }
+    }
+    Ok(parts)
+}
+
+struct Reader<'a> {
+    files: &'a Files,
+    path: &'a Path,
+    root: &'a Root,
+    blob: Option<Vec<u8>>,
+    buffers: HashMap<usize, Vec<u8>>,
+    buffer_bytes: u64,
+    reads: usize,
+}
+
+/// Where an accessor's elements lie, and what they are made of.
+struct Layout {
+    view: Index<buffer::View>,
+    offset: u64,
+    count: usize,
+    component: ComponentType,
+    normalized: bool,
+}
+
+impl<'a> Reader<'a> {
+    fn get<T>(&self, index: Index<T>) -> Result<&'a T, Diagnostic>
+    where
+        Root: gltf::json::root::Get<T>,
+    {
+        self.root.get(index).ok_or_else(|| damaged(self.path, "it refers to a part that is not there"))
+    }
+
+    /// Each use of a mesh in the scene, with its place. A file with no scene gives each mesh once.
+    fn instances(&self) -> Result<Vec<(Index<gltf::json::Mesh>, Mat4)>, Diagnostic> {
+        if self.root.scenes.is_empty() {
+            return Ok((0..self.root.meshes.len() as u32).map(|mesh| (Index::new(mesh), Mat4::IDENTITY)).collect());
+        }
+        let scene = self.get(self.root.scene.unwrap_or(Index::new(0)))?;
+        let mut waiting: Vec<_> = scene.nodes.iter().rev().map(|node| (*node, Mat4::IDENTITY)).collect();
+        let (mut seen, mut instances) = (HashSet::new(), Vec::new());
+        while let Some((index, parent)) = waiting.pop() {
+            if !seen.insert(index.value()) {
+                return Err(damaged(self.path, "a node is inside itself, or has two parents"));
+            }
+            let node = self.get(index)?;
+            let transform = parent * local_transform(node);
+            instances.extend(node.mesh.map(|mesh| (mesh, transform)));
+            waiting.extend(node.children.iter().flatten().rev().map(|child| (*child, transform)));
+        }
+        Ok(instances)
+    }
+
+    /// Empty for points and lines.
+    fn part(&mut self, primitive: &Primitive, transform: Mat4) -> Result<Part, Diagnostic> {
+        let attribute = |semantic| primitive.attributes.get(&Valid(semantic)).copied();
+        let (Valid(mode @ (Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)), Some(positions)) =
+            (primitive.mode, attribute(Semantic::Positions))
+        else {
+            return Ok(Part::default());
+        };
+        let vector = |values: [f64; 3]| Vec3::from(values.map(|value| value as f32));
+        let positions = self.read(Some(positions), |place| transform.transform_point3(vector(place)))?;
+        let for_normals = Mat3::from_mat4(transform).inverse().transpose();
+        let turn = |normal| (for_normals * vector(normal)).normalize_or_zero();
+        let normals = self.read(attribute(Semantic::Normals), turn)?;
+        let uvs = self.read(attribute(Semantic::TexCoords(0)), |[u, v]| Vec2::new(u as f32, v as f32))?;
+        let order = match primitive.indices {
+            Some(indices) => self.read(Some(indices), |[index]| index as u32)?,
+            None => (0..positions.len() as u32).collect(),
+        };
+        let threes = order.array_windows();
+        let mut triangles: Vec<[u32; 3]> = match mode {
+            Mode::TriangleStrip => {
+                threes.enumerate().map(|(at, &[a, b, c])| if at % 2 == 0 { [a, b, c] } else { [b, a, c] }).collect()
+            }
+            Mode::TriangleFan => threes.map(|&[_, b, c]| [order[0], b, c]).collect(),
+            _ => order.as_chunks().0.to_vec(),
+        };
+        if transform.determinant() < 0.0 {
+            triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        }
+        Ok(Part { positions, normals, uvs, indices: triangles.into_flattened() })
+    }
+
+    /// An accessor's elements of `N` numbers each; none if there is no accessor.
+    fn read<const N: usize, T>(
+        &mut self,
+        index: Option<Index<Accessor>>,
+        make: impl Fn([f64; N]) -> T,
+    ) -> Result<Vec<T>, Diagnostic> {
+        let Some(index) = index else { return Ok(Vec::new()) };
+        let accessor = self.get(index)?;
+        let mistyped = damaged(self.path, "a list of numbers has the wrong type");
+        let (Valid(component), Valid(shape)) = (accessor.component_type, accessor.type_) else { return Err(mistyped) };
+        if shape.multiplicity() != N {
+            return Err(mistyped);
+        }
+        let count = self.count(accessor.count.0)?;
+        let (component, normalized) = (component.0, accessor.normalized);
+        let offset = accessor.byte_offset.unwrap_or_default().0;
+        let mut elements = match accessor.buffer_view {
+            Some(view) => self.elements(Layout { view, offset, count, component, normalized }, &make)?,
+            None => (0..count).map(|_| make([0.0; N])).collect(),
+        };
+        if let Some(sparse) = &accessor.sparse {
+            let count = self.count(sparse.count.0)?;
+            let (view, offset) = (sparse.values.buffer_view, sparse.values.byte_offset.0);
+            let values = self.elements(Layout { view, offset, count, component, normalized }, &make)?;
+            let Valid(component) = sparse.indices.component_type else { return Err(mistyped) };
+            let (view, offset) = (sparse.indices.buffer_view, sparse.indices.byte_offset.0);
+            let layout = Layout { view, offset, count, component: component.0, normalized: false };
+            for (at, value) in self.elements(layout, |[at]| at as usize)?.into_iter().zip(values) {
+                *elements.get_mut(at).ok_or_else(|| self.overrun())? = value;
+            }
+        }
+        Ok(elements)
+    }
+
+    /// Refuses a count before anything of that size is allocated.
+    fn count(&mut self, count: u64) -> Result<usize, Diagnostic> {
+        if count > 3 * MESH_TRIANGLES as u64 || self.reads + count as usize > MOST_READS {
+            return Err(too_many_triangles(self.path));
+        }
+        self.reads += count as usize;
+        Ok(count as usize)
+    }
+
+    fn elements<const N: usize, T>(&mut self, at: Layout, make: impl Fn([f64; N]) -> T) -> Result<Vec<T>, Diagnostic> {
+        let view = self.get(at.view)?;
+        self.load_buffer(view.buffer)?;
+        let width = at.component.size();
+        let stride = view.byte_stride.map_or(0, |stride| stride.0).max(width * N);
+        let in_view = self.buffers[&view.buffer.value()].get(view.byte_offset.unwrap_or_default().0 as usize..);
+        let data = in_view.and_then(|data| data.get(at.offset as usize..view.byte_length.0 as usize));
+        let element = |bytes: &[u8]| {
+            let bytes = bytes.get(..width * N)?;
+            Some(make(std::array::from_fn(|lane| number(&bytes[lane * width..], at.component, at.normalized))))
+        };
+        let elements: Vec<T> = data.unwrap_or_default().chunks(stride).take(at.count).map_while(element).collect();
+        if elements.len() == at.count { Ok(elements) } else { Err(self.overrun()) }
+    }
+
+    fn load_buffer(&mut self, index: Index<gltf::json::Buffer>) -> Result<(), Diagnostic> {
+        if self.buffers.contains_key(&index.value()) {
+            return Ok(());
+        }
+        let data = match &self.get(index)?.uri {
+            None => self.blob.take().unwrap_or_default(),
+            Some(uri) => match data_url::DataUrl::process(uri) {
+                Ok(url) => url.decode_to_vec().map_err(|_| damaged(self.path, "its embedded data is not base64"))?.0,
+                Err(_) if uri.contains("://") => {
+                    let message = format!("`{}` keeps its data at a web address", self.path.display());
+                    return Err(Diagnostic::error(message).hint("export it as one .glb file"));
+                }
+                Err(_) => {
+                    let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+                    self.files.bytes(&files::folder_of(self.path).join(&*name), ASSET_BYTES)?
+                }
+            },
+        };
+        self.buffer_bytes += data.len() as u64;
+        if self.buffer_bytes > ASSET_BYTES {
+            let limit = ASSET_BYTES >> 20;
+            return Err(Diagnostic::error(format!("`{}` has more than {limit} MiB of data", self.path.display())));
+        }
+        self.buffers.insert(index.value(), data);
+        Ok(())
+    }
+
+    fn overrun(&self) -> Diagnostic {
+        damaged(self.path, "a list of numbers runs past the end of its data")
+    }
+}
+
+fn local_transform(node: &Node) -> Mat4 {
+    match node.matrix {
+        Some(matrix) => Mat4::from_cols_array(&matrix),
+        None => Mat4::from_scale_rotation_translation(
+            node.scale.map_or(Vec3::ONE, Vec3::from),
+            Quat::from_array(node.rotation.unwrap_or_default().0),
+            node.translation.map_or(Vec3::ZERO, Vec3::from),
+        ),
+    }
+}
+
+/// The little-endian number that `bytes` starts with.
+fn number(bytes: &[u8], component: ComponentType, normalized: bool) -> f64 {
+    let four = || [bytes[0], bytes[1], bytes[2], bytes[3]];
+    let (value, largest): (f64, f64) = match component {
+        ComponentType::I8 => (bytes[0].cast_signed().into(), i8::MAX.into()),
+        ComponentType::U8 => (bytes[0].into(), u8::MAX.into()),
+        ComponentType::I16 => (i16::from_le_bytes([bytes[0], bytes[1]]).into(), i16::MAX.into()),
+        ComponentType::U16 => (u16::from_le_bytes([bytes[0], bytes[1]]).into(), u16::MAX.into()),
+        ComponentType::U32 => (u32::from_le_bytes(four()).into(), u32::MAX.into()),
+        ComponentType::F32 => return f32::from_le_bytes(four()).into(),
+    };
+    if normalized { (value / largest).max(-1.0) } else { value }
+}
