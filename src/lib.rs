@@ -11,3 +11,5 @@ pub mod effect;
 pub mod files;
 
 pub mod limits;
+
+pub mod timeline;

@@ -24,6 +24,13 @@ pub const GPU_BYTES: u64 = 2 << 30;
 pub const CHECKPOINT_BYTES: u64 = 256 << 20;
 /// The latest time, in seconds: about three years.
 pub const TIME: f64 = 1e8;
+/// Steps of one rate or enable track, and starts and stops of one emitter: a day at 60 a second.
+pub const TIMELINE_STEPS: u64 = 5_184_000;
+pub const TIMELINE_BYTES: usize = 192 << 20;
+/// Repeating `send`s and spawners that reach one `spawn_on`, by every path.
+pub const EVENT_SOURCES: usize = 1_024;
+/// Recorded pointer moves. Past it the older half is forgotten.
+pub const POINTER_MOVES: usize = 1_000_000;
 
 pub const SCRIPT_BYTES: u64 = 4 << 20;
 

@@ -1,0 +1,81 @@
+//! Calls a script's closures of time, and keeps their failures and the samples that spawning needs.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use glam::DVec4;
+
+use super::budget::Budget;
+use crate::diagnostic::Diagnostic;
+use crate::effect::{Effect, Prop, Props, Value};
+
+/// The same track gives the same samples while its property and the step rate stay.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct SampleKey(u64, Prop, u64);
+
+impl SampleKey {
+    pub fn new(effect: &Effect, props: &Props, prop: Prop) -> Option<Self> {
+        let Value::Track(track) = props.get(prop)? else { return None };
+        Some(Self(track.fingerprint(), prop, effect.scene.number(Prop::SceneStepRate).to_bits()))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Tracks {
+    /// A value for each step from time 0 on.
+    samples: HashMap<SampleKey, Vec<f64>>,
+    /// Addresses of the tracks that failed.
+    failed: HashSet<usize>,
+    pub problems: Vec<Diagnostic>,
+}
+
+impl Tracks {
+    /// Keeps only the samples that the next effect can use.
+    pub fn swap(&mut self, effect: &Effect) {
+        let spawning = |props| [Prop::SpawnRate, Prop::Enable].map(|prop| SampleKey::new(effect, props, prop));
+        let wanted: HashSet<_> =
+            effect.emitters.iter().flat_map(|emitter| spawning(&emitter.props)).flatten().collect();
+        self.samples.retain(|key, _| wanted.contains(key));
+        self.failed.clear();
+        self.problems.clear();
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.samples.values().map(|samples| size_of_val(samples.as_slice())).sum()
+    }
+
+    pub fn at(&mut self, props: &Props, prop: Prop, seconds: f64) -> DVec4 {
+        self.try_at(props, prop, seconds).unwrap_or_else(|| prop.row().default_lanes())
+    }
+
+    fn try_at(&mut self, props: &Props, prop: Prop, seconds: f64) -> Option<DVec4> {
+        let Some(Value::Track(track)) = props.get(prop) else { return Some(props.lanes(prop)) };
+        let address = Arc::as_ptr(track).addr();
+        if self.failed.contains(&address) {
+            return None;
+        }
+        let failure = |problem| {
+            self.failed.insert(address);
+            if !self.problems.contains(&problem) {
+                self.problems.push(problem);
+            }
+        };
+        track.at(seconds).map_err(failure).ok()
+    }
+
+    /// The value that holds through a step. A rate is taken in the middle, where the sum of a ramp is exact.
+    pub fn sample(&mut self, key: SampleKey, props: &Props, step: u64, budget: &mut Budget) -> f64 {
+        let SampleKey(_, prop, step_rate) = key;
+        let into_step = if prop == Prop::SpawnRate { 0.5 } else { 0.0 };
+        loop {
+            let samples = self.samples.entry(key).or_default();
+            if let Some(sample) = samples.get(step as usize) {
+                return *sample;
+            }
+            let seconds = (samples.len() as f64 + into_step) / f64::from_bits(step_rate);
+            let Some(value) = self.try_at(props, prop, seconds) else { return prop.row().default_lanes().x };
+            self.samples.entry(key).or_default().push(value.x);
+            budget.spend(size_of::<f64>());
+        }
+    }
+}
