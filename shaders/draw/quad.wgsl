@@ -1,0 +1,38 @@
+// Flat sprites: quads, points and lines.
+
+struct Varyings {
+    @builtin(position) clip: vec4f,
+    @location(0) uv: vec2f,
+    @location(1) @interpolate(flat) tint: vec4f,
+    @location(2) @interpolate(flat) cell: f32,
+    @location(3) position: vec3f,
+    @location(4) @interpolate(flat) normal: vec3f,
+    @location(5) @interpolate(flat) index: u32,
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) number: u32) -> Varyings {
+    let index = number / 4u;
+    var sprite = read_sprite(index);
+    let corner = corner_of(number);
+    if CASTS_SHADOWS && view.is_light != 0u && ORIENT <= ORIENT_CAMERA_POSITION && KIND == KIND_QUAD {
+        // A sprite that faces the camera stands for something round. It faces the light too, from just behind itself.
+        sprite.centre += view.forward * length(sprite.x + sprite.y) / 2.0;
+        sprite.x = view.right * length(sprite.x);
+        sprite.y = view.up * length(sprite.y);
+    }
+    var point = sprite.centre + sprite.y * (corner.y - 0.5);
+    if KIND == KIND_LINE {
+        sprite.x = unit_or(cross(sprite.y, towards_eye(point)), view.right) * pixel_at(point);
+    }
+    point += sprite.x * (corner.x - 0.5);
+    let clip = select(to_clip(point), NOWHERE_ON_SCREEN, sprite.cell == GAP);
+    return Varyings(clip, scaled_uv(corner, sprite), sprite.tint, sprite.cell, point, cross(sprite.x, sprite.y), index);
+}
+
+fn fragment_of(varyings: Varyings) -> Fragment {
+    take_self(varyings.index, 0.0);
+    let normal = facing_eye(varyings.normal, varyings.position);
+    let uv = varyings.uv;
+    return Fragment(varyings.position, normal, uv, dpdx(uv), dpdy(uv), varyings.cell, varyings.tint, 1.0, varyings.clip.xy);
+}

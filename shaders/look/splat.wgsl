@@ -1,0 +1,70 @@
+// The fast path for small additive sprites: their light is added to an integer picture, with no triangles to set up.
+
+// A word for each tile that says which tiles were touched, then four words for each pixel.
+@group(1) @binding(7) var<storage, read_write> light_sums: array<atomic<u32>>;
+
+fn add_light(pixel: vec2i, light: vec3f) {
+    let at = view.tiles_words + 4u * u32(pixel.y * i32(view.size.x) + pixel.x);
+    let amount = vec3u(vec3i(min(light, vec3f(BRIGHTEST_SPLAT)) * LIGHT_UNIT + 0.5));
+    let before = vec3u(atomicAdd(&light_sums[at], amount.r), atomicAdd(&light_sums[at + 1u], amount.g), atomicAdd(&light_sums[at + 2u], amount.b));
+    // The fourth word notes the channels that filled up, since a sum that wraps round would turn dark.
+    let full = before >> vec3u(31u);
+    if any(full != vec3u()) {
+        atomicOr(&light_sums[at + 3u], full.r | full.g << 1u | full.b << 2u);
+    }
+}
+
+// One word marks the tile of the first pixel, and by more bits the tiles to its right, below it and beyond both.
+fn mark_tiles(low: vec2i, high: vec2i) {
+    let tile = vec2u(low) / TILE;
+    let spills = vec2u(high - 1) / TILE - tile;
+    let marks = 1u | spills.x << 1u | spills.y << 2u | (spills.x & spills.y) << 3u;
+    let at = tile.y * view.tiles_across + tile.x;
+    if (atomicLoad(&light_sums[at]) & marks) != marks {
+        atomicOr(&light_sums[at], marks);
+    }
+}
+
+// Draws a sprite if it is small, at the pixel centres that the rasteriser would. Gives whether it is dealt with.
+fn splat(sprite: Sprite) -> bool {
+    let clip = to_clip(sprite.centre);
+    let to_pixels = view.size * vec2f(0.5, -0.5);
+    let ndc = clip.xyz / clip.w;
+    let centre = ndc.xy * to_pixels + view.size / 2.0;
+    let clip_x = view.to_clip * vec4f(sprite.x, 0.0);
+    let clip_y = view.to_clip * vec4f(sprite.y, 0.0);
+    let x = (clip_x.xy - ndc.xy * clip_x.w) / clip.w * to_pixels;
+    let y = (clip_y.xy - ndc.xy * clip_y.w) / clip.w * to_pixels;
+    let reach = (abs(x) + abs(y)) / 2.0;
+    // A sprite whose depth varies is not a parallelogram on screen.
+    let flat = abs(clip_x.w) + abs(clip_y.w) < 0.02 * abs(clip.w);
+    if !flat || max(reach.x, reach.y) > SPLAT_REACH || any(sprite.tint.rgb > vec3f(BRIGHTEST_SPLAT)) {
+        return false;
+    }
+    // The rasteriser rounds corners to 1/256 of a pixel.
+    let low = vec2i(clamp(ceil(round((centre - reach) * 256.0) / 256.0 - 0.5), vec2f(), view.size));
+    let high = vec2i(clamp(ceil(round((centre + reach) * 256.0) / 256.0 - 0.5), vec2f(), view.size));
+    let area = x.x * y.y - x.y * y.x;
+    if clip.w <= 0.0 || ndc.z > 1.0 || ndc.z < 0.0 || any(low >= high) || area == 0.0 {
+        return true;
+    }
+    mark_tiles(low, high);
+    let u_slope = vec2f(y.y, -y.x) / area;
+    let v_slope = vec2f(-x.y, x.x) / area;
+    var fragment = Fragment(sprite.centre, vec3f(), vec2f(), vec2f(u_slope.x, v_slope.x), vec2f(u_slope.y, v_slope.y), sprite.cell, sprite.tint, 1.0, vec2f());
+    for (var pixel = low; pixel.y < high.y;) {
+        fragment.pixel = vec2f(pixel) + 0.5;
+        let out = vec2f(dot(u_slope, fragment.pixel - centre), dot(v_slope, fragment.pixel - centre));
+        fragment.uv = out + 0.5;
+        var covers = (!TURNED && ORIENT == ORIENT_CAMERA) || all(abs(out) <= vec2f(0.5));
+        if DEPTH_TESTED {
+            covers = covers && ndc.z >= textureLoad(scene_depth, pixel, 0);
+        }
+        let painted = surface(fragment);
+        if covers && painted.kept {
+            add_light(pixel, painted.color.rgb);
+        }
+        pixel = select(pixel + vec2i(1, 0), vec2i(low.x, pixel.y + 1), pixel.x + 1 == high.x);
+    }
+    return true;
+}

@@ -1,0 +1,147 @@
+// Collisions with the scene. A step's whole path is tested, so that nothing passes through a thin thing.
+
+// The gap left at a surface, so that rounding cannot put a particle behind it.
+const SKIN = 1e-4;
+const DISTANCE_SKIN = 1e-3;
+const MISS = 2.0;
+
+struct Hit {
+    // The share of the path before it, or `MISS`.
+    along: f32,
+    point: vec3f,
+    normal: vec3f,
+    surface_velocity: vec3f,
+}
+
+// The place of the step's first impact, and the time from then to the step's end; negative without one.
+var<private> contact: vec4f = vec4f(0.0, 0.0, 0.0, -1.0);
+
+fn earlier(a: Hit, b: Hit) -> Hit {
+    if b.along < a.along {
+        return b;
+    }
+    return a;
+}
+
+fn largest_axis(v: vec3f) -> vec3f {
+    let y = v.y >= max(v.x, v.z);
+    let x = !y && v.x >= v.z;
+    return vec3f(vec3<bool>(x, y, !x && !y));
+}
+
+fn hit_box(start: vec3f, end: vec3f, reach: vec3f) -> Hit {
+    let path = end - start;
+    if all(abs(start) < reach) {
+        let axis = largest_axis(abs(start) - reach);
+        let normal = axis * select(vec3f(1.0), vec3f(-1.0), start < vec3f());
+        return Hit(0.0, start * (1.0 - axis) + normal * reach, normal, vec3f());
+    }
+    let towards = select(vec3f(1.0), vec3f(-1.0), path < vec3f());
+    let pace = towards / max(abs(path), vec3f(1e-20));
+    let enters = (-towards * reach - start) * pace;
+    let leaves = (towards * reach - start) * pace;
+    let along = max(enters.x, max(enters.y, enters.z));
+    let hits = along >= 0.0 && along <= min(min(leaves.x, 1.0), min(leaves.y, leaves.z));
+    return Hit(select(MISS, along, hits), start + path * along, -towards * largest_axis(enters), vec3f());
+}
+
+fn hit_ball(start: vec3f, end: vec3f, reach: vec3f) -> Hit {
+    let origin = start / reach;
+    let path = (end - start) / reach;
+    let outside = dot(origin, origin) - 1.0;
+    let closing = -dot(origin, path);
+    let root = closing * closing - dot(path, path) * outside;
+    var along = 0.0;
+    if outside > 0.0 {
+        along = select(MISS, outside / (closing + sqrt(root)), closing > 0.0 && root >= 0.0);
+    }
+    let out = unit_or(origin + path * min(along, 1.0), vec3f(0.0, 1.0, 0.0));
+    return Hit(select(MISS, along, along <= 1.0), out * reach, normalize(out / reach), vec3f());
+}
+
+// A collider is five rows: its turn and place now, the same one step before, and its half sizes.
+// The path is taken into the collider's frame, so a moving collider sweeps up what lies in its way.
+fn hit_shape(row: u32, ball: bool, start: vec3f, end: vec3f, first: bool) -> Hit {
+    let back = vec4f(-1.0, -1.0, -1.0, 1.0);
+    let turn_before = select(data[row], data[row + 2u], first);
+    let place_before = select(data[row + 1u], data[row + 3u], first).xyz;
+    let local_start = turned(turn_before * back, start - place_before);
+    let local_end = turned(data[row] * back, end - data[row + 1u].xyz);
+    let reach = data[row + 4u].xyz + collide_radius().x;
+    var hit: Hit;
+    if ball {
+        hit = hit_ball(local_start, local_end, reach);
+    } else {
+        hit = hit_box(local_start, local_end, reach);
+    }
+    let point = turned(data[row], hit.point) + data[row + 1u].xyz;
+    let normal = turned(data[row], hit.normal);
+    let was = turned(data[row + 2u], hit.point) + data[row + 3u].xyz;
+    return Hit(hit.along, point + normal * SKIN, normal, (point - was) / job.dt);
+}
+
+fn distance_at(point: vec3f) -> f32 {
+    in_position = point;
+    var nearest = ENDLESS;
+    // {distances}
+    return nearest - collide_radius().x;
+}
+
+// Sphere tracing. A path that grazes the surface for long is judged by its end.
+fn hit_distance(start: vec3f, end: vec3f) -> Hit {
+    let metres = max(distance(start, end), 1e-9);
+    var along = 0.0;
+    var gap = 0.0;
+    for (var march = 0; march <= 32; march++) {
+        gap = distance_at(mix(start, end, along));
+        if gap < DISTANCE_SKIN / 4.0 || along == 1.0 {
+            break;
+        }
+        along = select(min(along + gap / metres, 1.0), 1.0, march == 31);
+    }
+    let point = mix(start, end, along);
+    // The slope by four corners of a tetrahedron, taken on the side that the particle comes from.
+    let before = point - (end - start) / metres * DISTANCE_SKIN;
+    var slope = vec3f();
+    for (var corner = 0u; corner < 4u; corner++) {
+        let way = vec3f((vec3u(corner) >> vec3u(0u, 1u, 0u) ^ vec3u(0u, 0u, corner >> 1u)) & vec3u(1u)) * 2.0 - 1.0;
+        slope += way * distance_at(before + way * DISTANCE_SKIN);
+    }
+    let normal = unit_or(slope, vec3f(0.0, 1.0, 0.0));
+    return Hit(select(MISS, along, gap < DISTANCE_SKIN / 4.0), point + normal * (DISTANCE_SKIN - gap), normal, vec3f());
+}
+
+fn first_hit(start: vec3f, end: vec3f, first: bool) -> Hit {
+    var hit = Hit(MISS, end, vec3f(), vec3f());
+    // {colliders}
+    if DISTANCE_COLLIDER {
+        hit = earlier(hit, hit_distance(start, end));
+    }
+    return hit;
+}
+
+// `gained` is the velocity that this step's forces added.
+fn collide(step_start: vec3f, gained: vec3f, seconds: f32) {
+    var start = step_start;
+    var left = seconds;
+    for (var bounces = 0; bounces < 4; bounces++) {
+        let hit = first_hit(start, stepped_position, bounces == 0);
+        if hit.along > 1.0 {
+            return;
+        }
+        left *= 1.0 - hit.along;
+        let relative = stepped_velocity - hit.surface_velocity;
+        let closing = max(-dot(relative, hit.normal), 0.0);
+        let sliding = relative - hit.normal * dot(relative, hit.normal);
+        // What a step or two of its own weight explains is resting, not an impact.
+        let impact = closing > 2.0 * abs(dot(gained, hit.normal)) + 1e-3;
+        let slowing = select(min(friction().x * closing / max(length(sliding), 1e-20), 1.0), friction().x, impact);
+        stepped_velocity += hit.normal * closing * select(1.0, 1.0 + bounce().x, impact) - sliding * slowing;
+        start = hit.point;
+        stepped_position = start + (stepped_velocity - hit.normal * dot(hit.surface_velocity, hit.normal)) * left;
+        if impact && contact.w < 0.0 {
+            contact = vec4f(start, left);
+        }
+    }
+    stepped_position = start;
+}
