@@ -6,10 +6,16 @@ pub mod color;
 
 pub mod diagnostic;
 
+pub mod edit;
+
 pub mod effect;
+
+pub mod export;
 
 pub mod files;
 
 pub mod limits;
 
 pub mod timeline;
+
+pub mod watch;

@@ -23,20 +23,30 @@ impl Draft {
             return Err(io::Error::other("it is built into Sparkloom"));
         }
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let existing = fs::metadata(&target).ok();
-        match &existing {
-            Some(old) if !old.is_file() => return Err(io::Error::other("it is not a plain file")),
-            Some(old) if old.permissions().readonly() => return Err(io::Error::other("it is read-only")),
-            _ => {}
-        }
+        let existing = Self::replaceable(&target)?;
         // Made like any other file, since tempfile's own are private to their owner.
         let made: NamedTempFile =
             tempfile::Builder::new().prefix(".sparkloom-").make_in(folder_of(&target), |at| File::create_new(at))?;
         let (file, temporary) = made.into_parts();
         if let Some(old) = existing {
+            // Only root may give a file away, and only root is likely to be writing another's.
+            #[cfg(unix)]
+            {
+                use std::os::unix::fs::{MetadataExt, fchown};
+                let _ = fchown(&file, Some(old.uid()), Some(old.gid()));
+            }
             file.set_permissions(old.permissions())?;
         }
         Ok((Self { temporary, target }, file))
+    }
+
+    /// Fails if something lies at `path` that must not be replaced; otherwise describes what is there.
+    pub fn replaceable(path: &Path) -> io::Result<Option<fs::Metadata>> {
+        match fs::metadata(path) {
+            Ok(old) if !old.is_file() => Err(io::Error::other("it is not a plain file")),
+            Ok(old) if old.permissions().readonly() => Err(io::Error::other("it is read-only")),
+            old => Ok(old.ok()),
+        }
     }
 
     /// A draft that holds `bytes`, safely on the disk.

@@ -4,6 +4,8 @@ use std::path::{Component, Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 
+pub use super::copy::{save_copy, save_copy_of};
+
 const ROOT: &str = "embedded:";
 static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
 static SAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/samples");

@@ -1,5 +1,6 @@
 //! Every read of a user's or an embedded file, remembering what was asked for; and one atomic write.
 
+mod copy;
 mod draft;
 pub mod embedded;
 mod version;

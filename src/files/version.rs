@@ -69,7 +69,7 @@ impl Version {
 
     /// Empty, gone or locked, as a file is in the middle of a save.
     pub fn is_blank(&self) -> bool {
-        !matches!(self.content, Content::Hash(_))
+        !matches!(self.content, Content::Hash(_) | Content::Unreadable(ErrorKind::FileTooLarge))
     }
 }
 

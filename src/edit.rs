@@ -1,0 +1,132 @@
+//! Replaces a literal in a script, and writes the script back with every other byte as it was.
+
+use std::ops::Range;
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+use crate::diagnostic::Diagnostic;
+use crate::effect::ParamValue;
+use crate::files::{self, Draft, Files, cannot_write};
+use crate::limits;
+
+/// `text` with the bytes in `range` replaced.
+pub fn replace(text: &str, range: Range<usize>, new: &str) -> String {
+    [&text[..range.start], new, &text[range.end..]].concat()
+}
+
+/// A value written in the style of the number that it replaces, to six significant digits.
+///
+/// ```
+/// use sparkloom::edit::number;
+/// assert_eq!(number("2.50", 3.0), "3.00");
+/// assert_eq!(number("2", 2.25), "2.25");
+/// assert_eq!(number(".5", -0.25), "-.25");
+/// assert_eq!(number("1.", 4.0), "4.");
+/// ```
+pub fn number(literal: &str, value: f64) -> String {
+    let digits = literal.trim_start_matches(['-', '+', ' ']);
+    let decimals = digits.split_once('.').map(|(_, rest)| rest.bytes().take_while(u8::is_ascii_digit).count());
+    // Adding zero turns −0 into 0.
+    let value = if value.fract() == 0.0 { value } else { format!("{value:.5e}").parse().unwrap_or(value) } + 0.0;
+    let mut written = value.to_string();
+    // Rhai has no integers this large.
+    let decimals = decimals.or((value.abs() >= 1e18).then_some(1));
+    if let Some(decimals) = decimals {
+        if !written.contains('.') {
+            written.push('.');
+        }
+        let present = written.rsplit('.').next().map_or(0, str::len);
+        written += &"0".repeat(decimals.saturating_sub(present));
+    }
+    if digits.starts_with('.') && value.abs() < 1.0 {
+        written = written.replacen("0.", ".", 1);
+    }
+    if written == "." { "0.".into() } else { written }
+}
+
+/// A parameter's value, written in the style of the literal that it replaces.
+pub fn param(literal: &str, value: ParamValue) -> String {
+    let rounded = |lane: f32| (f64::from(lane) * 1000.0).round() / 1000.0;
+    match value {
+        ParamValue::Number(value) => number(literal, value),
+        ParamValue::Flag(on) => on.to_string(),
+        ParamValue::Vector(vector) => {
+            let lanes = vector.to_array().map(f64::from);
+            relist(literal, &lanes).unwrap_or_else(|| format!("[{}]", lanes.map(|lane| number("", lane)).join(", ")))
+        }
+        ParamValue::Color(color) => {
+            let lanes = color.to_array().map(rounded);
+            let lanes = &lanes[..if lanes[3] == 1.0 { 3 } else { 4 }];
+            if literal.starts_with('"') && color.max_element() <= 1.0 {
+                let byte = |lane: &f64| format!("{:02x}", (lane * 255.0).round() as u8);
+                return format!("\"#{}\"", lanes.iter().map(byte).collect::<String>());
+            }
+            let call = if lanes.len() == 3 { "rgb(" } else { "rgba(" };
+            let fresh = || lanes.iter().map(|lane| number("", *lane)).collect::<Vec<_>>().join(", ");
+            let kept = relist(literal, lanes).filter(|_| literal.starts_with(call));
+            kept.unwrap_or_else(|| format!("{call}{})", fresh()))
+        }
+    }
+}
+
+/// A list or a call with its numbers changed and its spacing kept, if it holds just as many plain numbers.
+fn relist(literal: &str, values: &[f64]) -> Option<String> {
+    let inside = literal.find(['[', '('])? + 1..literal.rfind([']', ')'])?;
+    let items: Vec<&str> = literal.get(inside.clone())?.split(',').collect();
+    if items.len() != values.len() || items.iter().any(|item| item.trim().parse::<f64>().is_err()) {
+        return None;
+    }
+    let change = |(item, value): (&&str, &f64)| item.replace(item.trim(), &number(item.trim(), *value));
+    Some(replace(literal, inside, &items.iter().zip(values).map(change).collect::<Vec<_>>().join(",")))
+}
+
+/// Saves `new_text` in the file's own encoding, unless the file holds something other than `expected_text`.
+///
+/// In a file whose lines all end in CRLF, new lines do too. Gives the text as it was saved.
+pub fn save(path: &Path, expected_text: &str, new_text: &str) -> Result<String, Diagnostic> {
+    let failed = |error| cannot_write(path, &error);
+    if !path.exists() {
+        Draft::of(path, new_text.as_bytes()).and_then(Draft::commit_new).map_err(failed)?;
+        return Ok(new_text.to_owned());
+    }
+    let read = || Files::default().bytes(path, limits::SCRIPT_BYTES);
+    let changed = || {
+        Diagnostic::error(format!("`{}` has changed on disk, so it was not saved", path.display()))
+            .hint("load the file again, or save a copy under another name")
+    };
+    let old = read()?;
+    if files::decode(&old) != expected_text {
+        return Err(changed());
+    }
+    if encode_like(&old, expected_text) != old {
+        let message = format!("`{}` is not UTF-8 or UTF-16, so saving would spoil some letters", path.display());
+        return Err(Diagnostic::error(message).hint("save it as UTF-8 in your editor"));
+    }
+    let line_ends = expected_text.matches('\n').count();
+    let text = match line_ends > 0 && expected_text.matches("\r\n").count() == line_ends {
+        true => new_text.replace("\r\n", "\n").replace('\n', "\r\n"),
+        false => new_text.to_owned(),
+    };
+    let draft = Draft::of(path, &encode_like(&old, &text)).map_err(failed)?;
+    // Writing the draft waits for the disk, which is time enough for an editor to save.
+    if read()? != old {
+        return Err(changed());
+    }
+    draft.commit().map_err(failed)?;
+    Ok(text)
+}
+
+/// `text` with the byte-order mark of `model`, in the encoding that the mark names.
+fn encode_like(model: &[u8], text: &str) -> Vec<u8> {
+    let (encoding, mark_length) = Encoding::for_bom(model).unwrap_or((UTF_8, 0));
+    let mut bytes = model[..mark_length].to_vec();
+    if encoding == UTF_16LE {
+        bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes));
+    } else if encoding == UTF_16BE {
+        bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes));
+    } else {
+        bytes.extend(text.bytes());
+    }
+    bytes
+}
