@@ -16,6 +16,8 @@ pub mod files;
 
 pub mod limits;
 
+pub mod script;
+
 pub mod timeline;
 
 pub mod watch;

@@ -33,6 +33,30 @@ pub const EVENT_SOURCES: usize = 1_024;
 pub const POINTER_MOVES: usize = 1_000_000;
 
 pub const SCRIPT_BYTES: u64 = 4 << 20;
+/// Lines of a script and all that it imports.
+pub const SCRIPT_LINES: usize = 60_000;
+pub const IMPORTS: usize = 200;
+/// Steps of one run of a script. Each value, operator and call is about one.
+pub const SCRIPT_OPERATIONS: u64 = 5_000_000;
+/// Steps of one call of a track or an `update` closure.
+pub const CLOSURE_OPERATIONS: u64 = 100_000;
+/// The time that a script, a track or a step of a closure may take, however few its operations.
+pub const SCRIPT_SECONDS: f64 = 2.0;
+/// Nested brackets, or calls in one chain.
+pub const SCRIPT_NESTING: usize = 300;
+pub const CALL_DEPTH: usize = 200;
+/// Items of an array or a map, with those of the arrays and maps in it.
+pub const ARRAY_ITEMS: usize = 20_000;
+pub const STRING_BYTES: usize = 1 << 20;
+/// Characters of a name or a label.
+pub const NAME_CHARACTERS: usize = 1_000;
+/// Keys and choices of one value.
+pub const KEYS: usize = 1_000;
+/// Of each of nodes, sends, times of one send, parameters, images and GLSL files.
+pub const DECLARATIONS: usize = 10_000;
+pub const NODE_DEPTH: usize = 256;
+/// Errors, and warnings, that one run of a script reports.
+pub const DIAGNOSTICS: usize = 50;
 
 pub const SNIPPET_BYTES: usize = 64 << 10;
 

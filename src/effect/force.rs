@@ -89,3 +89,10 @@ impl Force {
         }
     }
 }
+
+impl ForceRow {
+    /// Its parameters' names, with a comma between them.
+    pub fn parameters(&self) -> String {
+        self.second.map_or(self.first.0.into(), |second| format!("{}, {second}", self.first.0))
+    }
+}

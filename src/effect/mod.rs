@@ -1,7 +1,9 @@
 //! What a script describes: emitters, nodes, events and the scene, each value with its span.
 
+pub mod check;
 mod emitter;
 mod force;
+pub mod grammar;
 mod property;
 mod table;
 mod timing;

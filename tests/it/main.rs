@@ -1,1 +1,3 @@
 //! The one integration test binary, with a module for each topic.
+
+mod script;

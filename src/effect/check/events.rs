@@ -1,0 +1,106 @@
+//! Every event that is listened to is sent, and by something that its listener can hear.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::diagnostic::{Diagnostic, Span};
+use crate::effect::grammar::quoted;
+use crate::effect::*;
+use crate::limits;
+
+/// The emitters whose particles raise each event.
+type Raised<'a> = BTreeMap<&'a str, Vec<&'a Emitter>>;
+
+pub(super) fn check<'a>(effect: &'a Effect, found: &mut Vec<Diagnostic>) -> Raised<'a> {
+    let mut raised = Raised::new();
+    for emitter in &effect.emitters {
+        for raise in &emitter.raises {
+            raised.entry(&raise.event.name).or_default().push(emitter);
+        }
+    }
+    let spawners: Vec<_> = effect.emitters.iter().filter(|emitter| emitter.role == Role::Spawner).collect();
+    let mut sent = BTreeSet::from([ON_PLAY, ON_STOP]);
+    sent.extend(effect.sends.iter().map(|send| send.event.name.as_str()));
+    sent.extend(spawners.iter().map(|spawner| spawner.name.name.as_str()).chain(raised.keys().copied()));
+
+    let heard = effect.emitters.iter().flat_map(heard_by);
+    for Named { name, span } in heard.filter(|event| !sent.contains(event.name.as_str())).take(limits::DIAGNOSTICS) {
+        let unsent = Diagnostic::warning(format!("nothing sends the event {}", quoted(name))).at(span);
+        let hint = format!("send it: {}", quoted(&format!("send(\"{name}\").every(1);")));
+        found.push(unsent.hint(hint).suggest(name, sent.iter().copied()));
+    }
+    for emitter in &effect.emitters {
+        let on_cpu = if emitter.role == Role::Spawner { emitter.spawn_on.as_slice() } else { &[] };
+        for Named { name, span } in emitter.start_on.iter().chain(&emitter.stop_on).chain(on_cpu) {
+            if raised.contains_key(name.as_str()) {
+                let message = format!("{} is raised by particles, so it can only make particles", quoted(name));
+                found.push(Diagnostic::error(message).at(span).hint("use `spawn_on` on an emitter"));
+            }
+        }
+    }
+    found.extend(spawner_cycle(&spawners));
+    found.extend(step_rate_clash(effect, &raised));
+    raised
+}
+
+fn heard_by(emitter: &Emitter) -> impl Iterator<Item = &Named> {
+    emitter.start_on.iter().chain(&emitter.stop_on).chain(&emitter.spawn_on)
+}
+
+fn spawner_cycle(spawners: &[&Emitter]) -> Option<Diagnostic> {
+    let places: BTreeMap<_, _> = spawners.iter().enumerate().map(|(at, it)| (it.name.name.as_str(), at)).collect();
+    let (mut done, mut open) = (vec![false; spawners.len()], vec![false; spawners.len()]);
+    for root in 0..spawners.len() {
+        let mut path = vec![(root, heard_by(spawners[root]))];
+        while let Some((spawner, events)) = path.last_mut() {
+            open[*spawner] = true;
+            let Some(event) = events.next() else {
+                (done[*spawner], open[*spawner]) = (true, false);
+                path.pop();
+                continue;
+            };
+            match places.get(event.name.as_str()) {
+                Some(&next) if open[next] => {
+                    let message = format!("the spawner {} is set off by its own events", quoted(&event.name));
+                    let hint = "break the cycle; to repeat something, use `send(…).every(seconds)`";
+                    return Some(Diagnostic::error(message).at(&event.span).hint(hint));
+                }
+                Some(&next) if !done[next] => path.push((next, heard_by(spawners[next]))),
+                _ => {}
+            }
+        }
+    }
+    None
+}
+
+/// Emitters that are joined by events, however indirectly, step together.
+fn step_rate_clash(effect: &Effect, raised: &Raised) -> Option<Diagnostic> {
+    let links = |emitter: &'_ Emitter| -> Vec<String> {
+        let events = emitter.raises.iter().map(|raise| &raise.event).chain(&emitter.spawn_on);
+        events.filter(|event| raised.contains_key(event.name.as_str())).map(|event| event.name.clone()).collect()
+    };
+    let mut members: BTreeMap<String, Vec<&Emitter>> = BTreeMap::new();
+    for emitter in &effect.emitters {
+        links(emitter).into_iter().for_each(|event| members.entry(event).or_default().push(emitter));
+    }
+    for event in effect.emitters.iter().flat_map(|emitter| &emitter.spawn_on) {
+        let mut family = members.remove(&event.name).unwrap_or_default();
+        let mut first: Option<(&Emitter, f64)> = None;
+        while let Some(emitter) = family.pop() {
+            family.extend(links(emitter).iter().filter_map(|event| members.remove(event)).flatten());
+            let Some(span) = emitter.props.span(Prop::StepRate) else { continue };
+            let rate = emitter.props.number(Prop::StepRate);
+            let (other, other_rate) = *first.get_or_insert((emitter, rate));
+            if rate != other_rate {
+                return Some(clash(emitter, other, other_rate, span));
+            }
+        }
+    }
+    None
+}
+
+fn clash(emitter: &Emitter, other: &Emitter, rate: f64, span: &Span) -> Diagnostic {
+    let (name, other) = (quoted(&emitter.name.name), quoted(&other.name.name));
+    Diagnostic::error(format!("{name} and {other} are joined by events, so they must step at one rate"))
+        .at(span)
+        .hint(format!("write `step_rate({rate})` on both"))
+}

@@ -1,0 +1,26 @@
+//! What can only be judged once the whole script has run: names, cycles, settings that clash, and sizes.
+
+mod counts;
+mod events;
+mod idle;
+mod motion;
+mod names;
+
+pub use idle::{Idle, idle_settings};
+pub use names::free_name;
+
+use super::Effect;
+use crate::diagnostic::Diagnostic;
+
+/// The faults of an effect, but for its [`idle_settings`].
+pub fn check(effect: &Effect) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    names::check(effect, &mut found);
+    let raised = events::check(effect, &mut found);
+    for emitter in &effect.emitters {
+        let born_of_particles = emitter.spawn_on.iter().any(|event| raised.contains_key(event.name.as_str()));
+        motion::check(effect, emitter, born_of_particles, &mut found);
+        found.extend(counts::check(emitter).err());
+    }
+    found
+}

@@ -1,0 +1,252 @@
+//! Arithmetic for scripts, in which integers and floats mix, and vectors and colours count too.
+
+use std::any::TypeId;
+
+use glam::{DVec3, DVec4};
+use rhai::{Array, Dynamic, Module};
+
+use super::engine::{ANY, NUMBERS, bind};
+use super::random;
+use super::values::{self, Color, number, own, range_ends, vector};
+use crate::diagnostic::Diagnostic;
+use crate::effect::grammar::Wanted;
+use crate::effect::{Form, Shape};
+
+const VECTOR: TypeId = TypeId::of::<DVec3>();
+const LIST: TypeId = TypeId::of::<Array>();
+const COLOR: TypeId = TypeId::of::<Color>();
+
+type Unary = fn(f64) -> f64;
+type Binary = fn(f64, f64) -> f64;
+
+pub const UNARY: [(&str, Unary); 19] = [
+    ("sin", f64::sin),
+    ("cos", f64::cos),
+    ("tan", f64::tan),
+    ("asin", f64::asin),
+    ("acos", f64::acos),
+    ("atan", f64::atan),
+    ("sinh", f64::sinh),
+    ("cosh", f64::cosh),
+    ("tanh", f64::tanh),
+    ("sqrt", f64::sqrt),
+    ("exp", f64::exp),
+    ("ln", f64::ln),
+    ("log", f64::ln),
+    ("radians", f64::to_radians),
+    ("degrees", f64::to_degrees),
+    ("to_radians", f64::to_radians),
+    ("to_degrees", f64::to_degrees),
+    ("fract", |x| x - x.floor()),
+    ("to_float", |x| x),
+];
+
+/// These give integers, so that their results can index a list.
+const ROUNDING: [(&str, Unary); 4] =
+    [("floor", f64::floor), ("ceil", f64::ceil), ("ceiling", f64::ceil), ("round", f64::round)];
+
+const BINARY: [(&str, Binary); 6] = [
+    ("atan", f64::atan2),
+    ("atan2", f64::atan2),
+    ("hypot", f64::hypot),
+    ("pow", f64::powf),
+    ("mod", |x, y| x - y * (x / y).floor()),
+    ("step", |edge, x| f64::from(x >= edge)),
+];
+
+const OPERATORS: [(&str, Binary); 4] =
+    [("+", |a, b| a + b), ("-", |a, b| a - b), ("*", |a, b| a * b), ("/", |a, b| a / b)];
+
+fn of_shape(name: &str, shape: Shape, value: &Dynamic) -> Result<DVec4, Diagnostic> {
+    values::lanes(value, &Wanted::new(name, Form::Fixed(shape)))
+}
+
+fn scalar(name: &str, value: &Dynamic) -> Result<f64, Diagnostic> {
+    number(value).map_or_else(|| Ok(of_shape(name, Shape::Number, value)?.x), Ok)
+}
+
+fn space(name: &str, shape: Shape, value: &Dynamic) -> Result<DVec3, Diagnostic> {
+    own(value).map_or_else(|| Ok(of_shape(name, shape, value)?.truncate()), Ok)
+}
+
+fn scalars<const N: usize>(
+    name: &str,
+    arguments: &[&mut Dynamic],
+    mut values: [f64; N],
+) -> Result<[f64; N], Diagnostic> {
+    for (value, argument) in values.iter_mut().zip(arguments) {
+        *value = scalar(name, argument)?;
+    }
+    Ok(values)
+}
+
+/// An integer if that is exact.
+fn tidy(number: f64) -> Dynamic {
+    if number.fract() == 0.0 && number.abs() < 1e15 { Dynamic::from_int(number as i64) } else { number.into() }
+}
+
+pub fn register(module: &mut Module) {
+    register_numbers(module);
+    register_vectors(module);
+    register_colors(module);
+    for name in ["mix", "lerp"] {
+        bind(module, name, &[ANY; 3], |_, given| {
+            blend("mix", given[0], given[1], DVec4::splat(scalar("mix", given[2])?))
+        });
+    }
+    bind(module, "rand", &[], |_, _| Ok(random::next().into()));
+    bind(module, "rand", &[ANY], |_, given| {
+        let [from, to] = range_ends(given[0]).ok_or_else(|| {
+            Diagnostic::error(format!("`rand` takes a range or nothing, not {}", values::describe(given[0])))
+                .hint("write `rand()` for 0 to 1, or `rand(2..5)`")
+        })?;
+        let lanes = if number(&from).is_some() { 1 } else { 4 };
+        let shares = std::array::from_fn(|lane| if lane < lanes { random::next() } else { 0.0 });
+        blend("rand", &from, &to, DVec4::from_array(shares))
+    });
+}
+
+fn blend(name: &str, from: &Dynamic, to: &Dynamic, shares: DVec4) -> Result<Dynamic, Diagnostic> {
+    let shape = values::shape_of(from);
+    let (from, to) = (of_shape(name, shape, from)?, of_shape(name, shape, to)?);
+    Ok(shaped(shape, from + (to - from) * shares))
+}
+
+/// A number, a vector or a colour.
+pub fn shaped(shape: Shape, lanes: DVec4) -> Dynamic {
+    match shape {
+        Shape::Vector => Dynamic::from(lanes.truncate()),
+        Shape::Color => Dynamic::from(Color(lanes)),
+        _ => lanes.x.into(),
+    }
+}
+
+fn register_numbers(module: &mut Module) {
+    for kind in NUMBERS {
+        for (name, function) in UNARY {
+            bind(module, name, &[kind], move |_, given| Ok(function(scalar(name, given[0])?).into()));
+        }
+        for (name, function) in ROUNDING {
+            bind(module, name, &[kind], move |_, given| Ok(tidy(function(scalar(name, given[0])?))));
+        }
+    }
+    for (name, function) in BINARY {
+        bind(module, name, &[ANY; 2], move |_, given| {
+            Ok(function(scalar(name, given[0])?, scalar(name, given[1])?).into())
+        });
+    }
+    bind(module, "clamp", &[ANY; 3], |_, given| {
+        scalars("clamp", given, [0.0; 3]).map(|[x, least, greatest]| tidy(x.max(least).min(greatest)))
+    });
+    bind(module, "smoothstep", &[ANY; 3], |_, given| {
+        let [from, to, x] = scalars("smoothstep", given, [0.0; 3])?;
+        let share = ((x - from) / (to - from)).clamp(0.0, 1.0);
+        Ok((share * share * (3.0 - 2.0 * share)).into())
+    });
+    for (name, function) in [OPERATORS[3], ("**", f64::powf)] {
+        operator(module, name, [NUMBERS[0]; 2], move |a, b| Ok(tidy(function(scalar(name, a)?, scalar(name, b)?))));
+    }
+}
+
+/// Binds an operator, and its form that assigns.
+fn operator(
+    module: &mut Module,
+    name: &str,
+    operands: [TypeId; 2],
+    function: impl Fn(&Dynamic, &Dynamic) -> Result<Dynamic, Diagnostic> + Copy + Send + Sync + 'static,
+) {
+    bind(module, name, &operands, move |_, given| function(given[0], given[1]));
+    bind(module, &format!("{name}="), &operands, move |_, given| {
+        *given[0] = function(given[0], given[1])?;
+        Ok(Dynamic::UNIT)
+    });
+}
+
+fn register_vectors(module: &mut Module) {
+    bind(module, "vec3", &[ANY; 3], |_, given| Ok(Dynamic::from(DVec3::from(scalars("vec3", given, [0.0; 3])?))));
+    bind(module, "vec3", &[ANY], |_, given| Ok(Dynamic::from(space("vec3", Shape::Scale, given[0])?)));
+    for (name, function) in OPERATORS {
+        let mut operands = vec![[VECTOR, VECTOR], [VECTOR, LIST], [LIST, VECTOR]];
+        operands.extend(NUMBERS.iter().flat_map(|number| [[VECTOR, *number], [*number, VECTOR]]));
+        // `+` on a list is Rhai's joining.
+        if name != "+" {
+            operands.extend(NUMBERS.iter().flat_map(|number| [[LIST, *number], [*number, LIST]]).chain([[LIST, LIST]]));
+        }
+        for operands in operands {
+            operator(module, name, operands, move |a, b| {
+                let (a, b) = (space(name, Shape::Scale, a)?, space(name, Shape::Scale, b)?);
+                Ok(Dynamic::from(DVec3::new(function(a.x, b.x), function(a.y, b.y), function(a.z, b.z))))
+            });
+        }
+    }
+    for (name, equal) in [("==", true), ("!=", false)] {
+        bind(
+            module,
+            name,
+            &[VECTOR, ANY],
+            move |_, given| Ok(((vector(given[0]) == vector(given[1])) == equal).into()),
+        );
+    }
+    type Function = fn(DVec3, DVec3) -> Dynamic;
+    let functions: [(&str, usize, Function); 6] = [
+        ("-", 1, |a, _| Dynamic::from(-a)),
+        ("length", 1, |a, _| a.length().into()),
+        ("normalize", 1, |a, _| Dynamic::from(a.normalize_or_zero())),
+        ("dot", 2, |a, b| a.dot(b).into()),
+        ("cross", 2, |a, b| Dynamic::from(a.cross(b))),
+        ("distance", 2, |a, b| a.distance(b).into()),
+    ];
+    for kind in [VECTOR, LIST] {
+        for (name, count, function) in functions {
+            bind(module, name, &[kind, ANY][..count], move |_, given| {
+                Ok(function(space(name, Shape::Vector, given[0])?, space(name, Shape::Vector, given[count - 1])?))
+            });
+        }
+        for (lane, name) in ["x", "y", "z"].into_iter().enumerate() {
+            bind(module, &format!("get${name}"), &[kind], move |_, given| {
+                Ok(space(name, Shape::Vector, given[0])?[lane].into())
+            });
+            for number in NUMBERS {
+                bind(module, &format!("set${name}"), &[kind, number], move |_, given| {
+                    let value = scalar(name, given[1])?;
+                    if kind == LIST {
+                        *given[0] = Dynamic::from(space(name, Shape::Vector, given[0])?);
+                    }
+                    given[0].write_lock::<DVec3>().into_iter().for_each(|mut vector| vector[lane] = value);
+                    Ok(Dynamic::UNIT)
+                });
+            }
+        }
+    }
+}
+
+fn register_colors(module: &mut Module) {
+    for count in [3, 4] {
+        bind(module, "rgb", &[ANY; 4][..count], |_, given| {
+            let [red, green, blue, alpha] = scalars("rgb", given, [1.0; 4])?;
+            Ok(Dynamic::from(Color(DVec4::new(red, green, blue, alpha.clamp(0.0, 1.0)))))
+        });
+        bind(module, "hsl", &[ANY; 4][..count], |_, given| {
+            let [hue, saturation, lightness, alpha] = scalars("hsl", given, [1.0; 4])?.map(|value| value as f32);
+            let color = csscolorparser::Color::from_hsla(hue, saturation, lightness, alpha).clamp();
+            Ok(Dynamic::from(Color(DVec4::from(color.to_array().map(f64::from)))))
+        });
+    }
+    bind(module, "rgb", &[ANY], |_, given| Ok(Dynamic::from(Color(of_shape("rgb", Shape::Color, given[0])?))));
+    let tint = |value: &Dynamic| {
+        number(value).map_or_else(|| of_shape("*", Shape::Color, value), |it| Ok(DVec3::splat(it).extend(1.0)))
+    };
+    for operands in NUMBERS.iter().flat_map(|number| [[COLOR, *number], [*number, COLOR]]).chain([[COLOR, COLOR]]) {
+        operator(module, "*", operands, move |a, b| Ok(Dynamic::from(Color(tint(a)? * tint(b)?))));
+    }
+    for (lane, name) in ["r", "g", "b", "a"].into_iter().enumerate() {
+        bind(module, &format!("get${name}"), &[COLOR], move |_, given| {
+            Ok(of_shape(name, Shape::Color, given[0])?[lane].into())
+        });
+        bind(module, &format!("set${name}"), &[COLOR, ANY], move |_, given| {
+            let value = scalar(name, given[1])?;
+            given[0].write_lock::<Color>().into_iter().for_each(|mut color| color.0[lane] = value);
+            Ok(Dynamic::UNIT)
+        });
+    }
+}

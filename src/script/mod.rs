@@ -1,0 +1,47 @@
+//! Runs a Rhai script and gives the effect that it describes.
+
+mod argument;
+mod calls;
+mod closure;
+mod draft;
+mod engine;
+mod guard;
+mod math;
+mod particle;
+mod random;
+mod reading;
+pub mod reference;
+mod run;
+mod sources;
+pub mod syntax;
+mod values;
+mod wording;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+pub use engine::take_printed;
+
+use crate::diagnostic::Diagnostic;
+use crate::effect::Effect;
+use crate::files::Files;
+
+/// What came of running a script.
+#[derive(Debug, Default)]
+pub struct Ran {
+    /// There even if setters were refused, so that faults in snippets and assets show with them. `None` if the
+    /// script did not run to its end.
+    pub effect: Option<Effect>,
+    /// Errors first, each kind in the order of the script.
+    pub diagnostics: Vec<Diagnostic>,
+    pub printed: Vec<String>,
+}
+
+/// Runs the script at `path`. It stops soon after `cancel` is set.
+pub fn run(files: &Files, path: &Path, cancel: &Arc<AtomicBool>) -> Ran {
+    match files.text(path) {
+        Ok(source) => guard::on_large_stack(|| run::script(files, source, cancel)),
+        Err(fault) => Ran { diagnostics: vec![fault], ..Ran::default() },
+    }
+}

@@ -1,0 +1,161 @@
+//! The `p` of an `update` closure, and the step that runs the closure.
+
+use std::any::TypeId;
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use glam::{DVec3, DVec4, Vec3};
+use rhai::{Dynamic, Module};
+
+use super::closure::Closure;
+use super::engine::{ANY, bind};
+use super::values::{self, Color};
+use super::{math, random};
+use crate::diagnostic::Diagnostic;
+use crate::effect::grammar::Wanted;
+use crate::effect::{Attribute, Form, ScriptedParticle, Shape, Step};
+use crate::limits;
+
+/// Stands for the particle that this thread is stepping, so that a copy passed to a `fn` changes it too.
+#[derive(Clone, Copy)]
+pub struct Particle;
+
+type Attributes = Arc<[(String, Option<Shape>)]>;
+
+thread_local! {
+    static CURRENT: RefCell<ScriptedParticle> = RefCell::default();
+    static ATTRIBUTES: RefCell<Attributes> = RefCell::default();
+}
+
+pub struct Field {
+    pub name: &'static str,
+    shape: Shape,
+    get: fn(&ScriptedParticle) -> Dynamic,
+    set: Option<fn(&mut ScriptedParticle, DVec4)>,
+}
+
+macro_rules! field {
+    ($name:literal, $shape:ident, $member:ident, $get:expr, $set:expr) => {
+        Field {
+            name: $name,
+            shape: Shape::$shape,
+            get: |p| $get(p.$member),
+            set: Some(|p, lanes| p.$member = $set(lanes)),
+        }
+    };
+}
+
+fn vector(vector: Vec3) -> Dynamic {
+    Dynamic::from::<DVec3>(vector.into())
+}
+
+fn scalar(number: f32) -> Dynamic {
+    Dynamic::from_float(number.into())
+}
+
+fn xyz(lanes: DVec4) -> Vec3 {
+    lanes.truncate().as_vec3()
+}
+
+fn x(lanes: DVec4) -> f32 {
+    lanes.x as f32
+}
+
+pub static FIELDS: [Field; 11] = [
+    field!("position", Vector, position, vector, xyz),
+    field!("velocity", Vector, velocity, vector, xyz),
+    field!("angles", Vector, angles_degrees, vector, xyz),
+    field!("spin", Vector, spin_degrees, vector, xyz),
+    field!("color", Color, color, |rgb: Vec3| Dynamic::from(Color(rgb.extend(1.0).into())), xyz),
+    field!("opacity", Number, opacity, scalar, x),
+    field!("size", Number, size, scalar, x),
+    field!("age", Number, age, scalar, x),
+    field!("alive", Flag, alive, Dynamic::from_bool, |lanes| x(lanes) != 0.0),
+    Field { name: "life", shape: Shape::Number, get: |p| scalar(p.life), set: None },
+    Field { name: "id", shape: Shape::Number, get: |p| Dynamic::from_int(p.id.into()), set: None },
+];
+
+/// Lets scripts read and write `p.name`.
+pub fn bind_field(module: &mut Module, name: &str) {
+    const PARTICLE: TypeId = TypeId::of::<Particle>();
+    let (getter, setter) = (format!("get${name}"), format!("set${name}"));
+    let read = |name: &str, shape, value: &Dynamic| values::lanes(value, &Wanted::new(name, Form::Fixed(shape)));
+    if let Some(field) = FIELDS.iter().find(|field| field.name == name) {
+        bind(module, &getter, &[PARTICLE], |_, _| Ok(CURRENT.with_borrow(field.get)));
+        bind(module, &setter, &[PARTICLE, ANY], move |_, given| {
+            let set = field.set.ok_or_else(|| {
+                Diagnostic::error(format!("`{}` cannot be changed", field.name))
+                    .hint("to end a particle, write `p.alive = false`")
+            })?;
+            let lanes = read(field.name, field.shape, given[1])?;
+            CURRENT.with_borrow_mut(|particle| set(particle, lanes));
+            Ok(Dynamic::UNIT)
+        });
+        return;
+    }
+    let (getter_name, name) = (name.to_owned(), name.to_owned());
+    bind(module, &getter, &[PARTICLE], move |_, _| {
+        let (index, shape) = attribute(&getter_name)?;
+        Ok(math::shaped(shape, CURRENT.with_borrow(|particle| particle.attributes[index].as_dvec4())))
+    });
+    bind(module, &setter, &[PARTICLE, ANY], move |_, given| {
+        let (index, shape) = attribute(&name)?;
+        let lanes = read(&name, shape, given[1])?;
+        CURRENT.with_borrow_mut(|particle| particle.attributes[index] = lanes.as_vec4());
+        Ok(Dynamic::UNIT)
+    });
+}
+
+const NO_FIELD: &str = "a particle has no";
+
+fn attribute(name: &str) -> Result<(usize, Shape), Diagnostic> {
+    ATTRIBUTES.with_borrow(|attributes| match attributes.iter().position(|(known, _)| known == name) {
+        Some(index) => attributes[index].1.map(|shape| (index, shape)).ok_or_else(|| {
+            Diagnostic::error(format!("{NO_FIELD} `{name}` that a closure can use, because a snippet sets it"))
+                .hint("give the attribute a number, a vector, a colour or a range of them")
+        }),
+        None => Err(Diagnostic::error(format!("{NO_FIELD} `{name}`"))
+            .hint(format!("give it one with `.attribute(\"{name}\", 0)`"))
+            .suggest(
+                name,
+                FIELDS.iter().map(|field| field.name).chain(attributes.iter().map(|(name, _)| name.as_str())),
+            )),
+    })
+}
+
+#[derive(Debug)]
+pub struct ScriptStep {
+    closure: Closure,
+    attributes: Attributes,
+}
+
+impl ScriptStep {
+    pub fn new(closure: Closure, attributes: &[Attribute]) -> Self {
+        Self { closure, attributes: attributes.iter().map(|it| (it.name.name.clone(), it.shape)).collect() }
+    }
+
+    /// A wrong name, found by one step of a made-up particle. Other faults may come of its made-up values.
+    pub fn rehearse(&self) -> Option<Diagnostic> {
+        let particle = ScriptedParticle { life: 1.0, alive: true, opacity: 1.0, size: 1.0, ..Default::default() };
+        let fault = self.run(&mut [particle], 0.0, 1.0 / 60.0).err()?;
+        let certain = [NO_FIELD, "there is no", "this closure does not", "the scene cannot"];
+        certain.iter().any(|start| fault.message.starts_with(start)).then_some(fault)
+    }
+}
+
+impl Step for ScriptStep {
+    fn run(&self, particles: &mut [ScriptedParticle], seconds: f64, dt: f64) -> Result<(), Diagnostic> {
+        ATTRIBUTES.set(self.attributes.clone());
+        let allowed = limits::SCRIPT_SECONDS * (1.0 + particles.len() as f64 / limits::SCRIPTED_PARTICLES as f64);
+        self.closure.with(&["p", "dt", "t"], allowed, |call| {
+            let arguments = [Dynamic::from(Particle), dt.into(), seconds.into()];
+            let step = random::mix(0, seconds.to_bits());
+            for particle in particles {
+                CURRENT.with_borrow_mut(|current| current.clone_from(particle));
+                drop(call(&arguments, random::mix(step, particle.id.into()))?);
+                CURRENT.with_borrow(|current| particle.clone_from(current));
+            }
+            Ok(())
+        })
+    }
+}

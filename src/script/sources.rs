@@ -1,0 +1,167 @@
+//! The files of one run, and the way from Rhai's positions back to their text.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use rhai::Position;
+
+use super::syntax::{self, Token, TokenKind};
+use crate::diagnostic::{Source, Span};
+use crate::effect::Snippet;
+
+/// Rhai does not say which file a closure's code is in, so each file is parsed as if it began on the line after
+/// the last one's end. A position then names its file.
+#[derive(Default)]
+pub struct Sources(pub Vec<Arc<File>>);
+
+pub struct File {
+    pub source: Arc<Source>,
+    pub lines_before: usize,
+    line_starts: Vec<usize>,
+    /// Without comments.
+    pub tokens: Vec<Token>,
+    /// For each opening bracket, the index of the one that closes it.
+    closers: Vec<Option<usize>>,
+    /// The tokens that spell each string.
+    strings: OnceLock<HashMap<String, Vec<usize>>>,
+}
+
+impl Sources {
+    pub fn add(&mut self, source: Arc<Source>) -> Arc<File> {
+        let file = Arc::new(File::new(source, self.lines()));
+        self.0.push(file.clone());
+        file
+    }
+
+    pub fn lines(&self) -> usize {
+        self.0.last().map_or(0, |file| file.lines_before + file.line_starts.len())
+    }
+
+    /// The file of a position, and the token that is at it or follows it.
+    pub fn find(&self, position: Position) -> Option<(&File, usize)> {
+        let line = position.line()? - 1;
+        let file = self.0.iter().rfind(|file| file.lines_before <= line)?;
+        let text = &file.source.text;
+        let start = file.line_starts.get(line - file.lines_before).copied().unwrap_or(text.len());
+        let column = position.position().unwrap_or(1) - 1;
+        let offset = text[start..].char_indices().nth(column).map_or(text.len(), |(at, _)| start + at);
+        Some((file, file.tokens.partition_point(|token| token.range.end <= offset)))
+    }
+
+    /// A string with the place of each of its bytes. `tokens` are the argument that gave it. If they do not spell
+    /// it, it came through a variable, and is looked for before them, after them, and in the other files.
+    pub fn locate(&self, value: &str, file: &File, tokens: &Range<usize>) -> Snippet {
+        let spelt = |file: &File, token: usize| {
+            let (code, offsets) = file.string(token).filter(|(code, _)| code == value)?;
+            Some(Snippet { code: code.into(), span: file.span(token..token + 1), offsets: offsets.into() })
+        };
+        let elsewhere = || {
+            [file].into_iter().chain(self.0.iter().map(Arc::as_ref)).find_map(|file| {
+                let places = file.strings().get(value)?;
+                spelt(file, places[places.partition_point(|token| *token < tokens.end).saturating_sub(1)])
+            })
+        };
+        spelt(file, tokens.start).or_else(elsewhere).unwrap_or_else(|| Snippet {
+            code: value.into(),
+            span: file.span(tokens.clone()),
+            offsets: Arc::default(),
+        })
+    }
+}
+
+impl File {
+    fn new(source: Arc<Source>, lines_before: usize) -> Self {
+        let text = &source.text;
+        let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        let mut tokens = syntax::tokens(text);
+        tokens.retain(|token| token.kind != TokenKind::Comment);
+        let (mut closers, mut open) = (vec![None; tokens.len()], Vec::new());
+        for (index, token) in tokens.iter().enumerate().filter(|(_, token)| token.kind == TokenKind::Symbol) {
+            match text.as_bytes()[token.range.start] {
+                b'(' => open.push((index, b')')),
+                b'[' => open.push((index, b']')),
+                b'{' => open.push((index, b'}')),
+                byte => {
+                    if let Some((opener, _)) = open.pop_if(|(_, closer)| *closer == byte) {
+                        closers[opener] = Some(index);
+                    }
+                }
+            }
+        }
+        Self { source, lines_before, line_starts, tokens, closers, strings: OnceLock::new() }
+    }
+
+    /// The text of a token, or nothing past either end.
+    pub fn text(&self, token: usize) -> &str {
+        self.tokens.get(token).map_or("", |token| &self.source.text[token.range.clone()])
+    }
+
+    pub fn is(&self, token: usize, kind: TokenKind) -> bool {
+        self.tokens.get(token).is_some_and(|token| token.kind == kind)
+    }
+
+    /// Whether a token follows the one before it with no space between.
+    pub fn is_joined(&self, token: usize) -> bool {
+        let pair = token.checked_sub(1).and_then(|before| self.tokens.get(before..=token));
+        pair.is_some_and(|pair| pair[0].range.end == pair[1].range.start)
+    }
+
+    pub fn line(&self, token: usize) -> usize {
+        let start = self.span(token..token + 1).range.start;
+        self.line_starts.partition_point(|line| *line <= start)
+    }
+
+    pub fn span(&self, tokens: Range<usize>) -> Span {
+        let last = self.tokens.last().map_or(0, |token| token.range.end);
+        let start = self.tokens.get(tokens.start).map_or(last, |token| token.range.start);
+        let end = self.tokens.get(tokens.end.wrapping_sub(1)).map_or(last, |token| token.range.end);
+        Span::new(&self.source, start..end.max(start))
+    }
+
+    pub fn closer(&self, opener: usize) -> Option<usize> {
+        self.closers.get(opener).copied().flatten()
+    }
+
+    /// The tokens of each item between a bracket and its partner.
+    pub fn items(&self, opener: usize) -> Vec<Range<usize>> {
+        let Some(end) = self.closer(opener) else { return Vec::new() };
+        let (mut items, mut start, mut at) = (Vec::new(), opener + 1, opener + 1);
+        while at < end {
+            if at == start && self.text(at) == "|" {
+                // The commas between a closure's parameters do not end an item.
+                at = (at + 1..end).find(|token| self.text(*token) == "|").unwrap_or(at);
+            } else if self.text(at) == "," {
+                items.push(start..at);
+                start = at + 1;
+            }
+            at = self.closer(at).unwrap_or(at) + 1;
+        }
+        items.extend((start < end).then_some(start..end));
+        items
+    }
+
+    /// The first of three tokens such as `0,5`, if the rest of `tokens` has no more of them than a slip would.
+    pub fn decimal_comma(&self, tokens: Range<usize>) -> Option<usize> {
+        let digits = |token: usize| self.is(token, TokenKind::Number) && !self.text(token).contains('.');
+        let tight = |comma: usize| self.text(comma) == "," && self.is_joined(comma) && self.is_joined(comma + 1);
+        let is_decimal = |at: &usize| digits(*at) && tight(at + 1) && digits(at + 2);
+        // In `[0,1,0,2]` the commas are a list's.
+        tokens.filter(is_decimal).find(|at| !tight(at + 3) && !tight(at.saturating_sub(1)))
+    }
+
+    fn string(&self, token: usize) -> Option<(String, Vec<u32>)> {
+        let token = self.tokens.get(token).filter(|token| token.kind == TokenKind::Text)?;
+        syntax::string_value(&self.source.text, token.range.clone())
+    }
+
+    fn strings(&self) -> &HashMap<String, Vec<usize>> {
+        self.strings.get_or_init(|| {
+            let mut strings: HashMap<_, Vec<_>> = HashMap::new();
+            for (token, (value, _)) in (0..self.tokens.len()).filter_map(|token| Some((token, self.string(token)?))) {
+                strings.entry(value).or_default().push(token);
+            }
+            strings
+        })
+    }
+}

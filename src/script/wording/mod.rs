@@ -1,0 +1,30 @@
+//! Rhai's errors, said again in the user's words, each with a place and what to type.
+
+mod failure;
+mod parsing;
+
+use std::ops::Range;
+
+pub use failure::failure;
+pub use parsing::syntax_error;
+
+use super::sources::File;
+use crate::diagnostic::Diagnostic;
+
+/// The error for `0,5`, if these tokens have such a thing.
+pub fn decimal_comma(file: &File, tokens: Range<usize>) -> Option<Diagnostic> {
+    let at = file.decimal_comma(tokens)?;
+    Some(Diagnostic::error("a decimal number has a point, not a comma").at(&file.span(at..at + 3)).hint(format!(
+        "write `{}.{}`",
+        file.text(at),
+        file.text(at + 2)
+    )))
+}
+
+fn fault(message: impl Into<String>, hint: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(message).hint(hint)
+}
+
+fn forgotten_dot(name: &str) -> Diagnostic {
+    fault(format!("a dot is missing before `{name}`"), format!("write `.{name}(…)`"))
+}
