@@ -18,6 +18,8 @@ pub mod limits;
 
 pub mod script;
 
+pub mod shader;
+
 pub mod timeline;
 
 pub mod watch;

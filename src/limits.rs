@@ -59,6 +59,22 @@ pub const NODE_DEPTH: usize = 256;
 pub const DIAGNOSTICS: usize = 50;
 
 pub const SNIPPET_BYTES: usize = 64 << 10;
+/// Brackets, blocks and `else if`s within one another; also calls, `#define`s and `#if`s.
+pub const SNIPPET_NESTING: usize = 40;
+/// Operations in one expression that each take the result of the one before.
+pub const SNIPPET_CHAIN: usize = 128;
+/// Operations of a snippet with every call written out, as drivers do.
+pub const SNIPPET_OPERATIONS: usize = 20_000;
+/// Numbers in all of a snippet's arrays and structs.
+pub const SNIPPET_ARRAY_NUMBERS: usize = 256;
+/// Rounds of all loops in one call of a snippet.
+pub const SNIPPET_LOOP_ROUNDS: u32 = 4_096;
+/// Of one `glsl` file, before and after its `#define`s are replaced.
+pub const GLSL_FILE_BYTES: usize = 512 << 10;
+/// Errors reported for one `glsl` file.
+pub const GLSL_FILE_ERRORS: usize = 10;
+/// Functions of one name.
+pub const GLSL_OVERLOADS: usize = 64;
 
 pub const TEXTURE_SIDE: u32 = 8_192;
 pub const FLIPBOOK_CELLS: u32 = 2_048;

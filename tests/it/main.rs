@@ -1,3 +1,5 @@
 //! The one integration test binary, with a module for each topic.
 
 mod script;
+
+mod snippet;

@@ -1,0 +1,3 @@
+//! Shaders: snippets and the templates that they fill.
+
+pub mod snippet;

@@ -1,0 +1,156 @@
+//! What each operator takes and gives. Integer constants are folded here, where a fault still has a place.
+
+use std::ops::Range;
+
+use super::value::{Value, common_base, common_lanes};
+use crate::shader::snippet::fault::{Fault, Outcome};
+use crate::shader::snippet::habits;
+use crate::shader::snippet::read::Token;
+use crate::shader::snippet::ty::{BOOL, Base, FLOAT, Ty, floats};
+
+pub fn prefix(sign: &str, operand: Value, at: &Range<usize>) -> Outcome<Value> {
+    let operand = match sign {
+        "!" => operand.fit(&BOOL)?,
+        "~" => integral(operand, sign)?,
+        _ if matches!(operand.ty, Ty::Matrix(..)) => operand,
+        _ => common_lanes([&operand]).map(|_| operand)?,
+    };
+    let known = operand.known.map(|known| if sign == "~" { !known } else { known.wrapping_neg() });
+    let glsl = &operand.glsl;
+    let glsl = match (sign, &operand.ty, known) {
+        ("+", ..) => return Ok(Value { at: at.clone(), ..operand }),
+        (_, Ty::Lanes(base @ (Base::Int | Base::Uint), _), Some(known)) => return Ok(Value::integer(known, *base, at)),
+        // WGSL negates neither of these.
+        ("-", Ty::Matrix(..), _) => format!("(-1.0 * {glsl})"),
+        ("-", Ty::Lanes(Base::Uint, _), _) => format!("(0u - {glsl})"),
+        _ if glsl.starts_with('-') => format!("{sign}({glsl})"),
+        _ => format!("{sign}{glsl}"),
+    };
+    Ok(Value { glsl, known, at: at.clone(), ..operand })
+}
+
+/// The operands as the operator takes them, and its result.
+pub struct Operation {
+    pub right: Value,
+    pub result: Value,
+}
+
+/// `sign` is `token`'s text, less the `=` of a compound assignment.
+pub fn binary(token: &Token, sign: &str, left: Value, right: Value) -> Outcome<Operation> {
+    let at = left.at.start..right.at.end.max(left.at.start);
+    let (left, right, ty) = match sign {
+        "&&" | "||" | "^^" => (left.fit(&BOOL)?, right.fit(&BOOL)?, BOOL),
+        "==" | "!=" if left.ty == right.ty && left.ty.lanes().is_some() && left.ty.numeric().is_none() => {
+            (left, right, BOOL)
+        }
+        "==" | "!=" | "<" | ">" | "<=" | ">=" => compared(sign, left, right)?,
+        "^" if left.ty.numeric().is_some()
+            && (!left.can_be_integer() || !right.can_be_integer() || left.loose && right.loose) =>
+        {
+            return Err(Fault::new(&token.at, "`^` is not a power in GLSL").hint(habits::POWER));
+        }
+        "<<" | ">>" => shifted(integral(left, sign)?, integral(right, sign)?)?,
+        "&" | "|" | "^" => {
+            let (left, right, ty) = level(integral(left, sign)?, integral(right, sign)?)?;
+            let lanes = ty.cells();
+            (left.spread(lanes), right.spread(lanes), ty)
+        }
+        _ if matches!(left.ty, Ty::Matrix(..)) || matches!(right.ty, Ty::Matrix(..)) => {
+            with_matrix(token, sign, left, right)?
+        }
+        _ => level(left, right)?,
+    };
+    let base = ty.lanes().map_or(Base::Float, |(base, _)| base);
+    if base != Base::Float && matches!(sign, "/" | "%") && right.known == Some(0) {
+        return Err(Fault::new(&right.at, "an integer cannot be divided by 0").hint("divide by another number"));
+    }
+    let known = left.known.zip(right.known).and_then(|(left, right)| fold(sign, left, right));
+    let glsl = match sign {
+        "%" if base == Base::Float => format!("mod({}, {})", left.clone().spread(ty.cells()).glsl, right.glsl),
+        "^^" => format!("(({}) != ({}))", left.glsl, right.glsl),
+        _ => format!("{} {sign} {}", left.glsl, right.glsl),
+    };
+    let result = match known {
+        Some(known) if base != Base::Float => Value::integer(known, base, &at),
+        // A quotient is never loose: `i + 1/2` adds a half.
+        _ => {
+            Value { loose: ty == FLOAT && left.loose && right.loose && sign != "/", known, ..Value::new(glsl, ty, &at) }
+        }
+    };
+    Ok(Operation { right, result })
+}
+
+fn fold(sign: &str, left: i64, right: i64) -> Option<i64> {
+    match sign {
+        "+" => Some(left.wrapping_add(right)),
+        "-" => Some(left.wrapping_sub(right)),
+        "*" => Some(left.wrapping_mul(right)),
+        "/" => left.checked_div(right),
+        "%" => left.checked_rem(right),
+        "&" => Some(left & right),
+        "|" => Some(left | right),
+        "^" => Some(left ^ right),
+        "<<" => Some(left << right),
+        ">>" => Some(left >> right),
+        _ => None,
+    }
+}
+
+/// Both in one base, and the type that they have together.
+pub fn level(left: Value, right: Value) -> Outcome<(Value, Value, Ty)> {
+    let (base, lanes) = (common_base([&left, &right]), common_lanes([&left, &right])?);
+    Ok((left.cast(base), right.cast(base), Ty::Lanes(base, lanes)))
+}
+
+fn compared(sign: &str, left: Value, right: Value) -> Outcome<(Value, Value, Ty)> {
+    if left.ty == BOOL && right.ty != BOOL {
+        return Err(left.refuse("a number").hint("make one comparison at a time, as in `0.2 < p && p < 0.8`"));
+    }
+    let (left, right, ty) = level(left, right)?;
+    let vector = [&left, &right].into_iter().find(|side| side.ty.cells() > 1);
+    match vector {
+        Some(vector) if !matches!(sign, "==" | "!=") => Err(vector.mismatch(&FLOAT)),
+        _ => Ok((left.spread(ty.cells()), right.spread(ty.cells()), BOOL)),
+    }
+}
+
+fn integral(value: Value, sign: &str) -> Outcome<Value> {
+    match value.ty {
+        Ty::Lanes(Base::Int | Base::Uint, _) => Ok(value),
+        _ if value.can_be_integer() => Ok(value.cast(Base::Int)),
+        Ty::Lanes(Base::Bool, _) => {
+            Err(value.refuse("an integer").hint("join conditions with `&&` or `||`, and turn one with `!`"))
+        }
+        _ => Err(value.refuse("an integer").hint(format!("`{sign}` works on bits: convert with `int(…)`"))),
+    }
+}
+
+fn shifted(left: Value, right: Value) -> Outcome<(Value, Value, Ty)> {
+    if right.known.is_some_and(|bits| !(0..32).contains(&bits)) {
+        return Err(Fault::new(&right.at, "an integer has 32 bits to shift").hint("shift by 0 to 31"));
+    }
+    let lanes = common_lanes([&left, &right])?;
+    let left = left.spread(lanes);
+    let ty = left.ty.clone();
+    Ok((left, right.cast(Base::Uint).spread(lanes), ty))
+}
+
+fn with_matrix(token: &Token, sign: &str, left: Value, right: Value) -> Outcome<(Value, Value, Ty)> {
+    let float = |side: Value| if side.ty.numeric().is_some() { side.cast(Base::Float) } else { side };
+    let (left, right) = (float(left), float(right));
+    let ty = match (sign, &left.ty, &right.ty) {
+        ("+" | "-", one, other) if one == other => one.clone(),
+        ("*", scalar, matrix) | ("*" | "/", matrix, scalar) if *scalar == FLOAT => matrix.clone(),
+        ("*", Ty::Matrix(columns, rows), vector) if *vector == floats(*columns) => floats(*rows),
+        ("*", vector, Ty::Matrix(columns, rows)) if *vector == floats(*rows) => floats(*columns),
+        ("*", Ty::Matrix(inner, rows), Ty::Matrix(columns, other)) if inner == other => Ty::Matrix(*columns, *rows),
+        (_, one, other) => {
+            return Err(Fault::new(
+                &token.at,
+                format!("`{sign}` cannot join {} and {}", one.described(), other.described()),
+            )
+            .hint("a matrix multiplies a number, or a vector or matrix of its own size"));
+        }
+    };
+    Ok((left, right, ty))
+}

@@ -1,0 +1,147 @@
+//! The types of GLSL values.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::Type;
+
+/// In the order in which one turns into the next without being asked, `Bool` apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Base {
+    Bool,
+    Int,
+    Uint,
+    Float,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Ty {
+    Void,
+    /// A scalar has one lane.
+    Lanes(Base, usize),
+    /// Columns, then rows.
+    Matrix(usize, usize),
+    Array(Box<Ty>, usize),
+    Struct(Arc<Struct>),
+}
+
+#[derive(Debug)]
+pub struct Struct {
+    pub name: String,
+    pub glsl: String,
+    pub fields: Vec<Field>,
+}
+
+impl PartialEq for Struct {
+    fn eq(&self, other: &Self) -> bool {
+        self.glsl == other.glsl
+    }
+}
+
+#[derive(Debug)]
+pub struct Field {
+    pub name: String,
+    pub glsl: String,
+    pub ty: Ty,
+}
+
+pub const BOOL: Ty = Ty::Lanes(Base::Bool, 1);
+pub const INT: Ty = Ty::Lanes(Base::Int, 1);
+pub const UINT: Ty = Ty::Lanes(Base::Uint, 1);
+pub const FLOAT: Ty = floats(1);
+
+pub const fn floats(lanes: usize) -> Ty {
+    Ty::Lanes(Base::Float, lanes)
+}
+
+/// Each base's name as a scalar and as a vector.
+const BASES: [(Base, &str, &str); 4] = [
+    (Base::Bool, "bool", "bvec"),
+    (Base::Int, "int", "ivec"),
+    (Base::Uint, "uint", "uvec"),
+    (Base::Float, "float", "vec"),
+];
+
+impl Ty {
+    pub fn named(name: &str) -> Option<Self> {
+        let size = |digit: &str| ["2", "3", "4"].iter().position(|size| *size == digit).map(|index| index + 2);
+        if let Some(sizes) = name.strip_prefix("mat") {
+            let (columns, rows) = sizes.split_once('x').unwrap_or((sizes, sizes));
+            return Some(Self::Matrix(size(columns)?, size(rows)?));
+        }
+        let lanes = BASES.iter().find_map(|(base, scalar, vector)| {
+            Some(Self::Lanes(*base, if name == *scalar { 1 } else { size(name.strip_prefix(vector)?)? }))
+        });
+        lanes.or((name == "void").then_some(Self::Void))
+    }
+
+    /// The base and the lanes of a scalar or vector.
+    pub fn lanes(&self) -> Option<(Base, usize)> {
+        match self {
+            Self::Lanes(base, lanes) => Some((*base, *lanes)),
+            _ => None,
+        }
+    }
+
+    /// The same, unless it is made of bools.
+    pub fn numeric(&self) -> Option<(Base, usize)> {
+        self.lanes().filter(|(base, _)| *base != Base::Bool)
+    }
+
+    /// The numbers that it holds. A struct counts for one itself, which bounds how deep they nest.
+    pub fn cells(&self) -> usize {
+        match self {
+            Self::Void => 0,
+            Self::Lanes(_, lanes) => *lanes,
+            Self::Matrix(columns, rows) => columns * rows,
+            Self::Array(item, count) => item.cells().saturating_mul(*count),
+            Self::Struct(record) => 1 + record.fields.iter().map(|field| field.ty.cells()).sum::<usize>(),
+        }
+    }
+
+    /// Its name in generated code.
+    pub fn glsl(&self) -> String {
+        match self {
+            Self::Array(item, count) => format!("{}[{count}]", item.glsl()),
+            Self::Struct(record) => record.glsl.clone(),
+            _ => self.to_string(),
+        }
+    }
+
+    /// As part of a sentence: "a number", "an int".
+    pub fn described(&self) -> String {
+        match self {
+            Self::Void => "nothing".into(),
+            _ if *self == FLOAT => "a number".into(),
+            _ if *self == BOOL => "true or false".into(),
+            _ if self.to_string().starts_with(['a', 'e', 'i', 'o', 'A', 'E', 'I', 'O']) => format!("an {self}"),
+            _ => format!("a {self}"),
+        }
+    }
+}
+
+impl fmt::Display for Ty {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Void => f.write_str("void"),
+            Self::Lanes(base, 1) => f.write_str(BASES[*base as usize].1),
+            Self::Lanes(base, lanes) => write!(f, "{}{lanes}", BASES[*base as usize].2),
+            Self::Matrix(columns, rows) if columns == rows => write!(f, "mat{columns}"),
+            Self::Matrix(columns, rows) => write!(f, "mat{columns}x{rows}"),
+            Self::Array(item, count) => write!(f, "{item}[{count}]"),
+            Self::Struct(record) => f.write_str(&record.name),
+        }
+    }
+}
+
+impl From<Type> for Ty {
+    fn from(ty: Type) -> Self {
+        match ty {
+            Type::Float => FLOAT,
+            Type::Vec2 => floats(2),
+            Type::Vec3 => floats(3),
+            Type::Vec4 => floats(4),
+            Type::Bool => BOOL,
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Just inside each limit a snippet works, on a test thread's small stack; far past it comes a located refusal.
+
+use super::files::library;
+use super::*;
+use sparkloom::limits::*;
+
+#[track_caller]
+fn assert_refused(error: Option<Diagnostic>, says: &str) {
+    let error = error.expect("it is refused");
+    assert!(error.message.contains(says) && error.span.is_some() && error.hint.is_some(), "{error:?}");
+}
+
+#[test]
+fn nesting() {
+    let shapes: [fn(usize) -> String; 8] = [
+        |n| format!("{}p{}", "sin(".repeat(n), ")".repeat(n)),
+        |n| format!("{}p{}", "p + p * (".repeat(n), ")".repeat(n)),
+        |n| format!("{}p", "- ".repeat(n)),
+        |n| format!("{}p", "on ? p : ".repeat(n)),
+        |n| format!("{}return p;{}", "{".repeat(n), "}".repeat(n)),
+        |n| format!("{}return p;", "if (on) return t; else ".repeat(n)),
+        |n| format!("{}return p; return t;", "while (on) ".repeat(n)),
+        |n| format!("{}return p;{} return t;", "switch (id) { case 1: ".repeat(n), "}".repeat(n)),
+    ];
+    for shape in shapes {
+        good(Gives::Number, &shape(SNIPPET_NESTING - 3));
+        assert_refused(translate(Gives::Number, &shape(2_000)).err(), "nested");
+    }
+}
+
+#[test]
+fn chains() {
+    for link in [" + p", " * 2", ".xy", " % t"] {
+        good(Gives::Pair, &format!("uv{}", link.repeat(SNIPPET_CHAIN - 1)));
+        assert_refused(translate(Gives::Pair, &format!("uv{}", link.repeat(10_000))).err(), "chains");
+    }
+}
+
+#[test]
+fn length() {
+    good(Gives::Number, &format!("float a = 0; {} return a;", "a += sin(p * 2.);\n".repeat(2_000)));
+    assert_refused(translate(Gives::Number, &format!("p{}", " ".repeat(SNIPPET_BYTES))).err(), "longer");
+    assert_refused(library(&" ".repeat(GLSL_FILE_BYTES + 1)).unwrap_err().pop(), "longer");
+}
+
+#[test]
+fn arrays() {
+    good(Gives::Number, &format!("float a[] = float[]({}1); return a[id];", "1, ".repeat(SNIPPET_ARRAY_NUMBERS - 1)));
+    for code in ["float a[1000];", "mat4 a[2000000000];", "float a[200], b[200];"] {
+        assert_refused(translate(Gives::Nothing, code).err(), "arrays");
+    }
+    let doubling: String = (1..60).map(|n| format!("struct S{n} {{ S{} a, b; }};", n - 1)).collect();
+    assert_refused(library(&format!("struct S0 {{ float a; }}; {doubling}")).unwrap_err().pop(), "arrays");
+}
+
+#[test]
+fn calls_that_multiply_or_go_too_deep() {
+    let tower = |count: usize, body: &str| {
+        let level = |n: usize| format!("float f{n}() {{ return {}; }}\n", body.replace('f', &format!("f{}", n + 1)));
+        library(&format!("{}float f{count}() {{ return 1.; }}", (0..count).map(level).collect::<String>()))
+    };
+    assert!(translate_with(&tower(SNIPPET_NESTING - 1, "f()").unwrap(), Gives::Number, "f0()").is_ok());
+    assert_refused(tower(10_000, "f()").unwrap_err().pop(), "nested");
+    assert_refused(tower(30, "f() + f()").unwrap_err().pop(), "operations");
+    let heavy = tower(10, "f() + f()").unwrap();
+    assert_refused(translate_with(&heavy, Gives::Number, &["f0()"; 20].join("+")).err(), "operations");
+}
+
+#[test]
+fn defines_that_multiply() {
+    let doubling: String = (1..35).map(|n| format!("#define A{n} A{0} A{0}\n", n - 1)).collect();
+    let text = format!("#define A0\n{doubling}");
+    assert_refused(translate_with(&library(&text).unwrap(), Gives::Number, "A34 p").err(), "too large");
+    assert_refused(library(&format!("{text} A34")).unwrap_err().pop(), "too large");
+}
