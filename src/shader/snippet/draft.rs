@@ -48,9 +48,14 @@ impl Draft {
             }
         }
         let rounds = if needs.has_loops { Body::fresh_rounds() } else { String::new() };
-        body.glsl = rounds + &starts + &body.glsl;
+        body.glsl = [rounds, starts, body.glsl].concat();
         let definitions: String = needs.definitions.iter().map(|definition| format!("{definition}\n")).collect();
-        Ok(Self { surroundings: definitions + &library.structs + &items, body, uses, has_loops: needs.has_loops })
+        Ok(Self {
+            surroundings: [definitions, library.structs.clone(), items].concat(),
+            body,
+            uses,
+            has_loops: needs.has_loops,
+        })
     }
 
     /// The whole text, with the snippet as a function of these parameters.
