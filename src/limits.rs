@@ -61,6 +61,8 @@ pub const DIAGNOSTICS: usize = 50;
 pub const SNIPPET_BYTES: usize = 64 << 10;
 /// Brackets, blocks and `else if`s within one another; also calls, `#define`s and `#if`s.
 pub const SNIPPET_NESTING: usize = 40;
+/// Loops and switches within one another.
+pub const SNIPPET_LOOP_NESTING: usize = 8;
 /// Operations in one expression that each take the result of the one before.
 pub const SNIPPET_CHAIN: usize = 128;
 /// Operations of a snippet with every call written out, as drivers do.

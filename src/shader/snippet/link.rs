@@ -50,8 +50,10 @@ pub fn read_wgsl(wgsl: &str) -> Result<Module, Refusal> {
     Ok(module)
 }
 
+/// The module is not held to naga's rules, which its GLSL front end breaks in ways that the text does not show.
 pub fn write_wgsl(module: &Module) -> Result<String, Refusal> {
-    Ok(back::wgsl::write_string(module, &validate(module)?, back::wgsl::WriterFlags::empty())?)
+    let types = Validator::new(ValidationFlags::empty(), Capabilities::empty()).validate(module)?;
+    Ok(back::wgsl::write_string(module, &types, back::wgsl::WriterFlags::empty())?)
 }
 
 /// Runs naga, whose GLSL front end has been known to panic.

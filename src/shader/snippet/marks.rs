@@ -45,9 +45,17 @@ pub fn replace_numbers(text: &str, mut replace: impl FnMut(f32) -> String) -> St
     text.split(['«', '»']).enumerate().map(piece).collect()
 }
 
+/// Writes each [`number`] as a float literal.
+pub fn inline_numbers(text: &str) -> String {
+    replace_numbers(text, |value| if value.is_sign_negative() { format!("({value:?})") } else { format!("{value:?}") })
+}
+
+pub fn ends_name(character: char) -> bool {
+    !character.is_ascii_alphanumeric() && character != '_'
+}
+
 /// Replaces some of the names in code.
 pub fn replace_names(code: &str, replace: impl Fn(&str) -> Option<String>) -> String {
-    let ends_name = |character: char| !character.is_ascii_alphanumeric() && character != '_';
     let piece = |piece: &str| {
         let name = piece.trim_end_matches(ends_name);
         replace(name).map_or_else(|| piece.into(), |new| new + &piece[name.len()..])

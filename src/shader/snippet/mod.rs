@@ -6,6 +6,7 @@
 
 mod check;
 mod draft;
+mod export;
 mod fault;
 mod habits;
 mod library;
@@ -20,10 +21,11 @@ use std::sync::Arc;
 
 use glam::Vec4;
 
+pub use export::{Language, export_function};
 pub use library::Library;
 pub use translator::Translator;
 
-use crate::effect::{Named, Snippet};
+use crate::effect::{Named, Param, ParamValue, Snippet};
 
 /// The functions that translated snippets call. It stands alone, and opens every module.
 pub const LIBRARY: &str = include_str!("../../../shaders/library.wgsl");
@@ -75,6 +77,18 @@ pub struct Variable {
 impl Variable {
     fn is_available(&self) -> bool {
         !matches!(self.access, Access::Unavailable(_))
+    }
+}
+
+impl From<&Param> for Variable {
+    fn from(param: &Param) -> Self {
+        let (ty, lanes) = match param.value {
+            ParamValue::Number(number) => (Type::Float, Vec4::X * number as f32),
+            ParamValue::Flag(flag) => (Type::Bool, Vec4::X * f32::from(flag)),
+            ParamValue::Vector(vector) => (Type::Vec3, vector.extend(0.0)),
+            ParamValue::Color(color) => (Type::Vec4, color),
+        };
+        Self { name: param.name.name.clone(), ty, access: Access::Number(lanes) }
     }
 }
 

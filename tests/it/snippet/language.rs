@@ -38,7 +38,7 @@ pub const VALID: &[&str] = &[
     "uintBitsToFloat(floatBitsToUint(p) >> 1u) + intBitsToFloat(floatBitsToInt(uv)).x",
     "other(id - 1).alive ? length(other(0).position - other(id).velocity) : event.position.y",
     "node_position(\"hand\").x + sample(\"flame\", uv).a + sample('smoke', .5).r",
-    "vec3 v = 1; v.xz = uv; v.zyx.x = 2; v.y++; highp float x = vec2(v).y + float(v) + vec4(uv, on, 1u).z; return - -x;",
+    "vec3 v = 1; v.xz = uv; v.zy *= 2; v.y++; highp float x = vec2(v).y + float(v) + vec4(uv, on, 1u).z; return - -x;",
     "float a, b; a = b = 2; { float a = a + 1; b = a; } for (int i = 0; i < 2; i++) { vec3 c; bool d; bvec2 e; } return (a += 1);",
     "1 / 0 + PI / (PI - PI) + 1e38 * 1e38 + smoothstep(1, 1, p) + clamp(p, 1, 0) + normalize(vec3(0)).x",
     "return 1; return 2;",

@@ -12,20 +12,29 @@ fn assert_refused(error: Option<Diagnostic>, says: &str) {
 
 #[test]
 fn nesting() {
-    let shapes: [fn(usize) -> String; 8] = [
+    let shapes: [fn(usize) -> String; 7] = [
         |n| format!("{}p{}", "sin(".repeat(n), ")".repeat(n)),
         |n| format!("{}p{}", "p + p * (".repeat(n), ")".repeat(n)),
         |n| format!("{}p", "- ".repeat(n)),
         |n| format!("{}p", "on ? p : ".repeat(n)),
         |n| format!("{}return p;{}", "{".repeat(n), "}".repeat(n)),
         |n| format!("{}return p;", "if (on) return t; else ".repeat(n)),
-        |n| format!("{}return p; return t;", "while (on) ".repeat(n)),
-        |n| format!("{}return p;{} return t;", "switch (id) { case 1: ".repeat(n), "}".repeat(n)),
+        |n| {
+            format!(
+                "{}{}return p; return t;",
+                "while (on) ".repeat(SNIPPET_LOOP_NESTING),
+                "if (on) ".repeat(n - SNIPPET_LOOP_NESTING)
+            )
+        },
     ];
     for shape in shapes {
         good(Gives::Number, &shape(SNIPPET_NESTING - 3));
         assert_refused(translate(Gives::Number, &shape(2_000)).err(), "nested");
     }
+    assert_refused(
+        translate(Gives::Nothing, &format!("{};", "while (on) ".repeat(SNIPPET_LOOP_NESTING + 1))).err(),
+        "nested",
+    );
 }
 
 #[test]

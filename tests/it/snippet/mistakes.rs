@@ -171,7 +171,8 @@ fn missing_and_unwanted_results() {
             ("⟦velocity * 2⟧", "assign it"),
             ("return ⟦position⟧;", "returns no value"),
             ("⟦life⟧ = 2", "may assign `position`"),
-            ("position.⟦xx⟧ = uv", "twice"),
+            ("⟦position.xx⟧ = uv", "each part once"),
+            ("⟦position.zy.x⟧ = 1", "after one dot"),
         ],
     );
 }

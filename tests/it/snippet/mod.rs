@@ -1,5 +1,6 @@
 //! Snippets, without a GPU: what is taken, what is refused and how it is said.
 
+mod export;
 mod files;
 mod language;
 mod limits;
@@ -52,6 +53,13 @@ fn variables() -> Vec<Variable> {
     stored.into_iter().chain(others).collect()
 }
 
+#[track_caller]
+fn assert_valid(wgsl: &str) {
+    let module = naga::front::wgsl::parse_str(wgsl).unwrap_or_else(|error| panic!("{}", error.emit_to_string(wgsl)));
+    let validity = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
+    assert!(validity.is_ok(), "{wgsl}\n{validity:?}");
+}
+
 /// Translates, and holds each success to the rule that it is valid in all three stages.
 fn translate_with(library: &Library, gives: Gives, code: &str) -> Result<Translated, Diagnostic> {
     let scope = Scope { gives, variables: &variables(), other: true, sample: true, library };
@@ -63,9 +71,7 @@ fn translate_with(library: &Library, gives: Gives, code: &str) -> Result<Transla
     for index in 0..translated.images.len() {
         wgsl += &format!("fn s1_sample_{index}(uv: vec2f) -> vec4f {{ return uv.xxyy; }}");
     }
-    let module = naga::front::wgsl::parse_str(&wgsl).unwrap_or_else(|error| panic!("{code}: {error}"));
-    let validity = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
-    assert!(validity.is_ok(), "{code}: {validity:?}");
+    assert_valid(&wgsl);
     Ok(translated)
 }
 

@@ -131,8 +131,7 @@ fn signature(name: &str, rule: Rule, given: &[Value]) -> Outcome<(Vec<Ty>, Ty)> 
     Ok(match rule {
         Rule::Lanewise if name == "mix" && given[2].ty.lanes().is_some_and(|(base, _)| base == Base::Bool) => {
             let ty = floats(common_lanes(&given[..2])?);
-            let flags = if given[2].ty == BOOL { BOOL } else { Ty::Lanes(Base::Bool, ty.cells()) };
-            (vec![ty.clone(), ty.clone(), flags], ty)
+            (vec![ty.clone(), ty.clone(), Ty::Lanes(Base::Bool, ty.cells())], ty)
         }
         Rule::Lanewise | Rule::Mended | Rule::AnyBase => {
             let base = if rule == Rule::AnyBase { common_base(given) } else { Base::Float };

@@ -17,9 +17,10 @@ impl Checker<'_> {
         let name = token.text.as_str();
         if let Some(ty) = self.library.ty(name) {
             let given = self.values(arguments)?;
-            return self
-                .construct(ty, given, at)
-                .map_err(|fault| fault.hint_if(decimal_comma(arguments).filter(|_| arguments.len() > 4)));
+            // `vec3(0,5, 1, 0)` is told from `vec3(0,1,0,1)` by its spaces.
+            let is_spaced = arguments.windows(2).any(|two| two[0].at.end + 1 < two[1].at.start);
+            let hint = decimal_comma(arguments).filter(|_| is_spaced && arguments.len() > ty.cells());
+            return self.construct(ty, given, at).map_err(|fault| fault.hint_if(hint));
         }
         let builtin = builtin::find(name);
         let overloads = self.library.functions(name);
@@ -191,15 +192,15 @@ impl Checker<'_> {
                 .hint(format!("write `{ty}({})`", vec!["0"; needed].join(", "))));
         }
         let base = ty.lanes().map_or(Base::Float, |(base, _)| base);
+        let is_cast =
+            matches!(&given[..], [only] if only.ty != ty && only.ty.cells() == needed && ty.lanes().is_some());
         let mut parts: Vec<Value> = given.into_iter().map(|value| value.cast(base)).collect();
         let mut function = ty.to_string();
         match &parts[..] {
-            [only] if only.ty == ty && only.known.is_some() && base != Base::Float => {
-                return Ok(Value { at: at.clone(), ..parts.remove(0) });
-            }
-            [only] if is_cut => return Ok(Value::new(format!("{}.{}", only.glsl, &"xyzw"[..needed]), ty, at)),
+            _ if is_cast => return Ok(Value { at: at.clone(), ..parts.remove(0) }),
+            [only] if is_cut => return Ok(Value::new(format!("({}).{}", only.glsl, &"xyzw"[..needed]), ty, at)),
             // naga does not make a matrix of one vector.
-            [only] if only.ty.cells() == 4 && matches!(ty, Ty::Matrix(..)) => {
+            [only] if only.ty.cells() == 4 && ty == Ty::Matrix(2, 2) => {
                 function = marks::own("", "matrix");
                 self.needs.definitions.insert(format!("mat2 {function}(const vec4 v) {{ return mat2(v.xy, v.zw); }}"));
             }

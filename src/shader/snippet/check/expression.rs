@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::value::Value;
+use super::value::{Swizzle, Value};
 use super::{Checker, operator};
 use crate::shader::snippet::fault::{Fault, Outcome};
 use crate::shader::snippet::marks;
@@ -89,13 +89,11 @@ impl Checker<'_> {
 
     pub(super) fn check_target(&mut self, expression: &Expression, target: &Value) -> Outcome<()> {
         self.assign(expression)?;
-        if let Form::Field(_, field) = &expression.form
-            && target.glsl.ends_with(&format!(".{}", field.text))
-            && field.text.char_indices().any(|(index, letter)| field.text[..index].contains(letter))
-        {
-            return Err(Fault::new(&field.at, "this assigns one part twice").hint("name each part once"));
+        match target.swizzle {
+            Swizzle::Tangled => Err(Fault::new(&target.at, "these parts cannot be assigned")
+                .hint("name each part once, after one dot, as in `v.xy = …`")),
+            Swizzle::None | Swizzle::Plain => Ok(()),
         }
-        Ok(())
     }
 
     /// `++` or `--`.
@@ -155,7 +153,7 @@ impl Checker<'_> {
                 format!("clamp({}, 0, {last})", index.glsl)
             }
         };
-        Ok(Value::new(format!("{}[{subscript}]", owner.glsl), ty, at))
+        Ok(Value { swizzle: owner.swizzle.within(), ..Value::new(format!("{}[{subscript}]", owner.glsl), ty, at) })
     }
 }
 
@@ -189,5 +187,12 @@ fn member(owner: Value, field: &Token, at: &Range<usize>) -> Outcome<Value> {
         }
         _ => return Err(missing.hint(format!("remove `.{name}`; only vectors and structs have named parts"))),
     };
-    Ok(Value::new(format!("{}.{glsl}", owner.glsl), ty, at))
+    let swizzle = match (owner.swizzle.within(), &owner.ty) {
+        (Swizzle::None, Ty::Lanes(..)) if name.len() > 1 => {
+            let repeats = name.char_indices().any(|(index, letter)| name[..index].contains(letter));
+            if repeats { Swizzle::Tangled } else { Swizzle::Plain }
+        }
+        (swizzle, _) => swizzle,
+    };
+    Ok(Value { swizzle, ..Value::new(format!("{}.{glsl}", owner.glsl), ty, at) })
 }

@@ -43,6 +43,10 @@ impl Checker<'_> {
                 let no = no.as_ref().map(|no| self.branch(no)).transpose()?;
                 format!("if ({condition}) {yes}{}", no.map(|no| format!("else {no}")).unwrap_or_default())
             }
+            Action::Loop(_) | Action::Switch(..) if self.breakable.len() == limits::SNIPPET_LOOP_NESTING => {
+                let message = format!("loops and switches are nested more than {} deep", limits::SNIPPET_LOOP_NESTING);
+                return Err(Fault::new(at, message).hint("join some of them into one"));
+            }
             Action::Loop(repetition) => self.scoped(|checker| checker.repetition(repetition))?,
             Action::Switch(subject, cases) => self.switch(subject, cases)?,
             Action::Return(value) => self.give(value.as_ref(), at)?,
@@ -115,7 +119,8 @@ impl Checker<'_> {
             glsl += &label.map_or("default:\n".into(), |label| format!("case {}:\n", label.glsl));
             let is_last = index + 1 == cases.len();
             if !case.body.is_empty() || is_last {
-                glsl += &(self.scoped(|checker| checker.statements(&case.body))? + "break;\n");
+                // naga sees that a case has ended only if the first jump at its top level is a `break`.
+                glsl += &format!("if (true) {}break;\n", self.scoped(|checker| checker.statements(&case.body))?);
                 if !is_last && !ends_with(&case.body, &|action| matches!(action, Action::Break | Action::Continue)) {
                     return Err(Fault::new(&case.at, "this case runs on into the next").hint("end it with `break;`"));
                 }

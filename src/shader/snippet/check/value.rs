@@ -14,11 +14,28 @@ pub struct Value {
     pub loose: bool,
     /// What it is as an integer, if that is known without running it.
     pub known: Option<i64>,
+    pub swizzle: Swizzle,
+}
+
+/// Whether a value is several lanes picked from a vector, which decides if it can be assigned.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Swizzle {
+    None,
+    Plain,
+    /// A lane is picked twice, or picked from lanes that were picked already.
+    Tangled,
+}
+
+impl Swizzle {
+    /// For a part of the value.
+    pub fn within(self) -> Self {
+        if self == Self::None { self } else { Self::Tangled }
+    }
 }
 
 impl Value {
     pub fn new(glsl: String, ty: Ty, at: &Range<usize>) -> Self {
-        Self { glsl, ty, at: at.clone(), loose: false, known: None }
+        Self { glsl, ty, at: at.clone(), loose: false, known: None, swizzle: Swizzle::None }
     }
 
     /// An integer constant, wrapped to 32 bits.
@@ -79,6 +96,7 @@ impl Value {
                 Ok(self.cast(base).spread(lanes))
             }
             _ if self.ty == *ty => Ok(self),
+            None if self.ty == BOOL && ty.lanes().is_some() => Ok(self.spread(ty.cells())),
             _ => Err(self.mismatch(ty)),
         }
     }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::shader::snippet::fault::{Fault, Outcome};
+use crate::shader::snippet::marks;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -86,7 +87,7 @@ fn token(rest: &str, first: char, start: usize) -> Outcome<(Kind, usize)> {
 }
 
 fn word_length(text: &str) -> usize {
-    text.find(|next: char| !next.is_ascii_alphanumeric() && next != '_').unwrap_or(text.len())
+    text.find(marks::ends_name).unwrap_or(text.len())
 }
 
 /// Letters that touch a number are taken with it, so that `2p` is one malformed number.

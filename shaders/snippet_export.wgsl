@@ -1,0 +1,8 @@
+// What an exported ribbon shape needs in place of a template.
+
+var<private> loop_capped: bool;
+var<private> particle: f32;
+
+fn steady_random(site: u32) -> f32 {
+    return rand2(vec2f(particle, f32(site)));
+}

@@ -1,0 +1,132 @@
+//! A ribbon's shape as code for other programs.
+
+mod aframe;
+mod function;
+
+use std::sync::Arc;
+
+use glam::Vec4;
+
+use super::draft::Draft;
+use super::{Access, Gives, Library, Scope, Type, Variable, event_fields};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::effect::{Attribute, Curve, Effect, Key, Output, Prop, Shape, Snippet, Value};
+use crate::files::Files;
+use crate::limits;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    Glsl,
+    Wgsl,
+    Hlsl,
+    /// The `ribbonShape` item of A-Frame's `sprite-particles` attribute.
+    AFrame,
+}
+
+/// What an exported function may take. It always takes the first two.
+const INPUTS: [(&str, Type); 7] = [
+    ("p", Type::Float),
+    ("t", Type::Float),
+    ("age", Type::Float),
+    ("life", Type::Float),
+    ("id", Type::Float),
+    ("position", Type::Vec3),
+    ("velocity", Type::Vec3),
+];
+
+/// The output's `ribbon_shape` as a self-contained `ribbon_shape(p, t, …)`, or as `ribbonShape: =…`.
+///
+/// Params are written as their present values, and keys that vary between particles as their means.
+pub fn export_function(
+    effect: &Effect,
+    output: &Output,
+    language: Language,
+    files: &Files,
+) -> Result<String, Vec<Diagnostic>> {
+    let read = |file: &crate::effect::AssetPath| files.text(&file.path).map_err(|error| vec![error.at(&file.span)]);
+    let library = Library::new(&effect.glsl.iter().map(read).collect::<Result<Vec<_>, _>>()?)?;
+    let span = output.props.span(Prop::RibbonShape).unwrap_or(&output.span);
+    let snippet = match output.props.get(Prop::RibbonShape) {
+        Some(Value::Snippet(snippet)) => snippet.clone(),
+        Some(Value::Curve(curve)) => formula(curve, span),
+        _ => formula(&Curve::constant(Vec4::X), span),
+    };
+
+    let mut variables: Vec<Variable> = INPUTS.iter().map(|(name, ty)| input(name, *ty)).collect();
+    variables.extend(effect.params.iter().map(Variable::from));
+    let owner = effect.emitters.iter().find(|emitter| emitter.outputs.iter().any(|own| std::ptr::eq(own, output)));
+    for attribute in owner.iter().flat_map(|emitter| &emitter.attributes) {
+        variables.push(attribute_input(attribute, &variables, &library));
+    }
+    variables.extend(event_fields(&snippet).iter().map(|field| Variable {
+        name: format!("event.{}", field.name),
+        ty: Type::Float,
+        access: Access::Unavailable("an exported shape has no events: keep the value in an `attribute`, and read that"),
+    }));
+    if language == Language::AFrame {
+        for variable in variables[1..].iter_mut().filter(|variable| !matches!(variable.access, Access::Number(_))) {
+            variable.access = Access::Unavailable("A-Frame's `ribbonShape` knows only `p`: put a number in its place");
+        }
+    }
+
+    let scope = Scope { gives: Gives::Number, variables: &variables, other: false, sample: false, library: &library };
+    let draft = Draft::new(&snippet.code, &scope).map_err(|fault| vec![fault.place(|part| snippet.locate(part))])?;
+    if let Some((_, at)) = draft.uses.nodes.first() {
+        let error =
+            Diagnostic::error("an exported shape has no nodes").hint("put a `param` or a `vec3(…)` in its place");
+        return Err(vec![error.at(&snippet.locate(at.clone()))]);
+    }
+    let text = match language {
+        Language::AFrame => aframe::item(&draft, &snippet),
+        _ => function::definition(draft, &variables, &snippet, language).map_err(|refusal| refusal.diagnostic()),
+    };
+    text.map_err(|error| vec![error.at(span)])
+}
+
+fn input(name: &str, ty: Type) -> Variable {
+    Variable { name: name.into(), ty, access: Access::Read(name.into()) }
+}
+
+fn attribute_input(attribute: &Attribute, earlier: &[Variable], library: &Library) -> Variable {
+    let ty = match (&attribute.value, attribute.shape) {
+        (Value::Snippet(snippet), _) => {
+            let mut variables = earlier.to_vec();
+            variables.extend(event_fields(snippet).iter().map(|field| {
+                let is_vector = matches!(field.name.as_str(), "position" | "velocity");
+                let ty = if field.name == "color" {
+                    Type::Vec4
+                } else if is_vector {
+                    Type::Vec3
+                } else {
+                    Type::Float
+                };
+                input(&format!("event.{}", field.name), ty)
+            }));
+            let scope = Scope { gives: Gives::Any, variables: &variables, other: true, sample: false, library };
+            Draft::new(&snippet.code, &scope).ok().and_then(|draft| draft.uses.ty).unwrap_or(Type::Float)
+        }
+        (_, Some(Shape::Vector)) => Type::Vec3,
+        (_, Some(Shape::Color)) => Type::Vec4,
+        _ => Type::Float,
+    };
+    input(&attribute.name.name, ty)
+}
+
+/// Keys as a snippet: the first value, plus a ramp for each change.
+fn formula(curve: &Curve, span: &Span) -> Snippet {
+    let mean = |key: &Key| key.choices.iter().flatten().map(|end| end.x).sum::<f32>() / (2 * key.choices.len()) as f32;
+    let ramp = |pair: &[Key]| {
+        let (rise, start, run) = (mean(&pair[1]) - mean(&pair[0]), pair[0].at, pair[1].at - pair[0].at);
+        (rise != 0.0).then(|| match run {
+            0.0 => format!("{rise:?} * step({start:?}, p)"),
+            1.0 => format!("{rise:?} * p"),
+            _ => format!("{rise:?} * clamp((p - {start:?}) / {run:?}, 0.0, 1.0)"),
+        })
+    };
+    let terms: Vec<String> =
+        [format!("{:?}", mean(&curve.keys[0]))].into_iter().chain(curve.keys.windows(2).filter_map(ramp)).collect();
+    let sums: Vec<String> =
+        terms.chunks(limits::SNIPPET_CHAIN / 2).map(|terms| terms.join(" + ").replace("+ -", "- ")).collect();
+    let code = if sums.len() == 1 { sums.concat() } else { format!("({})", sums.join(") + (")) };
+    Snippet { code: code.into(), span: span.clone(), offsets: Arc::default() }
+}
