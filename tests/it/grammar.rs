@@ -43,8 +43,14 @@ fn missing_parts_take_the_default_and_empty_items_are_zero() {
 #[test]
 fn names_ignore_case_and_dashes_and_the_last_wins() {
     let rate = |attributes| pasted(attributes).props.number(Prop::SpawnRate);
-    assert_eq!(["spawn-rate: 2", "SPAWNRATE:3..9", "spawnRate: 1; spawn_rate: 4;", "spawnRate: 5; spawnRate:"].map(rate), [2.0, 3.0, 4.0, 10.0]);
-    assert_eq!(["enable: false", "enable: 0", "enable: true"].map(|it| pasted(it).props.flag(Prop::Enable)), [false, true, true]);
+    assert_eq!(
+        ["spawn-rate: 2", "SPAWNRATE:3..9", "spawnRate: 1; spawn_rate: 4;", "spawnRate: 5; spawnRate:"].map(rate),
+        [2.0, 3.0, 4.0, 10.0]
+    );
+    assert_eq!(
+        ["enable: false", "enable: 0", "enable: true"].map(|it| pasted(it).props.flag(Prop::Enable)),
+        [false, true, true]
+    );
     assert_eq!(pasted("ribbonUVMultipler: 3").outputs[0].props.number(Prop::RibbonUvMultiplier), 3.0);
     assert_eq!(pasted("radialType: circleXZ").props.word::<RadialType>(Prop::RadialType), RadialType::CircleXz);
 }
@@ -55,18 +61,25 @@ fn textures_are_files_names_or_nothing() {
         Some(TextureSource::File(file)) => file.path.file_name().unwrap().to_str().unwrap().to_owned(),
         other => format!("{other:?}"),
     };
-    let found = ["texture: url('a;b.png'); scale: 2", "texture: art/c.jpg", "texture: #blob", "texture: url()"].map(texture);
+    let found =
+        ["texture: url('a;b.png'); scale: 2", "texture: art/c.jpg", "texture: #blob", "texture: url()"].map(texture);
     assert_eq!(found, ["a;b.png", "c.jpg", "Some(Builtin(Blob))", "None"]);
 }
 
 #[test]
 fn a_camera_facing_width_is_the_components_at_ten_metres() {
     let width = |more: &str| ends::<1>(&format!("trailInterval: .1; trailType: {more}"), Prop::RibbonWidth)[0][0][0];
-    let cases = [("ribbon", 0.083_91), ("Ribbon; ribbonWidth: 2", 0.167_82), ("ribbon; usePerspective: false", 0.839_1), ("ribbon3D; ribbonWidth: 2", 2.0)];
+    let cases = [
+        ("ribbon", 0.083_91),
+        ("Ribbon; ribbonWidth: 2", 0.167_82),
+        ("ribbon; usePerspective: false", 0.839_1),
+        ("ribbon3D; ribbonWidth: 2", 2.0),
+    ];
     for (more, metres) in cases {
         assert!((width(more) - metres).abs() < 1e-5, "{more}");
     }
-    let set_after = effect(r#"emitter("e").aframe("trailType: ribbon; trailInterval: .1; ribbonWidth: 9").ribbon_width(2);"#);
+    let set_after =
+        effect(r#"emitter("e").aframe("trailType: ribbon; trailInterval: .1; ribbonWidth: 9").ribbon_width(2);"#);
     assert_eq!(set_after.emitters[0].outputs[0].props.extent(Prop::RibbonWidth).unwrap()[0].x, 2.0);
 }
 
@@ -75,13 +88,18 @@ fn a_string_keeps_the_components_trails_order_and_depth() {
     assert_eq!(pasted("trailType: ribbon").outputs[0].kind, OutputKind::Quad);
     assert_eq!(effect(r#"emitter("e").trail_type("ribbon");"#).emitters[0].outputs[0].kind, OutputKind::Ribbon);
     assert!(!pasted("").outputs[0].is_sorted());
-    assert_eq!(pasted("particleOrder: oldest").outputs[0].props.word::<ParticleOrder>(Prop::ParticleOrder), ParticleOrder::Oldest);
+    assert_eq!(
+        pasted("particleOrder: oldest").outputs[0].props.word::<ParticleOrder>(Prop::ParticleOrder),
+        ParticleOrder::Oldest
+    );
     assert!(!pasted("blending: none").outputs[0].writes_depth());
 }
 
 #[test]
 fn keys_past_the_slots_are_dropped_before_spacing() {
-    let places = |attributes| keys::<1>(&pasted(attributes).outputs[0].props, Prop::Scale).iter().map(|key| key.0).collect::<Vec<_>>();
+    let places = |attributes| {
+        keys::<1>(&pasted(attributes).outputs[0].props, Prop::Scale).iter().map(|key| key.0).collect::<Vec<_>>()
+    };
     assert_eq!(places("scale: 1,2,3,4,5,6,7; overTimeSlots: 3"), [0.0, 0.5, 1.0]);
     assert_eq!(places("scale: 1,2,3,4,5,6,7").len(), 7);
 }
@@ -96,9 +114,22 @@ fn draggable_numbers_are_found_in_code_snippets_and_text() {
 #[test]
 fn code_within_a_string_is_tokenized() {
     let text = "let s = `a${f(#{ b: 1 })}c` /* /* d */ */";
-    let found: Vec<_> = syntax::tokens(text).into_iter().filter(|it| it.kind != TokenKind::Symbol).map(|it| (it.kind, &text[it.range])).collect();
+    let found: Vec<_> = syntax::tokens(text)
+        .into_iter()
+        .filter(|it| it.kind != TokenKind::Symbol)
+        .map(|it| (it.kind, &text[it.range]))
+        .collect();
     use TokenKind::*;
-    let expected = [(Keyword, "let"), (Name, "s"), (Text, "`a${"), (Name, "f"), (Name, "b"), (Number, "1"), (Text, "}c`"), (Comment, "/* /* d */ */")];
+    let expected = [
+        (Keyword, "let"),
+        (Name, "s"),
+        (Text, "`a${"),
+        (Name, "f"),
+        (Name, "b"),
+        (Number, "1"),
+        (Text, "}c`"),
+        (Comment, "/* /* d */ */"),
+    ];
     assert_eq!(found, expected);
 }
 
@@ -107,13 +138,46 @@ fn soup(pieces: &'static [&'static str]) -> impl Strategy<Value = String> {
 }
 
 const VALUE_PIECES: &[&str] = &[
-    "1", "0", "-", ".", "..", ",", " ", "  ", "e", "1e99", "red", "#", "#fa0", "(", ")", "url(", "'", "=", "p", ";", ":", "é", "−",
-    "\u{a0}", "\n", "forever", "nan", "false", "rgb(", "%",
+    "1", "0", "-", ".", "..", ",", " ", "  ", "e", "1e99", "red", "#", "#fa0", "(", ")", "url(", "'", "=", "p", ";",
+    ":", "é", "−", "\u{a0}", "\n", "forever", "nan", "false", "rgb(", "%",
 ];
 
 const SCRIPT_PIECES: &[&str] = &[
-    "emitter(\"e\")", ".size", ".aframe", "(", ")", "[", "]", "{", "}", "#{", "\"", "`", "${", "'", "#\"", "\\", ",", ";", ".", "..", "1",
-    "|t|", "let ", "a", " = ", "fn ", "\r\n", "\r", "é", "“", "/*", "//", "::", "import ", "%",
+    "emitter(\"e\")",
+    ".size",
+    ".aframe",
+    "(",
+    ")",
+    "[",
+    "]",
+    "{",
+    "}",
+    "#{",
+    "\"",
+    "`",
+    "${",
+    "'",
+    "#\"",
+    "\\",
+    ",",
+    ";",
+    ".",
+    "..",
+    "1",
+    "|t|",
+    "let ",
+    "a",
+    " = ",
+    "fn ",
+    "\r\n",
+    "\r",
+    "é",
+    "“",
+    "/*",
+    "//",
+    "::",
+    "import ",
+    "%",
 ];
 
 proptest! {

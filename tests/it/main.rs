@@ -3,3 +3,11 @@
 mod script;
 
 mod snippet;
+
+mod grammar;
+
+mod mistakes;
+
+mod reference;
+
+mod script_limits;

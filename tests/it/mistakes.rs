@@ -50,7 +50,10 @@ fn each_mistake_is_pointed_at_with_what_to_type() {
             let (script, expected) = parse(case);
             for script in [script.replace('\n', "\r\n"), script] {
                 let found = crate::script::run(&script).diagnostics;
-                if expected.is_empty() || found.len() != expected.len() || !expected.iter().all(|it| found.iter().any(|found| it.is(found))) {
+                if expected.is_empty()
+                    || found.len() != expected.len()
+                    || !expected.iter().all(|it| found.iter().any(|found| it.is(found)))
+                {
                     failures.push(format!("{}\n{found:?}", case.trim_end()));
                     break;
                 }

@@ -6,7 +6,9 @@ use sparkloom::script::reference;
 
 #[test]
 fn the_generated_files_are_current() {
-    for (path, text) in [("docs/reference.md", reference::markdown()), ("editors/sparkloom.d.rhai", reference::definitions())] {
+    for (path, text) in
+        [("docs/reference.md", reference::markdown()), ("editors/sparkloom.d.rhai", reference::definitions())]
+    {
         let file = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
         if std::env::var_os("UPDATE_REFERENCE").is_some() {
             std::fs::write(&file, &text).unwrap();
@@ -21,7 +23,9 @@ fn every_documented_function_can_be_called() {
     for entry in reference::entries().iter().filter(|entry| entry.group == "Functions") {
         let count = entry.signature.split(',').count();
         let works = |argument: &&str| {
-            crate::script::run(&format!("{}({});", entry.name, vec![*argument; count].join(", "))).diagnostics.is_empty()
+            crate::script::run(&format!("{}({});", entry.name, vec![*argument; count].join(", ")))
+                .diagnostics
+                .is_empty()
         };
         assert!(["1", "[1, 2, 3]", "[[0, 1]]", "1..2"].iter().any(works), "{}", entry.signature);
     }
@@ -37,7 +41,11 @@ fn every_documented_method_is_known_to_its_handles() {
                 _ => "\"a\"",
             };
             let found = crate::script::run(&format!("{constructor}({arguments}).{}(());", entry.name)).diagnostics;
-            assert!(found.len() == 1 && !found[0].message.contains("no setting"), "{constructor}.{}: {found:?}", entry.name);
+            assert!(
+                found.len() == 1 && !found[0].message.contains("no setting"),
+                "{constructor}.{}: {found:?}",
+                entry.name
+            );
         }
     }
 }

@@ -13,7 +13,8 @@ use crate::script::{effect, run, run_with, step};
 #[track_caller]
 fn refused(text: &str, message: &str) {
     let found = run(text).diagnostics;
-    let is_refusal = |it: &sparkloom::diagnostic::Diagnostic| it.is_error() && it.span.is_some() && it.message.contains(message);
+    let is_refusal =
+        |it: &sparkloom::diagnostic::Diagnostic| it.is_error() && it.span.is_some() && it.message.contains(message);
     assert!(found.iter().any(is_refusal), "{found:?}");
 }
 
@@ -55,7 +56,11 @@ fn each_size_may_reach_its_limit_and_not_pass_it() {
         (|n| format!("emitter(\"e\").size(\"{}1\");", "1,".repeat(n - 1)), limits::KEYS, "keys"),
         (|n| format!("label(\"{}\");", "é".repeat(n)), limits::NAME_CHARACTERS, "characters"),
         (|n| "\n".repeat(n - 1), limits::SCRIPT_LINES, "lines"),
-        (|n| format!("node(\"n0\"); for i in 0..{n} {{ node(`n${{i + 1}}`).attach(`n${{i}}`); }}"), limits::NODE_DEPTH, "deep"),
+        (
+            |n| format!("node(\"n0\"); for i in 0..{n} {{ node(`n${{i + 1}}`).attach(`n${{i}}`); }}"),
+            limits::NODE_DEPTH,
+            "deep",
+        ),
     ];
     for (script, limit, message) in cases {
         effect(&script(limit));
@@ -69,7 +74,16 @@ fn long_chains_work_and_deep_nesting_is_refused() {
         effect(&format!("fn f() {{ for i in 0..2 {{ emitter(`e${{i}}`){}; }} }} f();", ".size(1)".repeat(250)));
         effect("fn down(n) { if n > 0 { down(n - 1) } } down(90);");
         refused(&format!("emitter(\"e\"){};", ".size(1)".repeat(100_000)), "deep");
-        for (open, close) in [("(", ")"), ("[", "]"), ("-", ""), ("{", "}"), ("|| ", ""), ("1 + ", ""), ("`${", "}`"), ("if true {} else ", "")] {
+        for (open, close) in [
+            ("(", ")"),
+            ("[", "]"),
+            ("-", ""),
+            ("{", "}"),
+            ("|| ", ""),
+            ("1 + ", ""),
+            ("`${", "}`"),
+            ("if true {} else ", ""),
+        ] {
             refused(&format!("let a = {}1{};", open.repeat(50_000), close.repeat(50_000)), "");
         }
     });
@@ -77,7 +91,9 @@ fn long_chains_work_and_deep_nesting_is_refused() {
 
 #[test]
 fn imports_are_limited() {
-    let files: Vec<_> = (0..=limits::IMPORTS).map(|index| (format!("scene/f{index}.rhai"), format!("import \"f{}\";", index + 1))).collect();
+    let files: Vec<_> = (0..=limits::IMPORTS)
+        .map(|index| (format!("scene/f{index}.rhai"), format!("import \"f{}\";", index + 1)))
+        .collect();
     let files: Vec<_> = files.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect();
     assert!(run_with("import \"f0\";", &files).diagnostics[0].message.contains("at most"));
 }
@@ -112,7 +128,9 @@ fn closures_that_run_away_while_playing_fail_alone() {
 #[test]
 fn an_effect_that_holds_deep_constants_can_be_dropped_anywhere() {
     on_small_stack(|| {
-        let effect = effect("fn deep() { let f = || 1; for i in 0..50000 { let g = f; f = || g; } f } const D = deep(); node(\"n\").at(|t| [t, 0, 0]);");
+        let effect = effect(
+            "fn deep() { let f = || 1; for i in 0..50000 { let g = f; f = || g; } f } const D = deep(); node(\"n\").at(|t| [t, 0, 0]);",
+        );
         assert!(effect.nodes[1].props.is_track(Prop::NodePosition));
     });
 }
@@ -148,13 +166,30 @@ fn floods_of_errors_and_prints_are_cut_short() {
 fn scripts_write_no_file_start_no_program_and_reach_no_network() {
     let folder = tempfile::tempdir().unwrap();
     let target = format!("{:?}", folder.path().join("made"));
-    for call in ["write", "open", "open_file", "write_file", "save", "system", "exec", "command", "shell", "fetch", "http_get", "env"] {
+    for call in [
+        "write",
+        "open",
+        "open_file",
+        "write_file",
+        "save",
+        "system",
+        "exec",
+        "command",
+        "shell",
+        "fetch",
+        "http_get",
+        "env",
+    ] {
         refused(&format!("{call}({target});"), "there is no function");
     }
     refused("eval(\"1\");", "cannot run text");
     refused("Fn(\"ev\" + \"al\").call(\"1\");", "");
     refused("Fn(\"sleep\").call(100);", "cannot sleep");
-    for text in ["import \"https://example.invalid/a\";", "glsl(\"//example.invalid/a\");", "mesh(\"m\", \"ftp://example.invalid/a.obj\");"] {
+    for text in [
+        "import \"https://example.invalid/a\";",
+        "glsl(\"//example.invalid/a\");",
+        "mesh(\"m\", \"ftp://example.invalid/a.obj\");",
+    ] {
         refused(text, "nothing is downloaded");
     }
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);

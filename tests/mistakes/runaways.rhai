@@ -14,7 +14,7 @@ f(0);
 // --- a string doubled in a loop
 let s = "x";
 loop { s += s; }
-//     ^ error: too large | never ends
+//       ^ error: too large | never ends
 
 // --- a list doubled in a loop
 let a = [1];

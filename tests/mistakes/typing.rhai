@@ -149,7 +149,7 @@ emitter("a").color(#ff8800);
 
 // --- a backslash in a path
 emitter("a").texture("art\spark.png");
-//                       ^ error: a backslash | write `/`
+//                   ^ error: a backslash | write `/`
 
 // --- a name with an accent
 let größe = 1;

@@ -139,4 +139,4 @@ if 1 {}
 
 // --- a loop through fractions
 for x in 0..0.5 {}
-//       ^ error: counts through whole numbers | `for i in 0..10`
+//        ^ error: counts through whole numbers | `for i in 0..10`

@@ -60,5 +60,5 @@ fn living(emitter: &Emitter) -> f64 {
         burst.count as f64 * burst.every_seconds.map_or(1.0, |every| whole_above(seconds / every).max(1.0))
     });
     let steady = !props.is_track(Prop::SpawnRate) && (emitter.burst.is_none() || props.has(Prop::SpawnRate));
-    bursts + if steady { whole_above(props.number(Prop::SpawnRate) * seconds) } else { 0.0 }
+    bursts + if steady { (props.number(Prop::SpawnRate) * seconds).round() } else { 0.0 }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::diagnostic::{Diagnostic, Span};
-use crate::effect::grammar::quoted;
+use crate::diagnostic::Diagnostic;
+use crate::effect::grammar::{listed, quoted};
 use crate::effect::*;
 use crate::limits;
 
@@ -83,24 +83,19 @@ fn step_rate_clash(effect: &Effect, raised: &Raised) -> Option<Diagnostic> {
         links(emitter).into_iter().for_each(|event| members.entry(event).or_default().push(emitter));
     }
     for event in effect.emitters.iter().flat_map(|emitter| &emitter.spawn_on) {
-        let mut family = members.remove(&event.name).unwrap_or_default();
-        let mut first: Option<(&Emitter, f64)> = None;
+        let (mut family, mut explicit) = (members.remove(&event.name).unwrap_or_default(), BTreeMap::new());
         while let Some(emitter) = family.pop() {
             family.extend(links(emitter).iter().filter_map(|event| members.remove(event)).flatten());
-            let Some(span) = emitter.props.span(Prop::StepRate) else { continue };
-            let rate = emitter.props.number(Prop::StepRate);
-            let (other, other_rate) = *first.get_or_insert((emitter, rate));
-            if rate != other_rate {
-                return Some(clash(emitter, other, other_rate, span));
-            }
+            explicit.extend(emitter.props.span(Prop::StepRate).map(|span| (emitter.node, (emitter, span))));
+        }
+        let rate = |emitter: &Emitter| emitter.props.number(Prop::StepRate);
+        if let Some((_, (first, _))) = explicit.pop_first()
+            && let Some((other, span)) = explicit.values().find(|(other, _)| rate(other) != rate(first))
+        {
+            let names = listed([first, other].map(|emitter| emitter.name.name.as_str()), "and");
+            let clash = Diagnostic::error(format!("{names} are joined by events, so they must step at one rate"));
+            return Some(clash.at(span).hint(format!("write `step_rate({})` on both", rate(first))));
         }
     }
     None
-}
-
-fn clash(emitter: &Emitter, other: &Emitter, rate: f64, span: &Span) -> Diagnostic {
-    let (name, other) = (quoted(&emitter.name.name), quoted(&other.name.name));
-    Diagnostic::error(format!("{name} and {other} are joined by events, so they must step at one rate"))
-        .at(span)
-        .hint(format!("write `step_rate({rate})` on both"))
 }

@@ -28,7 +28,8 @@ pub fn failure(mut error: EvalAltResult, sources: &Sources) -> Diagnostic {
     }
     match sources.find(position) {
         Some((file, token)) => reword(error, file, token).at(&file.span(token..token + 1)),
-        None => reword(error, &sources.0[0], usize::MAX / 2),
+        // The caller knows the place. No token is near this one, so nothing is read into the text.
+        None => reword(error, &sources.0[0], sources.0[0].tokens.len() + 2),
     }
 }
 
@@ -38,7 +39,10 @@ fn reword(error: EvalAltResult, file: &File, token: usize) -> Diagnostic {
         ErrorRuntime(value, _) => own(&value).unwrap_or_else(|| {
             fault(format!("the script stopped itself with {}", quoted(&value.to_string())), "this comes from `throw`")
         }),
-        ErrorTerminated(stop, _) => own(&stop).unwrap_or(Stop::Operations).into(),
+        ErrorTerminated(stop, _) => {
+            let fault = Diagnostic::from(own(&stop).unwrap_or(Stop::Operations));
+            Diagnostic { span: loop_around(file, token).map(|at| file.span(at..at + 1)), ..fault }
+        }
         ErrorVariableNotFound(name, _) => unknown_variable(&name, file, token),
         ErrorFunctionNotFound(signature, _) => unknown_function(&signature, file, token),
         ErrorModuleNotFound(name, _) => fault(
@@ -52,10 +56,7 @@ fn reword(error: EvalAltResult, file: &File, token: usize) -> Diagnostic {
         ErrorMismatchDataType(wanted, given, _) | ErrorMismatchOutputType(wanted, given, _) => {
             match (wanted.as_str(), given.as_str()) {
                 ("i64", "f64") => fault("a whole number is needed here", "use `floor(…)` or `round(…)`"),
-                ("bool", _) => fault(
-                    format!("a condition is `true` or `false`, not {}", noun(&given)),
-                    "compare it, as in `x > 0`",
-                ),
+                ("bool", _) => not_a_condition(noun(&given)),
                 _ => fault(
                     format!("{} is needed here, not {}", noun(&wanted), noun(&given)),
                     "check what this value holds with `print(…)`",
@@ -94,6 +95,10 @@ fn reword(error: EvalAltResult, file: &File, token: usize) -> Diagnostic {
     }
 }
 
+pub fn not_a_condition(given: &str) -> Diagnostic {
+    fault(format!("a condition is `true` or `false`, not {given}"), "compare it, as in `x > 0`")
+}
+
 pub fn too_large() -> Diagnostic {
     let (items, bytes) = (limits::ARRAY_ITEMS, limits::STRING_BYTES);
     fault(
@@ -122,6 +127,18 @@ fn function_around(file: &File, token: usize) -> Option<std::ops::Range<usize>> 
     declared(file, &["fn"])
         .filter_map(|(at, _)| Some(at..file.closer(file.closer(at + 1)? + 1)?))
         .find(|body| body.contains(&token))
+}
+
+/// The keyword of the loop around a token that is most likely the endless one: a `for` always ends.
+fn loop_around(file: &File, token: usize) -> Option<usize> {
+    let encloses = |at: &usize| {
+        let body = (*at..file.tokens.len()).find(|at| file.text(*at) == "{");
+        body.and_then(|body| file.closer(body)) >= Some(token)
+    };
+    let find = |keywords: &[&str]| {
+        (0..file.tokens.len().min(token + 1)).filter(|at| keywords.contains(&file.text(*at))).find(encloses)
+    };
+    find(&["loop", "while", "do"]).or_else(|| find(&["for"]))
 }
 
 fn is_word(name: &str) -> bool {

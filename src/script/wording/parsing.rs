@@ -62,6 +62,9 @@ fn pasted(file: &File, token: usize) -> Option<Diagnostic> {
 
 fn number_slip(file: &File, token: usize) -> Option<Diagnostic> {
     let before = token.saturating_sub(1);
+    if (file.text(token), file.text(token + 1)) == ("..", ".") {
+        return Some(fault("a range has two dots", "write `1..2`, or `1..0.5`"));
+    }
     for at in [token, before, token + 1] {
         let text = file.text(at);
         if text == "."
@@ -89,8 +92,11 @@ fn number_slip(file: &File, token: usize) -> Option<Diagnostic> {
     if file.text(token) == "," {
         return decimal_comma(file, before..token);
     }
-    let is_unit = ["°", "%"].contains(&file.text(token)) || (file.text(before) == "%" && file.text(token) == ")");
-    is_unit.then(|| fault("a number has no unit", "write the number alone; angles are in degrees, and 50% is `0.5`"))
+    let unit = [token, before]
+        .into_iter()
+        .find(|at| matches!((file.text(*at), file.text(at + 1)), ("°", _) | ("%", ")" | "," | "]")))?;
+    let hint = "write the number alone; angles are in degrees, and 50% is `0.5`";
+    Some(fault("a number has no unit", hint).at(&file.span(unit..unit + 1)))
 }
 
 /// Habits from JavaScript, Python, C and CSS.
@@ -121,7 +127,7 @@ fn other_language(file: &File, token: usize) -> Option<Diagnostic> {
         (_, "new", _) => fault("nothing needs `new`", "delete it"),
         (_, "eval", _) => fault("a script cannot run text as code", "write the code itself, or `import` a file"),
         ("(" | ",", "=", _) => fault("a snippet needs quotes", "write it as `\"=…\"`"),
-        (_, "..", _) if next == "." => fault("a range has two dots", "write `1..2`, or `1..0.5`"),
+        ("if" | "while", ..) if file.is(token, Number) => super::failure::not_a_condition("a number"),
         (_, ":", _) if file.text(token.wrapping_sub(2)) == "{" => {
             fault("a map starts with `#{`", format!("write `#{{ {before}: … }}`"))
         }
