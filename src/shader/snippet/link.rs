@@ -26,7 +26,7 @@ impl Refusal {
         if std::env::var_os("SNIPPET_DEBUG").is_some() {
             eprintln!("NAGA {}", self.0);
         }
-        if ["zero", "overflow", "shift", "infinite", "nan", "bounds", "clamp", "represent"]
+        if ["zero", "range", "overflow", "shift", "infinite", "nan", "bounds", "clamp", "represent"]
             .iter()
             .any(|word| self.0.contains(word))
         {

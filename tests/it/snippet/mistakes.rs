@@ -145,6 +145,7 @@ fn wrong_types() {
             ("float a[⟦id⟧]; return 1;", "whole number"),
             ("node_position(⟦p⟧).x", "in quotes"),
             ("⟦ivec2(1) / ivec2(0) == ivec2(1) ? 1 : 0⟧", "division by 0"),
+("⟦log(uvec2(0)).x⟧", "constant part"),
         ],
     );
     assert_errors(Gives::Color, &[("⟦uv⟧", "a colour is needed")]);

@@ -130,21 +130,22 @@ impl<'a> Checker<'a> {
         let mut known: Vec<&str> = self.blocks.iter().flat_map(|block| block.keys()).map(String::as_str).collect();
         known.extend(self.library.value_names());
         known.sort_unstable();
-        let variables = self.variables().iter().filter(|variable| variable.is_available());
-        let variables: Vec<&str> = variables.map(|variable| variable.name.as_str()).collect();
+        let available = self.variables().iter().filter(|variable| variable.is_available());
+        let is_listed = |variable: &&Variable| {
+            !matches!(variable.access, Access::Number(_)) && variable.name.contains('.') == name.contains('.')
+        };
+        let listed: Vec<&str> = available.clone().filter(is_listed).map(|variable| variable.name.as_str()).collect();
         let fault = Fault::new(at, format!("unknown name `{name}`"));
         if self.scope.is_none() && habits::is_among(name, "p t age life id position velocity dt uv normal color") {
             return fault.hint("a file cannot see a snippet's variables: pass it as an argument");
         }
-        let plain: Vec<_> =
-            variables.iter().filter(|other| other.contains('.') == name.contains('.')).copied().collect();
         fault
             .hint(format!("declare it first, as in `float {name} = 1.;`"))
             .hint_if(
-                (!plain.is_empty())
-                    .then(|| format!("this snippet knows `{}`, and each `param` of the script", plain.join("`, `"))),
+                (!listed.is_empty())
+                    .then(|| format!("this snippet knows `{}`, and each `param` of the script", listed.join("`, `"))),
             )
-            .suggest(name, CONSTANTS.iter().map(|(name, _)| *name).chain(known).chain(variables))
+            .suggest(name, CONSTANTS.iter().map(|(name, _)| *name).chain(known).chain(available.map(|variable| variable.name.as_str())))
             .hint_if(habits::word(name))
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::shader::snippet::fault::{Fault, Outcome};
+use crate::shader::snippet::marks;
 use crate::shader::snippet::ty::{BOOL, Base, FLOAT, Ty};
 
 #[derive(Clone, Debug)]
@@ -58,6 +59,8 @@ impl Value {
         match (self.ty.lanes(), self.known) {
             (Some((own, _)), _) if own == base => self,
             (_, Some(known)) if matches!(base, Base::Int | Base::Uint) => Self::integer(known, base, &self.at),
+            // As data, like any other float, so that `sqrt(-N)` is not folded and refused.
+            (_, Some(known)) if base == Base::Float => Self::new(marks::number(known as f32), FLOAT, &self.at),
             (Some((_, lanes)), _) => self.wrap(Ty::Lanes(base, lanes)),
             (None, _) => self,
         }
