@@ -5,10 +5,12 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
 use glam::DVec4;
-use rhai::{Caches, Dynamic, EvalContext, FnPtr, Module, NativeCallContext, Position, Scope, ScriptFuncPayload};
+use rhai::{Caches, Dynamic, EvalContext, FnPtr, Module, NativeCallContext, Position, Scope};
+use rhai::{ScriptFuncDef, ScriptFuncPayload};
 
 use super::argument::Argument;
 use super::engine::{ENGINE, Outcome};
+use super::plan::{Frame, Plan, Purpose};
 use super::sources::{File, Sources};
 use super::{guard, random, values, wording};
 use crate::diagnostic::{Diagnostic, Span};
@@ -62,10 +64,12 @@ pub struct Closure {
     pub span: Span,
     code: Finished,
     definition: OnceLock<Option<Definition>>,
+    plan: OnceLock<Option<Plan>>,
 }
 
 struct Definition {
     library: Arc<Module>,
+    body: Arc<ScriptFuncDef>,
     parameters: usize,
     /// Whether its file's functions are all that it needs.
     stands_alone: bool,
@@ -88,15 +92,46 @@ impl Closure {
         let captured = function.curry().to_vec();
         function.set_curry([]);
         let (function, hash) = (Some(function), hasher.finish());
-        Ok(Self { function, captured, hash, salt, span, code: code.clone(), definition: OnceLock::new() })
+        Ok(Self {
+            function,
+            captured,
+            hash,
+            salt,
+            span,
+            code: code.clone(),
+            definition: OnceLock::new(),
+            plan: OnceLock::new(),
+        })
     }
 
-    fn define(&self, code: &Code, name: &str) -> Option<Definition> {
-        code.libraries.iter().zip(&code.sources.0).find_map(|(library, file)| {
-            let parameters =
-                (0..=3).find(|count| library.get_script_fn(name, self.captured.len() + count).is_some())?;
-            Some(Definition { library: library.clone(), parameters, stands_alone: !uses_modules(file) })
-        })
+    fn definition(&self) -> Option<(&FnPtr, &Code, &Definition)> {
+        let (function, (code, _)) = self.function.as_ref().zip(self.code.get())?;
+        let define = |(library, file): (&Arc<Module>, &Arc<File>)| {
+            let body =
+                (0..=3).find_map(|count| library.get_script_fn(function.fn_name(), self.captured.len() + count))?;
+            let parameters = body.params.len() - self.captured.len();
+            Some(Definition {
+                library: library.clone(),
+                body: body.clone(),
+                parameters,
+                stands_alone: !uses_modules(file),
+            })
+        };
+        let definition = self.definition.get_or_init(|| code.libraries.iter().zip(&code.sources.0).find_map(define));
+        Some((function, code, definition.as_ref()?))
+    }
+
+    /// The quick way to run it, if there is one.
+    pub fn plan(&self, purpose: Purpose) -> Option<&Plan> {
+        let plan = || {
+            let (.., Definition { library, body, .. }) = self.definition()?;
+            Plan::new(library, body, &self.captured, purpose)
+        };
+        self.plan.get_or_init(|| guard::on_large_stack(plan)).as_ref()
+    }
+
+    pub fn seed(&self, seed: u64) {
+        random::restart(random::mix(self.salt, seed));
     }
 
     /// Lends `job` a way to call it, on the large stack. `parameters` are the most that it may have.
@@ -106,10 +141,7 @@ impl Closure {
         seconds: f64,
         job: impl FnOnce(&mut Caller) -> Outcome<T>,
     ) -> Result<T, Diagnostic> {
-        let parts = self.function.as_ref().zip(self.code.get()).and_then(|(function, (code, _))| {
-            let definition = self.definition.get_or_init(|| self.define(code, function.fn_name())).as_ref()?;
-            (definition.parameters <= parameters.len()).then_some((function, code, definition))
-        });
+        let parts = self.definition().filter(|(.., definition)| definition.parameters <= parameters.len());
         let Some((function, code, definition)) = parts else {
             return Err(Diagnostic::error("this closure does not have the right parameters")
                 .at(&self.span)
@@ -131,7 +163,7 @@ impl Closure {
             let mut values = Vec::new();
             let outcome = job(&mut |arguments, seed| {
                 guard::allow(limits::CLOSURE_OPERATIONS);
-                random::restart(random::mix(self.salt, seed));
+                self.seed(seed);
                 values.clear();
                 values.extend(captured.iter().chain(&arguments[..definition.parameters]).cloned());
                 let name = function.fn_name();
@@ -201,10 +233,17 @@ impl ScriptTrack {
 
 impl Track for ScriptTrack {
     fn at(&self, seconds: f64) -> Result<DVec4, Diagnostic> {
-        let lanes = self.closure.with(&["t"], limits::SCRIPT_SECONDS, |call| {
-            Ok(values::lanes(&call(&[seconds.into()], seconds.to_bits())?, &self.wanted))
-        })?;
-        let lanes = lanes.map_err(|fault| fault.at(&self.closure.span))?;
+        self.closure.seed(seconds.to_bits());
+        let plan = self.closure.plan(Purpose::Track(self.wanted.shape()));
+        let lanes = match plan.and_then(|plan| plan.run(&mut Frame::default(), seconds, 0.0)) {
+            Some(value) => value.extend(0.0),
+            None => {
+                let lanes = self.closure.with(&["t"], limits::SCRIPT_SECONDS, |call| {
+                    Ok(values::lanes(&call(&[seconds.into()], seconds.to_bits())?, &self.wanted))
+                })?;
+                lanes.map_err(|fault| fault.at(&self.closure.span))?
+            }
+        };
         if !lanes.is_finite() {
             return Err(Diagnostic::error(format!("this track gives a value that is not finite, at {seconds:.3} s"))
                 .at(&self.closure.span)

@@ -49,11 +49,15 @@ pub static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
         .on_debug(|text, _, _| print(text));
     // A closure inside a `fn` can see no other kind of constant.
     engine.on_var(|name, index, context| {
-        let constant = CONSTANTS.iter().find(|(known, _)| index == 0 && *known == name);
-        Ok(constant.filter(|_| !context.scope().contains(name)).map(|(_, value)| Dynamic::from_float(*value)))
+        let constant = if index == 0 { constant(name) } else { None };
+        Ok(constant.filter(|_| !context.scope().contains(name)).map(Dynamic::from_float))
     });
     engine
 });
+
+pub fn constant(name: &str) -> Option<f64> {
+    CONSTANTS.iter().find(|(known, _)| *known == name).map(|(_, value)| *value)
+}
 
 /// The type of a parameter that takes anything.
 pub const ANY: TypeId = TypeId::of::<Dynamic>();

@@ -17,7 +17,10 @@ const LIST: TypeId = TypeId::of::<Array>();
 const COLOR: TypeId = TypeId::of::<Color>();
 
 type Unary = fn(f64) -> f64;
-type Binary = fn(f64, f64) -> f64;
+pub type Binary = fn(f64, f64) -> f64;
+type Ternary = fn(f64, f64, f64) -> f64;
+/// How many vectors it takes, what it gives, and the function. A number is in all three lanes.
+type Spatial = (usize, Shape, fn(DVec3, DVec3) -> DVec3);
 
 pub const UNARY: [(&str, Unary); 19] = [
     ("sin", f64::sin),
@@ -42,10 +45,10 @@ pub const UNARY: [(&str, Unary); 19] = [
 ];
 
 /// These give integers, so that their results can index a list.
-const ROUNDING: [(&str, Unary); 4] =
+pub const ROUNDING: [(&str, Unary); 4] =
     [("floor", f64::floor), ("ceil", f64::ceil), ("ceiling", f64::ceil), ("round", f64::round)];
 
-const BINARY: [(&str, Binary); 6] = [
+pub const BINARY: [(&str, Binary); 6] = [
     ("atan", f64::atan2),
     ("atan2", f64::atan2),
     ("hypot", f64::hypot),
@@ -54,8 +57,29 @@ const BINARY: [(&str, Binary); 6] = [
     ("step", |edge, x| f64::from(x >= edge)),
 ];
 
-const OPERATORS: [(&str, Binary); 4] =
+pub const OPERATORS: [(&str, Binary); 4] =
     [("+", |a, b| a + b), ("-", |a, b| a - b), ("*", |a, b| a * b), ("/", |a, b| a / b)];
+
+pub const TERNARY: [(&str, Ternary); 2] = [
+    ("clamp", |x, least, greatest| x.max(least).min(greatest)),
+    ("smoothstep", |from, to, x| {
+        let share = ((x - from) / (to - from)).clamp(0.0, 1.0);
+        share * share * (3.0 - 2.0 * share)
+    }),
+];
+
+pub const SPATIAL: [(&str, Spatial); 6] = [
+    ("-", (1, Shape::Vector, |a, _| -a)),
+    ("length", (1, Shape::Number, |a, _| DVec3::splat(a.length()))),
+    ("normalize", (1, Shape::Vector, |a, _| a.normalize_or_zero())),
+    ("dot", (2, Shape::Number, DVec3::dot_into_vec)),
+    ("cross", (2, Shape::Vector, DVec3::cross)),
+    ("distance", (2, Shape::Number, |a, b| DVec3::splat(a.distance(b)))),
+];
+
+pub fn lanewise(function: Binary, a: DVec3, b: DVec3) -> DVec3 {
+    DVec3::new(function(a.x, b.x), function(a.y, b.y), function(a.z, b.z))
+}
 
 fn of_shape(name: &str, shape: Shape, value: &Dynamic) -> Result<DVec4, Diagnostic> {
     values::lanes(value, &Wanted::new(name, Form::Fixed(shape)))
@@ -112,11 +136,12 @@ fn blend(name: &str, from: &Dynamic, to: &Dynamic, shares: DVec4) -> Result<Dyna
     Ok(shaped(shape, from + (to - from) * shares))
 }
 
-/// A number, a vector or a colour.
+/// A number, a flag, a vector or a colour.
 pub fn shaped(shape: Shape, lanes: DVec4) -> Dynamic {
     match shape {
         Shape::Vector => Dynamic::from(lanes.truncate()),
         Shape::Color => Dynamic::from(Color(lanes)),
+        Shape::Flag => (lanes.x != 0.0).into(),
         _ => lanes.x.into(),
     }
 }
@@ -135,14 +160,11 @@ fn register_numbers(module: &mut Module) {
             Ok(function(scalar(name, given[0])?, scalar(name, given[1])?).into())
         });
     }
-    bind(module, "clamp", &[ANY; 3], |_, given| {
-        scalars("clamp", given, [0.0; 3]).map(|[x, least, greatest]| tidy(x.max(least).min(greatest)))
-    });
-    bind(module, "smoothstep", &[ANY; 3], |_, given| {
-        let [from, to, x] = scalars("smoothstep", given, [0.0; 3])?;
-        let share = ((x - from) / (to - from)).clamp(0.0, 1.0);
-        Ok((share * share * (3.0 - 2.0 * share)).into())
-    });
+    for (name, function) in TERNARY {
+        bind(module, name, &[ANY; 3], move |_, given| {
+            scalars(name, given, [0.0; 3]).map(|[a, b, c]| tidy(function(a, b, c)))
+        });
+    }
     for (name, function) in [OPERATORS[3], ("**", f64::powf)] {
         operator(module, name, [NUMBERS[0]; 2], move |a, b| Ok(tidy(function(scalar(name, a)?, scalar(name, b)?))));
     }
@@ -174,8 +196,7 @@ fn register_vectors(module: &mut Module) {
         }
         for operands in operands {
             operator(module, name, operands, move |a, b| {
-                let (a, b) = (space(name, Shape::Scale, a)?, space(name, Shape::Scale, b)?);
-                Ok(Dynamic::from(DVec3::new(function(a.x, b.x), function(a.y, b.y), function(a.z, b.z))))
+                Ok(Dynamic::from(lanewise(function, space(name, Shape::Scale, a)?, space(name, Shape::Scale, b)?)))
             });
         }
     }
@@ -187,19 +208,11 @@ fn register_vectors(module: &mut Module) {
             move |_, given| Ok(((vector(given[0]) == vector(given[1])) == equal).into()),
         );
     }
-    type Function = fn(DVec3, DVec3) -> Dynamic;
-    let functions: [(&str, usize, Function); 6] = [
-        ("-", 1, |a, _| Dynamic::from(-a)),
-        ("length", 1, |a, _| a.length().into()),
-        ("normalize", 1, |a, _| Dynamic::from(a.normalize_or_zero())),
-        ("dot", 2, |a, b| a.dot(b).into()),
-        ("cross", 2, |a, b| Dynamic::from(a.cross(b))),
-        ("distance", 2, |a, b| a.distance(b).into()),
-    ];
     for kind in [VECTOR, LIST] {
-        for (name, count, function) in functions {
+        for (name, (count, shape, function)) in SPATIAL {
             bind(module, name, &[kind, ANY][..count], move |_, given| {
-                Ok(function(space(name, Shape::Vector, given[0])?, space(name, Shape::Vector, given[count - 1])?))
+                let [a, b] = [0, count - 1].map(|index| space(name, Shape::Vector, given[index]));
+                Ok(shaped(shape, function(a?, b?).extend(0.0)))
             });
         }
         for (lane, name) in ["x", "y", "z"].into_iter().enumerate() {

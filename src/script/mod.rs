@@ -8,6 +8,7 @@ mod engine;
 mod guard;
 mod math;
 mod particle;
+mod plan;
 mod random;
 mod reading;
 pub mod reference;

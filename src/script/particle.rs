@@ -4,13 +4,13 @@ use std::any::TypeId;
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use glam::{DVec3, DVec4, Vec3};
+use glam::DVec4;
 use rhai::{Dynamic, Module};
 
 use super::closure::Closure;
 use super::engine::{ANY, bind};
-use super::values::{self, Color};
-use super::{math, random};
+use super::plan::{Frame, Purpose};
+use super::{math, random, values};
 use crate::diagnostic::Diagnostic;
 use crate::effect::grammar::Wanted;
 use crate::effect::{Attribute, Form, ScriptedParticle, Shape, Step};
@@ -20,7 +20,7 @@ use crate::limits;
 #[derive(Clone, Copy)]
 pub struct Particle;
 
-type Attributes = Arc<[(String, Option<Shape>)]>;
+pub type Attributes = Arc<[(String, Option<Shape>)]>;
 
 thread_local! {
     static CURRENT: RefCell<ScriptedParticle> = RefCell::default();
@@ -29,50 +29,40 @@ thread_local! {
 
 pub struct Field {
     pub name: &'static str,
-    shape: Shape,
-    get: fn(&ScriptedParticle) -> Dynamic,
-    set: Option<fn(&mut ScriptedParticle, DVec4)>,
+    pub shape: Shape,
+    pub get: fn(&ScriptedParticle) -> DVec4,
+    pub set: Option<fn(&mut ScriptedParticle, DVec4)>,
 }
 
 macro_rules! field {
-    ($name:literal, $shape:ident, $member:ident, $get:expr, $set:expr) => {
+    ($name:literal, Number, $member:ident) => {
+        Field { set: Some(|p, lanes| p.$member = lanes.x as f32), ..field!($name, Number, $member, read_only) }
+    };
+    ($name:literal, $shape:ident, $member:ident) => {
         Field {
             name: $name,
             shape: Shape::$shape,
-            get: |p| $get(p.$member),
-            set: Some(|p, lanes| p.$member = $set(lanes)),
+            get: |p| p.$member.extend(1.0).as_dvec4(),
+            set: Some(|p, lanes| p.$member = lanes.truncate().as_vec3()),
         }
+    };
+    ($name:literal, $shape:ident, $member:ident, read_only) => {
+        Field { name: $name, shape: Shape::$shape, get: |p| DVec4::splat(p.$member.into()), set: None }
     };
 }
 
-fn vector(vector: Vec3) -> Dynamic {
-    Dynamic::from::<DVec3>(vector.into())
-}
-
-fn scalar(number: f32) -> Dynamic {
-    Dynamic::from_float(number.into())
-}
-
-fn xyz(lanes: DVec4) -> Vec3 {
-    lanes.truncate().as_vec3()
-}
-
-fn x(lanes: DVec4) -> f32 {
-    lanes.x as f32
-}
-
 pub static FIELDS: [Field; 11] = [
-    field!("position", Vector, position, vector, xyz),
-    field!("velocity", Vector, velocity, vector, xyz),
-    field!("angles", Vector, angles_degrees, vector, xyz),
-    field!("spin", Vector, spin_degrees, vector, xyz),
-    field!("color", Color, color, |rgb: Vec3| Dynamic::from(Color(rgb.extend(1.0).into())), xyz),
-    field!("opacity", Number, opacity, scalar, x),
-    field!("size", Number, size, scalar, x),
-    field!("age", Number, age, scalar, x),
-    field!("alive", Flag, alive, Dynamic::from_bool, |lanes| x(lanes) != 0.0),
-    Field { name: "life", shape: Shape::Number, get: |p| scalar(p.life), set: None },
-    Field { name: "id", shape: Shape::Number, get: |p| Dynamic::from_int(p.id.into()), set: None },
+    field!("position", Vector, position),
+    field!("velocity", Vector, velocity),
+    field!("angles", Vector, angles_degrees),
+    field!("spin", Vector, spin_degrees),
+    field!("color", Color, color),
+    field!("opacity", Number, opacity),
+    field!("size", Number, size),
+    field!("age", Number, age),
+    Field { set: Some(|p, lanes| p.alive = lanes.x != 0.0), ..field!("alive", Flag, alive, read_only) },
+    field!("life", Number, life, read_only),
+    field!("id", Number, id, read_only),
 ];
 
 /// Lets scripts read and write `p.name`.
@@ -81,7 +71,10 @@ pub fn bind_field(module: &mut Module, name: &str) {
     let (getter, setter) = (format!("get${name}"), format!("set${name}"));
     let read = |name: &str, shape, value: &Dynamic| values::lanes(value, &Wanted::new(name, Form::Fixed(shape)));
     if let Some(field) = FIELDS.iter().find(|field| field.name == name) {
-        bind(module, &getter, &[PARTICLE], |_, _| Ok(CURRENT.with_borrow(field.get)));
+        bind(module, &getter, &[PARTICLE], |_, _| {
+            let lanes = CURRENT.with_borrow(field.get);
+            Ok(if field.name == "id" { Dynamic::from_int(lanes.x as i64) } else { math::shaped(field.shape, lanes) })
+        });
         bind(module, &setter, &[PARTICLE, ANY], move |_, given| {
             let set = field.set.ok_or_else(|| {
                 Diagnostic::error(format!("`{}` cannot be changed", field.name))
@@ -150,9 +143,17 @@ impl Step for ScriptStep {
         self.closure.with(&["p", "dt", "t"], allowed, |call| {
             let arguments = [Dynamic::from(Particle), dt.into(), seconds.into()];
             let step = random::mix(0, seconds.to_bits());
+            let (plan, mut frame) = (self.closure.plan(Purpose::Update(&self.attributes)), Frame::default());
             for particle in particles {
+                let seed = random::mix(step, particle.id.into());
+                frame.particle.clone_from(particle);
+                self.closure.seed(seed);
+                if plan.and_then(|plan| plan.run(&mut frame, seconds, dt)).is_some() {
+                    particle.clone_from(&frame.particle);
+                    continue;
+                }
                 CURRENT.with_borrow_mut(|current| current.clone_from(particle));
-                drop(call(&arguments, random::mix(step, particle.id.into()))?);
+                drop(call(&arguments, seed)?);
                 CURRENT.with_borrow(|current| particle.clone_from(current));
             }
             Ok(())

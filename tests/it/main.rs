@@ -11,3 +11,5 @@ mod mistakes;
 mod reference;
 
 mod script_limits;
+
+mod script_plans;
