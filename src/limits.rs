@@ -65,10 +65,10 @@ pub const SNIPPET_NESTING: usize = 40;
 pub const SNIPPET_LOOP_NESTING: usize = 8;
 /// Operations in one expression that each take the result of the one before.
 pub const SNIPPET_CHAIN: usize = 128;
-/// Operations of a snippet with every call written out, as drivers do.
+/// Operations of a snippet with every call written out, as drivers do. A number counts as 20.
 pub const SNIPPET_OPERATIONS: usize = 20_000;
 /// Numbers in all of a snippet's arrays and structs.
-pub const SNIPPET_ARRAY_NUMBERS: usize = 256;
+pub const SNIPPET_ARRAY_NUMBERS: usize = 128;
 /// Rounds of all loops in one call of a snippet.
 pub const SNIPPET_LOOP_ROUNDS: u32 = 4_096;
 /// Of one `glsl` file, before and after its `#define`s are replaced.

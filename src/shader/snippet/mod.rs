@@ -86,7 +86,7 @@ impl From<&Param> for Variable {
             ParamValue::Number(number) => (Type::Float, Vec4::X * number as f32),
             ParamValue::Flag(flag) => (Type::Bool, Vec4::X * f32::from(flag)),
             ParamValue::Vector(vector) => (Type::Vec3, vector.extend(0.0)),
-            ParamValue::Color(color) => (Type::Vec4, color),
+            ParamValue::Color(color) => (Type::Vec3, color),
         };
         Self { name: param.name.name.clone(), ty, access: Access::Number(lanes) }
     }

@@ -47,7 +47,8 @@ fn chains() {
 
 #[test]
 fn length() {
-    good(Gives::Number, &format!("float a = 0; {} return a;", "a += sin(p * 2.);\n".repeat(2_000)));
+    good(Gives::Number, &format!("float a = 0; {} return a;", "a += sin(p * 2.);\n".repeat(700)));
+    assert_refused(translate(Gives::Nothing, &"position.x += 2.;".repeat(1_000)).err(), "operations");
     assert_refused(translate(Gives::Number, &format!("p{}", " ".repeat(SNIPPET_BYTES))).err(), "longer");
     assert_refused(library(&" ".repeat(GLSL_FILE_BYTES + 1)).unwrap_err().pop(), "longer");
 }
@@ -55,7 +56,7 @@ fn length() {
 #[test]
 fn arrays() {
     good(Gives::Number, &format!("float a[] = float[]({}1); return a[id];", "1, ".repeat(SNIPPET_ARRAY_NUMBERS - 1)));
-    for code in ["float a[1000];", "mat4 a[2000000000];", "float a[200], b[200];"] {
+    for code in ["float a[1000];", "mat4 a[2000000000];", "float a[100], b[100];"] {
         assert_refused(translate(Gives::Nothing, code).err(), "arrays");
     }
     let doubling: String = (1..60).map(|n| format!("struct S{n} {{ S{} a, b; }};", n - 1)).collect();
@@ -71,7 +72,7 @@ fn calls_that_multiply_or_go_too_deep() {
     assert!(translate_with(&tower(SNIPPET_NESTING - 1, "f()").unwrap(), Gives::Number, "f0()").is_ok());
     assert_refused(tower(10_000, "f()").unwrap_err().pop(), "nested");
     assert_refused(tower(30, "f() + f()").unwrap_err().pop(), "operations");
-    let heavy = tower(10, "f() + f()").unwrap();
+    let heavy = tower(8, "f() + f()").unwrap();
     assert_refused(translate_with(&heavy, Gives::Number, &["f0()"; 20].join("+")).err(), "operations");
 }
 

@@ -145,7 +145,7 @@ fn wrong_types() {
             ("float a[⟦id⟧]; return 1;", "whole number"),
             ("node_position(⟦p⟧).x", "in quotes"),
             ("⟦ivec2(1) / ivec2(0) == ivec2(1) ? 1 : 0⟧", "division by 0"),
-("⟦log(uvec2(0)).x⟧", "constant part"),
+            ("⟦log(uvec2(0)).x⟧", "constant part"),
         ],
     );
     assert_errors(Gives::Color, &[("⟦uv⟧", "a colour is needed")]);
@@ -182,7 +182,7 @@ fn missing_and_unwanted_results() {
 fn other_and_sample_need_their_place() {
     let library = Library::default();
     let scope = Scope { gives: Gives::Any, variables: &[], other: false, sample: false, library: &library };
-    let run = |code: &str| Translator::default().translate(&snippet(code), &scope, "s1").err()?.pop();
+    let run = |code: &str| translate_in(&scope, code).err();
     assert_none(fault_in("⟦other⟧(1).alive", "simulated", run));
     assert_none(fault_in("⟦sample⟧(\"a\", 0)", "`shade`", run));
 }

@@ -6,6 +6,7 @@ mod language;
 mod limits;
 mod mistakes;
 mod properties;
+mod shipped;
 
 use std::sync::Arc;
 
@@ -60,13 +61,18 @@ fn assert_valid(wgsl: &str) {
     assert!(validity.is_ok(), "{wgsl}\n{validity:?}");
 }
 
-/// Translates, and holds each success to the rule that it is valid in all three stages.
 fn translate_with(library: &Library, gives: Gives, code: &str) -> Result<Translated, Diagnostic> {
-    let scope = Scope { gives, variables: &variables(), other: true, sample: true, library };
-    let translated = Translator::default().translate(&snippet(code), &scope, "s1").map_err(|mut all| all.remove(0))?;
+    translate_in(&Scope { gives, variables: &variables(), other: true, sample: true, library }, code)
+}
+
+/// Translates, and holds each success to the rule that it is valid in all three stages.
+fn translate_in(scope: &Scope, code: &str) -> Result<Translated, Diagnostic> {
+    let translated = Translator::default().translate(&snippet(code), scope, "s1").map_err(|mut all| all.remove(0))?;
     let mut wgsl = format!("{LIBRARY}{}{}", include_str!("host.wgsl"), translated.wgsl);
-    for (name, ty, _) in STORED {
-        wgsl += &format!("var<private> {}: {};", name.replace('.', "_"), ty.wgsl());
+    for variable in scope.variables {
+        if let Access::Read(name) | Access::Write(name) = &variable.access {
+            wgsl += &format!("var<private> {name}: {};", variable.ty.wgsl());
+        }
     }
     for index in 0..translated.images.len() {
         wgsl += &format!("fn s1_sample_{index}(uv: vec2f) -> vec4f {{ return uv.xxyy; }}");

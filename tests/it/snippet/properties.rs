@@ -14,7 +14,7 @@ const SOUP: &str = "p t uv position on a i 0 1 -1 2.5 31u ( ) ( ) [ ] { } , ; ; 
 
 /// A refusal has a place and a hint, and shows nothing generated.
 #[track_caller]
-fn assert_presentable(error: &Diagnostic, code: &str) {
+pub fn assert_presentable(error: &Diagnostic, code: &str) {
     let text = format!("{} {}", error.message, error.hint.as_ref().expect(code));
     let is_clean =
         ["own1_", "ownf", "outer_", "naga", "«", "cannot be translated"].iter().all(|word| !text.contains(word));
@@ -28,7 +28,7 @@ fn assert_value_or_error(library: &Library, gives: Gives, code: &str) {
     }
 }
 
-fn prefixes(text: &str) -> impl Iterator<Item = &str> {
+pub fn prefixes(text: &str) -> impl Iterator<Item = &str> {
     text.char_indices().map(|(end, _)| &text[..end])
 }
 

@@ -48,7 +48,7 @@ impl Weight {
         if self.operations > limits::SNIPPET_OPERATIONS {
             let message =
                 format!("with every call written out, this takes more than {} operations", limits::SNIPPET_OPERATIONS);
-            Err(Fault::new(at, message).hint("call a function once, in a loop, rather than many times"))
+            Err(Fault::new(at, message).hint("write what repeats as a loop"))
         } else if self.cells > limits::SNIPPET_ARRAY_NUMBERS {
             let message = format!("the arrays here hold more than {} numbers", limits::SNIPPET_ARRAY_NUMBERS);
             Err(Fault::new(at, message).hint("use smaller arrays, or a formula"))

@@ -145,7 +145,14 @@ impl<'a> Checker<'a> {
                 (!listed.is_empty())
                     .then(|| format!("this snippet knows `{}`, and each `param` of the script", listed.join("`, `"))),
             )
-            .suggest(name, CONSTANTS.iter().map(|(name, _)| *name).chain(known).chain(available.map(|variable| variable.name.as_str())))
+            .suggest(
+                name,
+                CONSTANTS
+                    .iter()
+                    .map(|(name, _)| *name)
+                    .chain(known)
+                    .chain(available.map(|variable| variable.name.as_str())),
+            )
             .hint_if(habits::word(name))
     }
 }

@@ -92,21 +92,13 @@ fn attribute_input(attribute: &Attribute, earlier: &[Variable], library: &Librar
         (Value::Snippet(snippet), _) => {
             let mut variables = earlier.to_vec();
             variables.extend(event_fields(snippet).iter().map(|field| {
-                let is_vector = matches!(field.name.as_str(), "position" | "velocity");
-                let ty = if field.name == "color" {
-                    Type::Vec4
-                } else if is_vector {
-                    Type::Vec3
-                } else {
-                    Type::Float
-                };
-                input(&format!("event.{}", field.name), ty)
+                let is_vector = matches!(field.name.as_str(), "position" | "velocity" | "color");
+                input(&format!("event.{}", field.name), if is_vector { Type::Vec3 } else { Type::Float })
             }));
             let scope = Scope { gives: Gives::Any, variables: &variables, other: true, sample: false, library };
             Draft::new(&snippet.code, &scope).ok().and_then(|draft| draft.uses.ty).unwrap_or(Type::Float)
         }
-        (_, Some(Shape::Vector)) => Type::Vec3,
-        (_, Some(Shape::Color)) => Type::Vec4,
+        (_, Some(Shape::Vector | Shape::Color)) => Type::Vec3,
         _ => Type::Float,
     };
     input(&attribute.name.name, ty)
