@@ -62,10 +62,9 @@ pub fn param(literal: &str, value: ParamValue) -> String {
                 let byte = |lane: &f64| format!("{:02x}", (lane * 255.0).round() as u8);
                 return format!("\"#{}\"", lanes.iter().map(byte).collect::<String>());
             }
-            let call = if lanes.len() == 3 { "rgb(" } else { "rgba(" };
             let fresh = || lanes.iter().map(|lane| number("", *lane)).collect::<Vec<_>>().join(", ");
-            let kept = relist(literal, lanes).filter(|_| literal.starts_with(call));
-            kept.unwrap_or_else(|| format!("{call}{})", fresh()))
+            let kept = relist(literal, lanes).filter(|_| literal.starts_with("rgb"));
+            kept.unwrap_or_else(|| format!("rgb({})", fresh()))
         }
     }
 }

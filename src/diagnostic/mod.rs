@@ -7,6 +7,8 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use report::{echo, say};
+
 /// The decoded text of a file.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Source {

@@ -1,5 +1,7 @@
 //! A diagnostic as text for a terminal, and as JSON for an editor.
 
+use std::io::Write;
+
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use serde_json::{Value, json};
 
@@ -16,14 +18,25 @@ impl Diagnostic {
         renderer.render(&[group])
     }
 
+    /// Writes it to standard error, in colour on a terminal.
+    pub fn print(&self) {
+        say(&format!("{}\n", self.render(true)));
+    }
+
+    /// One line, as `check --format short` prints it. `file` stands in if the diagnostic has no place.
+    pub fn to_line(&self, file: &std::path::Path) -> String {
+        let (line, column) = self.span.as_ref().map_or((1, 1), Span::line_column);
+        let file = self.span.as_ref().map_or(file, |span| &span.source.path).display();
+        let hint = self.hint.as_ref().map(|hint| format!(" ({hint})")).unwrap_or_default();
+        let words = format!("{}: {}{hint}", self.severity.word(), self.message);
+        printable(&format!("{file}:{line}:{column}: {words}").replace('\n', " "))
+    }
+
     /// The object that `check --format json` prints. What is not known is null.
     pub fn to_json(&self) -> Value {
         let (line, column) = self.span.as_ref().map(Span::line_column).unzip();
         json!({
-            "severity": match self.severity {
-                Severity::Error => "error",
-                Severity::Warning => "warning",
-            },
+            "severity": self.severity.word(),
             "file": self.span.as_ref().map(|span| span.source.path.to_string_lossy()),
             "line": line,
             "column": column,
@@ -31,6 +44,25 @@ impl Diagnostic {
             "hint": self.hint,
         })
     }
+}
+
+impl Severity {
+    fn word(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+        }
+    }
+}
+
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic when nobody reads it.
+pub fn say(line: &str) {
+    let _ = writeln!(anstream::stderr().lock(), "{line}");
+}
+
+/// Passes on what a script printed, less the control codes with which it could drive the terminal.
+pub fn echo(printed: &[String]) {
+    printed.iter().for_each(|line| say(&printable(line)));
 }
 
 /// The line on which a span starts. The renderer's time grows with the text it is given, so it gets no more.
@@ -45,7 +77,7 @@ fn excerpt(span: &Span) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
         .annotation(AnnotationKind::Primary.span(within(span.range.start)..within(span.range.end)))
 }
 
-/// A hint may quote a script, and the renderer would pass its escape codes on to the terminal.
-fn printable(hint: &str) -> String {
-    hint.replace(|letter: char| letter.is_control() && letter != '\n', "\u{fffd}")
+/// Text from a script, with no escape codes left in it.
+fn printable(text: &str) -> String {
+    text.replace(|letter: char| letter.is_control() && !matches!(letter, '\n' | '\t'), "\u{fffd}")
 }

@@ -13,3 +13,13 @@ mod reference;
 mod script_limits;
 
 mod script_plans;
+
+mod assets;
+
+mod edit;
+
+mod files;
+
+mod film;
+
+mod scratch;
