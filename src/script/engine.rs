@@ -36,6 +36,8 @@ pub static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
         .register_global_module(module.into())
         .set_module_resolver(run::Importer)
         .disable_symbol("eval")
+        // What it binds escapes the limits on sizes, and can double with each call.
+        .disable_symbol("curry")
         .set_optimization_level(OptimizationLevel::None)
         // The built-in operators would make `1 / 2` zero.
         .set_fast_operators(false)

@@ -35,7 +35,8 @@ pub fn on_large_stack<T>(job: impl FnOnce() -> T) -> T {
     // With none, this call is within another, and so is on it already.
     let Some(mut stack) = stack else { return job() };
     let result = corosensei::on_stack(&mut stack, job);
-    STACK.set(Some(stack));
+    // A runaway may have touched much of it, and a new one gives that memory back.
+    STACK.set(if OPERATIONS.get().0 == 0 { DefaultStack::new(STACK_BYTES).ok().or(Some(stack)) } else { Some(stack) });
     result
 }
 

@@ -11,6 +11,7 @@ use super::values::{self, Color, number, own, range_ends, vector};
 use crate::diagnostic::Diagnostic;
 use crate::effect::grammar::Wanted;
 use crate::effect::{Form, Shape};
+use crate::limits;
 
 const VECTOR: TypeId = TypeId::of::<DVec3>();
 const LIST: TypeId = TypeId::of::<Array>();
@@ -165,6 +166,12 @@ fn register_numbers(module: &mut Module) {
             scalars(name, given, [0.0; 3]).map(|[a, b, c]| tidy(function(a, b, c)))
         });
     }
+    bind(module, "range", &[ANY; 3], |_, given| {
+        let [from, to, step] = scalars("range", given, [0.0; 3])?;
+        // One too many, so that a list past the limit is refused rather than cut short.
+        let count = ((to - from) / step).ceil().min(limits::ARRAY_ITEMS as f64 + 1.0) as usize;
+        Ok((0..count).map(|index| from + step * index as f64).collect())
+    });
     for (name, function) in [OPERATORS[3], ("**", f64::powf)] {
         operator(module, name, [NUMBERS[0]; 2], move |a, b| Ok(tidy(function(scalar(name, a)?, scalar(name, b)?))));
     }

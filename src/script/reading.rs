@@ -40,7 +40,9 @@ impl Draft {
                 Ok(Value::Fixed(DVec4::new(low.x, high.x, 0.0, 0.0)))
             }
             Form::Fixed(_) | Form::Whole | Form::Track(_) => single(argument, wanted).map(Value::Fixed),
-            Form::Interval(_) if range_ends(value).is_some() => {
+            Form::Interval(_)
+                if range_ends(value).is_some() || argument.items().is_some_and(|it| has_ranges(&it, wanted)) =>
+            {
                 range(argument, wanted).map(|[first, second]| Value::Interval(first.min(second), first.max(second)))
             }
             Form::Random(_) | Form::Birth(_) | Form::OverLife(_) => curve(argument, wanted).map(Value::Curve),
@@ -115,8 +117,26 @@ pub fn range(argument: &Argument, wanted: Wanted) -> Read<[DVec4; 2]> {
     match (argument.text(), range_ends(&argument.value)) {
         (Some(text), _) => strictly(wanted, |reader| reader.range(Excerpt::new(&text))),
         (_, Some([from, to])) => Ok([single(&argument.with(from), wanted)?, single(&argument.with(to), wanted)?]),
-        _ => Ok([single(argument, wanted)?; 2]),
+        _ => match argument.items().filter(|items| items.len() == wanted.lanes() && has_ranges(items, wanted)) {
+            Some(items) => {
+                let mut ends = [DVec4::ZERO; 2];
+                for (lane, item) in items.iter().enumerate() {
+                    let [from, to] = range(item, Wanted { form: Form::Fixed(Shape::Number), ..wanted })?;
+                    (ends[0][lane], ends[1][lane]) = (from.x, to.x);
+                }
+                Ok(ends)
+            }
+            None => Ok([single(argument, wanted)?; 2]),
+        },
     }
+}
+
+/// Whether a list is a vector with ranges for parts, such as `[-1..1, 0, -1..1]`.
+fn has_ranges(items: &[Argument], wanted: Wanted) -> bool {
+    let is_range = |item: &Argument| range_ends(&item.value).is_some_and(|[from, _]| number(&from).is_some());
+    matches!(wanted.shape(), Shape::Vector | Shape::Scale | Shape::Pair)
+        && items.iter().any(is_range)
+        && items.iter().all(|item| is_range(item) || number(&item.value).is_some())
 }
 
 fn key(at: f64, argument: &Argument, wanted: Wanted) -> Read<Key> {
@@ -131,7 +151,8 @@ fn curve(argument: &Argument, wanted: Wanted) -> Read<Curve> {
     let over_life = matches!(wanted.form, Form::OverLife(_));
     let placed = own::<Keys>(&argument.value).filter(|_| over_life);
     let is_keys = |items: &Vec<Argument>| {
-        let is_flat = items.iter().all(|item| number(&item.value).is_some());
+        let is_flat = items.iter().all(|item| number(&item.value).is_some())
+            || (items.len() == wanted.lanes() && has_ranges(items, wanted));
         over_life && !items.is_empty() && (wanted.shape() == Shape::Number || !is_flat)
     };
     let places: Vec<(f64, Argument)> = match (&placed, argument.items().filter(is_keys)) {

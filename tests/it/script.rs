@@ -72,13 +72,28 @@ fn every_kind_of_value_becomes_a_curve() {
 }
 
 #[test]
+fn the_parts_of_a_vector_may_be_ranges() {
+    let effect = effect(r#"emitter("e").position([-1..1, 5, 0..0.5]).wrap([-2..2, 0..9, -3..3]);"#);
+    let props = &effect.emitters[0].props;
+    assert_eq!(keys(props, Prop::Position), [(0.0, vec![[[-1.0, 5.0, 0.0], [1.0, 5.0, 0.5]]])]);
+    assert_eq!(props.extent(Prop::Wrap), Some([Vec4::new(-2.0, 0.0, -3.0, 0.0), Vec4::new(2.0, 9.0, 3.0, 0.0)]));
+}
+
+#[test]
+fn lives_at_the_edge_are_kept_as_written() {
+    let effect = effect(r#"for (life, i) in [0..1, 1e-9, 3..1] { emitter("e" + i).life_time(life); }"#);
+    let longest: Vec<_> = effect.emitters.iter().map(Emitter::life_seconds).collect();
+    assert_eq!(longest, [1.0, 1e-9, 3.0]);
+}
+
+#[test]
 fn integers_and_floats_mix() {
     let lines = printed(
         "print(1 / 2); print([5, 6, 7][4 / 2]); print(sin(0) + sqrt(4)); let x = 1; x /= 4; x += 1; print(x);
          let n = 0; for i in 0..3.0 { n += 0.5; } print(n); print(2 ** -1); print([5, 6][floor(1.5)]); print(max(1, 2.5));
-         print(5. == 5); print(mod(-1, 3)); print(abs(-2) * min(1.5, 2));",
+         print(5. == 5); print(mod(-1, 3)); print(abs(-2) * min(1.5, 2)); print(range(0, 1, 0.5));",
     );
-    assert_eq!(lines, ["0.5", "7", "2.0", "1.25", "1.5", "0.5", "6", "2.5", "true", "2.0", "3.0"]);
+    assert_eq!(lines, ["0.5", "7", "2.0", "1.25", "1.5", "0.5", "6", "2.5", "true", "2.0", "3.0", "[0.0, 0.5]"]);
 }
 
 #[test]

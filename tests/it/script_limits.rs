@@ -101,7 +101,7 @@ fn imports_are_limited() {
 const NESTERS: [&str; 3] = [
     "let a = []; loop { a = [take(a)]; }",
     "let f = || 1; loop { let g = f; f = || g; }",
-    "let f = Fn(\"x\"); loop { f = Fn(\"x\").curry([[[take(f)]]]); }",
+    "let f = || 1; loop { let g = [[[f, f]]]; f = || g; }",
 ];
 
 #[test]
@@ -149,6 +149,13 @@ fn a_closure_cannot_keep_state_from_one_particle_to_the_next() {
 }
 
 #[test]
+fn many_slow_tracks_do_not_hold_up_a_run() {
+    let effect =
+        effect("for i in 0..9000 { node(`n${i}`).at(|t| { let x = 0; for k in 0..9000 { x += k; } [x, 0, 0] }); }");
+    assert_eq!(effect.nodes.len(), 9001);
+}
+
+#[test]
 fn a_cancelled_run_stops() {
     let files = Files::default().with_text("a.rhai", "loop {}");
     let ran = script::run(&files, Path::new("a.rhai"), &Arc::new(AtomicBool::new(true)));
@@ -182,6 +189,7 @@ fn scripts_write_no_file_start_no_program_and_reach_no_network() {
     ] {
         refused(&format!("{call}({target});"), "there is no function");
     }
+    refused("let f = Fn(\"x\"); loop { f = f.curry(f); }", "no `curry`");
     refused("eval(\"1\");", "cannot run text");
     refused("Fn(\"ev\" + \"al\").call(\"1\");", "");
     refused("Fn(\"sleep\").call(100);", "cannot sleep");

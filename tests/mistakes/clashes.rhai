@@ -90,6 +90,10 @@ emitter("a").on_death("pop");
 emitter("b").spawn_on("pop").force(chain(1, 1));
 //                                 ^ error: needs ids that count up | `burst`
 
+// --- inheriting from nothing
+emitter("a").inherit(["color"]);
+//      ^ warning: without an event | `spawn_on(
+
 // --- mass without a force
 emitter("a").mass(2);
 //                ^ warning: `mass` does nothing without a force | add one

@@ -155,3 +155,12 @@ import "shapes" as shapes;
 // --- an import that was never made
 shapes::star();
 //< error: no import named `shapes` | import "shapes" as shapes;
+
+// --- a force without its values
+emitter("a").force(gravity);
+//                 ^ error: no variable named `gravity` | write `gravity(…)`
+
+// --- one's own function after a dot
+fn glow(e) { e.size(2) }
+emitter("a").glow();
+//           ^ error: has no setting `glow` | write `glow(handle)`

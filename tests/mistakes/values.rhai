@@ -140,3 +140,12 @@ if 1 {}
 // --- a loop through fractions
 for x in 0..0.5 {}
 //        ^ error: counts through whole numbers | `for i in 0..10`
+
+// --- a colour out of 255
+emitter("a").color(rgb(255, 128, 0));
+//                 ^ warning: far brighter than white | "rgb(255, 128, 0)"
+
+// --- the wrong kind for one of Rhai's functions
+let a = [];
+a.pad("3", 0);
+//^ error: `pad` does not work on a list and text and a number | kinds of its values

@@ -28,6 +28,9 @@ pub fn idle_settings(emitter: &Emitter) -> Vec<Idle> {
     if let (Some(burst), false) = (&emitter.burst, emitter.spawn_on.is_empty()) {
         found.push(idle("burst", &burst.span, BORN_OF_EVENTS));
     }
+    if emitter.inherit != Inherit::default() && emitter.spawn_on.is_empty() && emitter.start_on.is_empty() {
+        found.push(idle("inherit", &emitter.name.span, ("without an event", "add `spawn_on(\"event\")`")));
+    }
     for raise in emitter.raises.iter().filter(|raise| matches!(raise.trigger, Trigger::Collision)) {
         found.extend((!collides(emitter)).then(|| idle("on_collision", &raise.event.span, NO_COLLIDER)));
     }

@@ -20,6 +20,9 @@ type Done = Result<(), Diagnostic>;
 /// The shortest time between repeats.
 const LEAST_SECONDS: f64 = 1e-4;
 
+/// A colour value from here up was most likely meant out of 255.
+const BYTE_LIKE: f32 = 50.0;
+
 /// The one way in which a property is set.
 pub fn set(draft: &mut Draft, prop: Prop, argument: &Argument) -> Done {
     let span = argument.span();
@@ -36,6 +39,11 @@ pub fn set(draft: &mut Draft, prop: Prop, argument: &Argument) -> Done {
         *note = format!("{before}\n\n{note}");
     }
     draft.store(prop, value, &span);
+    let is_color = Wanted::from(prop).shape() == Shape::Color;
+    if is_color && draft.props(prop).extent(prop).is_some_and(|[_, high]| high.max_element() >= BYTE_LIKE) {
+        let hint = "1 is full strength; for values up to 255, write the colour in quotes, as `\"rgb(255, 128, 0)\"`";
+        draft.report.add(Diagnostic::warning("this colour is far brighter than white").at(&span).hint(hint));
+    }
     Ok(())
 }
 

@@ -185,7 +185,7 @@ fn method(draft: &mut Draft, call: &Call) -> Result<(), Diagnostic> {
             _ => Err(unknown::not_one_value(call, row)),
         }
     } else {
-        Err(unknown::method(kind, call.name).at(&call.name_span()))
+        Err(unknown::method(kind, call).at(&call.name_span()))
     }
 }
 

@@ -37,7 +37,7 @@ pub fn is_method(name: &str) -> bool {
     TABLE.iter().any(|row| row.name == name) || METHODS.iter().any(|method| method.name == name)
 }
 
-pub fn method(kind: Kind, name: &str) -> Diagnostic {
+pub fn method(kind: Kind, &Call { name, file, .. }: &Call) -> Diagnostic {
     let takers: Vec<_> = Kind::ALL.into_iter().filter(|other| names(*other).any(|known| known == name)).collect();
     let synonym = ELSEWHERE.iter().find(|(other, ours)| *other == name && names(kind).any(|known| known == *ours));
     let hint = if let Some((_, ours)) = synonym {
@@ -48,6 +48,8 @@ pub fn method(kind: Kind, name: &str) -> Diagnostic {
         format!("it belongs to {}", listed(takers.iter().map(|kind| kind.constructor()), "and"))
     } else if CONSTRUCTORS.iter().any(|constructor| constructor.name == name) {
         format!("end the chain with `;`, and start `{name}(…)` without a dot")
+    } else if (0..file.tokens.len()).any(|at| file.text(at) == "fn" && file.text(at + 1) == name) {
+        format!("write `{name}(handle)`; a `fn` that is called with a dot gets the handle as `this`")
     } else if let Some(known) = nearest(name, names(kind)) {
         format!("did you mean `{known}`?")
     } else {

@@ -1,6 +1,7 @@
 //! Turns a draft into an effect: outputs are made, names resolved, closures tried, and the whole checked.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use glam::{DVec4, Vec4};
 
@@ -13,9 +14,14 @@ use crate::script::closure::Code;
 use crate::script::particle::ScriptStep;
 use crate::script::random;
 
+/// Each closure is called once, so that `check` finds its faults. Those that this leaves out show when they play.
+const TRIAL_TIME: Duration = Duration::from_millis(500);
+
 impl Draft {
     pub fn finish(&mut self, code: Code) -> Effect {
         self.code.get_or_init(|| code.finished());
+        let started = Instant::now();
+        let has_time = || started.elapsed() < TRIAL_TIME;
         let mut effect = std::mem::take(&mut self.effect);
         for (name, node) in self.emitter_names.drain() {
             effect.node_names.entry(name).or_insert(node);
@@ -29,13 +35,13 @@ impl Draft {
             if let Some(closure) = pending.update.take() {
                 let span = closure.span.clone();
                 let step = ScriptStep::new(closure, &emitter.attributes);
-                self.report.extend(step.rehearse());
+                self.report.extend(has_time().then(|| step.rehearse()).flatten());
                 emitter.update = Some(Update::Closure(Arc::new(step), span));
             }
         }
         let holders = effect.nodes.iter().map(|node| &node.props).chain(effect.emitters.iter().map(|it| &it.props));
         for Setting { value, .. } in holders.chain([&effect.camera, &effect.scene]).flat_map(|props| props.0.values()) {
-            if let Value::Track(track) = value {
+            if let (Value::Track(track), true) = (value, has_time()) {
                 self.report.extend(track.at(0.0).err());
             }
         }

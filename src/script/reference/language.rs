@@ -30,6 +30,7 @@ pub const FUNCTIONS: &[(&str, &str, &str)] = &[
     ("clamp", "x, least, greatest", "The nearest number within two limits."),
     ("step", "edge, x", "0 below the edge, and 1 from it on."),
     ("smoothstep", "from, to, x", "0 up to `from`, 1 from `to` on, and an S-curve between."),
+    ("range", "from, to, step", "The numbers from `from` up to `to`, for a `for` loop with a step."),
     ("print", "value", "Shows a value in the overlay and on standard error."),
 ];
 

@@ -8,7 +8,7 @@ use crate::effect::grammar::{color, quoted};
 use crate::effect::{BuiltinShape, BuiltinTexture, Form, OutputKind, TABLE, Word, find_word};
 use crate::limits;
 use crate::script::calls::is_method;
-use crate::script::engine::CONSTANTS;
+use crate::script::engine::{CONSTANTS, ENGINE};
 use crate::script::guard::Stop;
 use crate::script::reference::functions;
 use crate::script::sources::{File, Sources};
@@ -88,6 +88,7 @@ fn reword(error: EvalAltResult, file: &File, token: usize) -> Diagnostic {
         ErrorDataRace(..) => {
             fault("a closure uses the very value that it is called on", "give the closure a copy, made with `let`")
         }
+        ErrorParsing(..) => fault("this text cannot be read", "check its quotes, brackets and commas"),
         ErrorUnboundThis(_) => {
             fault("`this` stands for nothing here", "pass the value as an argument, or call the function with a dot")
         }
@@ -174,7 +175,7 @@ fn unknown_variable(name: &str, file: &File, token: usize) -> Diagnostic {
         }
         "Math" | "math" | "np" | "Mathf" => "write the function alone, as in `sin(x)`, and `PI` for π".into(),
         "console" | "System" => "write `print(…)`".into(),
-        _ if functions().any(|function| function.name == name) && next == "." => {
+        _ if functions().any(|function| function.name == name) && [".", ")"].contains(&next) => {
             format!("it is a function: write `{name}(…)`")
         }
         _ if is_word(name) && nearest(name, ["true", "false"]).is_none() => format!("write it in quotes: `\"{name}\"`"),
@@ -238,6 +239,11 @@ fn unknown_function(signature: &str, file: &File, token: usize) -> Diagnostic {
                 "write `.{name}(…)` in a chain that starts with `emitter(\"name\")`, with no `;` before it"
             )),
         };
+    }
+    let rhai_own = ENGINE.collect_fn_metadata(None, |function| Some(function.metadata.name.to_string()), true);
+    if rhai_own.iter().any(|known| known == name) {
+        let hint = "check the number and the kinds of its values; `floor(…)` makes a whole number";
+        return fault(format!("`{name}` does not work on {given}"), hint);
     }
     let hint = match name {
         _ if declared(file, &["let", "const"]).any(|(_, known)| known == name) => {

@@ -125,6 +125,7 @@ fn other_language(file: &File, token: usize) -> Option<Diagnostic> {
             fault("`and`, `or` and `not` are written as signs", "write `&&`, `||` and `!`")
         }
         (_, "new", _) => fault("nothing needs `new`", "delete it"),
+        (_, "curry", _) => fault("a script has no `curry`", "write a closure, as in `|x| f.call(1, x)`"),
         (_, "eval", _) => fault("a script cannot run text as code", "write the code itself, or `import` a file"),
         ("(" | ",", "=", _) => fault("a snippet needs quotes", "write it as `\"=…\"`"),
         ("if" | "while", ..) if file.is(token, Number) => super::failure::not_a_condition("a number"),
