@@ -20,9 +20,21 @@ fn snippets(emitter: &Emitter) -> Vec<(Gives, &Snippet)> {
     let values = settings.chain(emitter.attributes.iter().map(|attribute| &attribute.value));
     let mut found: Vec<&Snippet> = Vec::new();
     found.extend(values.filter_map(|value| if let Value::Snippet(it) = value { Some(it) } else { None }));
-    found.extend(emitter.forces.iter().filter_map(|force| if let ForceLaw::Snippet(it) = &force.law { Some(it) } else { None }));
-    found.extend(emitter.colliders.iter().filter_map(|collider| if let Collider::Distance(it) = collider { Some(it) } else { None }));
-    found.extend(emitter.raises.iter().filter_map(|raise| if let Trigger::Condition(it) = &raise.trigger { Some(it) } else { None }));
+    found.extend(
+        emitter.forces.iter().filter_map(|force| if let ForceLaw::Snippet(it) = &force.law { Some(it) } else { None }),
+    );
+    found.extend(
+        emitter
+            .colliders
+            .iter()
+            .filter_map(|collider| if let Collider::Distance(it) = collider { Some(it) } else { None }),
+    );
+    found.extend(
+        emitter
+            .raises
+            .iter()
+            .filter_map(|raise| if let Trigger::Condition(it) = &raise.trigger { Some(it) } else { None }),
+    );
     let update = if let Some(Update::Snippet(it)) = &emitter.update { Some((Gives::Nothing, it)) } else { None };
     found.into_iter().map(|snippet| (Gives::Any, snippet)).chain(update).collect()
 }
@@ -49,12 +61,16 @@ fn every_prefix_of_every_shipped_snippet_gives_a_value_or_a_located_error() {
             };
             for attribute in &emitter.attributes {
                 let ty = match &attribute.value {
-                    Value::Snippet(it) => run(&variables, Gives::Any, &it.code).ok().and_then(|translated| translated.ty),
+                    Value::Snippet(it) => {
+                        run(&variables, Gives::Any, &it.code).ok().and_then(|translated| translated.ty)
+                    }
                     _ => (attribute.shape != Some(sparkloom::effect::Shape::Number)).then_some(Type::Vec3),
                 };
                 add(&mut variables, &attribute.name.name, ty.unwrap_or(Type::Float));
             }
-            for (gives, snippet) in snippets(emitter).into_iter().filter(|(_, snippet)| seen.insert(snippet.code.clone())) {
+            for (gives, snippet) in
+                snippets(emitter).into_iter().filter(|(_, snippet)| seen.insert(snippet.code.clone()))
+            {
                 for code in prefixes(&snippet.code) {
                     run(&variables, gives, code).err().iter().for_each(|error| assert_presentable(error, code));
                 }
@@ -72,7 +88,8 @@ fn a_slip_in_an_imported_file_is_found_past_line_ends_tabs_and_accents() {
     let effect = sparkloom::script::run(&files, "/slip/main.rhai".as_ref(), &Arc::default()).effect.unwrap();
     let library = Library::default();
     let scope = Scope { gives: Gives::Number, variables: &variables(), other: false, sample: false, library: &library };
-    let error = Translator::default().translate(snippets(&effect.emitters[0])[0].1, &scope, "s1").unwrap_err().remove(0);
+    let error =
+        Translator::default().translate(snippets(&effect.emitters[0])[0].1, &scope, "s1").unwrap_err().remove(0);
     assert_eq!(format!("{:?}", error.span.unwrap()), "/slip/lib.rhai:4:21");
     assert_eq!(error.hint.unwrap(), "did you mean `life`?");
 }

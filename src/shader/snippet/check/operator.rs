@@ -50,14 +50,11 @@ pub fn binary(token: &Token, sign: &str, left: Value, right: Value) -> Outcome<O
             return Err(Fault::new(&token.at, "`^` is not a power in GLSL").hint(habits::POWER));
         }
         "<<" | ">>" => shifted(integral(left, sign)?, integral(right, sign)?)?,
-        "&" | "|" | "^" => {
-            let (left, right, ty) = level(integral(left, sign)?, integral(right, sign)?)?;
-            let lanes = ty.cells();
-            (left.spread(lanes), right.spread(lanes), ty)
-        }
+        "&" | "|" | "^" => level(integral(left, sign)?, integral(right, sign)?).map(spread)?,
         _ if matches!(left.ty, Ty::Matrix(..)) || matches!(right.ty, Ty::Matrix(..)) => {
             with_matrix(token, sign, left, right)?
         }
+        "%" => level(left, right).map(spread)?,
         _ => level(left, right)?,
     };
     let base = ty.lanes().map_or(Base::Float, |(base, _)| base);
@@ -66,7 +63,7 @@ pub fn binary(token: &Token, sign: &str, left: Value, right: Value) -> Outcome<O
     }
     let known = left.known.zip(right.known).and_then(|(left, right)| fold(sign, left, right));
     let glsl = match sign {
-        "%" if base == Base::Float => format!("mod({}, {})", left.clone().spread(ty.cells()).glsl, right.glsl),
+        "%" if base == Base::Float => format!("mod({}, {})", left.glsl, right.glsl),
         "^^" => format!("(({}) != ({}))", left.glsl, right.glsl),
         _ => format!("{} {sign} {}", left.glsl, right.glsl),
     };
@@ -100,6 +97,11 @@ fn fold(sign: &str, left: i64, right: i64) -> Option<i64> {
 pub fn level(left: Value, right: Value) -> Outcome<(Value, Value, Ty)> {
     let (base, lanes) = (common_base([&left, &right]), common_lanes([&left, &right])?);
     Ok((left.cast(base), right.cast(base), Ty::Lanes(base, lanes)))
+}
+
+/// For the operators that do not mix a number with a vector.
+fn spread((left, right, ty): (Value, Value, Ty)) -> (Value, Value, Ty) {
+    (left.spread(ty.cells()), right.spread(ty.cells()), ty)
 }
 
 fn compared(sign: &str, left: Value, right: Value) -> Outcome<(Value, Value, Ty)> {

@@ -62,7 +62,7 @@ impl Checker<'_> {
     fn effects(&mut self, expressions: &[Expression]) -> Outcome<String> {
         let mut parts = Vec::new();
         for expression in expressions {
-            parts.push(self.expression(expression)?.glsl);
+            parts.push(format!("({})", self.expression(expression)?.glsl));
             if !self.has_effect(expression) {
                 return Err(Fault::new(&expression.at, "this value is not used")
                     .hint("write `return` before it, or assign it to a variable")
@@ -100,7 +100,8 @@ impl Checker<'_> {
             let again = marks::own("", "again");
             format!("bool {again} = true;\nfor (; {again}; {again} = ({condition})) {body}")
         } else {
-            format!("{start}for (; {condition}; {steps}) {body}")
+            // Without brackets, naga takes `float(i) < x` for a declaration.
+            format!("{start}for (; ({condition}); {steps}) {body}")
         })
     }
 
