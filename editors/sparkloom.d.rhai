@@ -181,6 +181,9 @@ fn step(edge: ?, x: ?) -> ?;
 /// 0 up to `from`, 1 from `to` on, and an S-curve between.
 fn smoothstep(from: ?, to: ?, x: ?) -> ?;
 
+/// The numbers from `from` up to `to`, for a `for` loop with a step.
+fn range(from: ?, to: ?, step: ?) -> ?;
+
 /// Shows a value in the overlay and on standard error.
 fn print(value: ?) -> ?;
 

@@ -79,9 +79,8 @@ impl From<Stop> for Diagnostic {
         match stop {
             Stop::Operations => Self::error("this runs for too long")
                 .hint("look for a loop that never ends; to change something over time, use a track: `|t| …`"),
-            Stop::Deadline => {
-                Self::error("this takes too long").hint("do less here, or work on smaller arrays and strings")
-            }
+            Stop::Deadline => Self::error("this takes too long")
+                .hint("look for a loop that never ends, or work on smaller lists and strings"),
             Stop::Cancelled => Self::error("the run was cancelled by a newer save"),
         }
     }

@@ -1,10 +1,10 @@
 // --- an endless loop
 loop {}
-//< error: runs for too long | never ends
+//< error: too long | never ends
 
 // --- an endless loop that catches errors
 while true { try { let a = 1; } catch {} }
-//< error: runs for too long | never ends
+//< error: too long | never ends
 
 // --- endless recursion
 fn f(n) { f(n + 1) }
@@ -23,7 +23,7 @@ loop { a += a; }
 
 // --- an endless track
 node("n").position(|t| { loop {} });
-//                 ^ error: runs for too long | never ends
+//                 ^ error: too long | never ends
 
 // --- a closure that captures itself
 let f;
