@@ -1,6 +1,7 @@
 //! What keeps a script from freezing or crashing its caller: a budget, and a stack of its own.
 
 use std::cell::{Cell, RefCell};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -34,10 +35,10 @@ pub fn on_large_stack<T>(job: impl FnOnce() -> T) -> T {
     let stack = STACK.try_with(RefCell::take).ok().flatten();
     // With none, this call is within another, and so is on it already.
     let Some(mut stack) = stack else { return job() };
-    let result = corosensei::on_stack(&mut stack, job);
+    let result = catch_unwind(AssertUnwindSafe(|| corosensei::on_stack(&mut stack, job)));
     // A runaway may have touched much of it, and a new one gives that memory back.
     STACK.set(if OPERATIONS.get().0 == 0 { DefaultStack::new(STACK_BYTES).ok().or(Some(stack)) } else { Some(stack) });
-    result
+    result.unwrap_or_else(|panic| resume_unwind(panic))
 }
 
 /// Sets when the code that runs next on this thread must stop.
