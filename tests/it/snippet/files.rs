@@ -46,6 +46,8 @@ pub const TOY_CALLS: &[&str] = &[
     "rand() + rand(uv) + rand(p) + noise(uv) + noise(position) + hsv(1, 1, 1).x + next() + number(2)",
     "vec3 v = position; float l; turn(v.xz, t, l); turn(velocity.xy, 1, seed); return v.x + twice(l) + twice(3);",
     "Ray ray = Ray(position, SUN, float[](1, 2)); ray.t[0] = 3; return along(ray, 1).x;",
+    "Ray r, all[2]; all[id].origin.x += 1; return 1;",
+    "Ray r, q; return (on ? r : q).origin.x;",
 ];
 
 pub fn library(text: &str) -> Result<Library, Vec<Diagnostic>> {

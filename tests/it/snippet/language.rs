@@ -42,6 +42,8 @@ pub const VALID: &[&str] = &[
     "float a, b; a = b = 2; { float a = a + 1; b = a; } for (int i = 0; i < 2; i++) { vec3 c; bool d; bvec2 e; } return (a += 1);",
     "1 / 0 + PI / (PI - PI) + 1e38 * 1e38 + smoothstep(1, 1, p) + clamp(p, 1, 0) + normalize(vec3(0)).x",
     "return 1; return 2;",
+    "mat3 m = mat3(1); m[id].x = 1; m[1].y += 2; return m[id].z;",
+    "vec3 a[2]; a[id].xy = uv; return (on ? a[0] : a[1]).x + (on ? position : velocity).y;",
     "float s = 0; for (int i = 0; i < gain; i++) float(s += i); return s + (int(p) % ivec2(uv)).x;",
     "const int N = 2; return acos(N) + sqrt(-N) + mod(3u, 0u) + cosh(-3u);",
 ];

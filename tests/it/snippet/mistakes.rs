@@ -140,6 +140,7 @@ fn wrong_types() {
             ("int n = 1; n += ⟦.5⟧; return n;", "an int is needed"),
             ("⟦id⟧ & 1", "`int(…)`"),
             ("float(1 << ⟦-1⟧)", "0 to 31"),
+            ("(uvec3(wind) % ⟦0⟧).x", "divided by 0"),
             ("int(id) / ⟦0⟧", "divided by 0"),
             ("float a[2]; return a[⟦2⟧];", "0 to 1"),
             ("float a[⟦id⟧]; return 1;", "whole number"),

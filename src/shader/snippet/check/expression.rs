@@ -175,7 +175,7 @@ fn member(owner: Value, field: &Token, at: &Range<usize>) -> Outcome<Value> {
             let names: Vec<&str> = record.fields.iter().map(|field| field.name.as_str()).collect();
             let missing = || missing.hint(format!("it has `{}`", names.join("`, `"))).suggest(name, names.clone());
             let field = record.fields.iter().find(|field| field.name == *name).ok_or_else(missing)?;
-            (&field.glsl, field.ty.clone())
+            (format!(".{}", field.glsl), field.ty.clone())
         }
         Ty::Lanes(base, lanes @ 2..) => {
             let spells = |letters: &&str| name.chars().all(|letter| letters[..*lanes].contains(letter));
@@ -185,7 +185,10 @@ fn member(owner: Value, field: &Token, at: &Range<usize>) -> Outcome<Value> {
                     .hint(format!("pick from the letters `{places}` or `{colors}`"))
                     .hint_if((name == "length").then_some("write `length(v)`")));
             }
-            (name, Ty::Lanes(*base, name.len()))
+            // naga can assign `m[i][0]` but not `m[i].x`.
+            let lane = SWIZZLES.iter().find_map(|letters| letters.find(name)).filter(|_| name.len() == 1);
+            let lane = lane.filter(|_| owner.glsl.ends_with(']'));
+            (lane.map_or_else(|| format!(".{name}"), |lane| format!("[{lane}]")), Ty::Lanes(*base, name.len()))
         }
         _ => return Err(missing.hint(format!("remove `.{name}`; only vectors and structs have named parts"))),
     };
@@ -196,5 +199,5 @@ fn member(owner: Value, field: &Token, at: &Range<usize>) -> Outcome<Value> {
         }
         (swizzle, _) => swizzle,
     };
-    Ok(Value { swizzle, ..Value::new(format!("{}.{glsl}", owner.glsl), ty, at) })
+    Ok(Value { swizzle, ..Value::new(format!("{}{glsl}", owner.glsl), ty, at) })
 }

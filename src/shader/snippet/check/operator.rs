@@ -38,6 +38,7 @@ pub struct Operation {
 /// `sign` is `token`'s text, less the `=` of a compound assignment.
 pub fn binary(token: &Token, sign: &str, left: Value, right: Value) -> Outcome<Operation> {
     let at = left.at.start..right.at.end.max(left.at.start);
+    let is_by_zero = matches!(sign, "/" | "%") && right.known == Some(0);
     let (left, right, ty) = match sign {
         "&&" | "||" | "^^" => (left.fit(&BOOL)?, right.fit(&BOOL)?, BOOL),
         "==" | "!=" if left.ty == right.ty && left.ty.lanes().is_some() && left.ty.numeric().is_none() => {
@@ -58,7 +59,7 @@ pub fn binary(token: &Token, sign: &str, left: Value, right: Value) -> Outcome<O
         _ => level(left, right)?,
     };
     let base = ty.lanes().map_or(Base::Float, |(base, _)| base);
-    if base != Base::Float && matches!(sign, "/" | "%") && right.known == Some(0) {
+    if base != Base::Float && is_by_zero {
         return Err(Fault::new(&right.at, "an integer cannot be divided by 0").hint("divide by another number"));
     }
     let known = left.known.zip(right.known).and_then(|(left, right)| fold(sign, left, right));
