@@ -154,6 +154,11 @@ impl Timeline {
         self.nodes.moves(node)
     }
 
+    /// Whether anything has asked where the `mouse` node is. If not, the pointer need not be recorded.
+    pub fn uses_pointer(&self) -> bool {
+        self.nodes.asked_for_pointer()
+    }
+
     /// A property that may be a track. One that fails gives the default, and shows in [`Self::problems`].
     pub fn track(&mut self, props: &Props, prop: Prop, seconds: f64) -> DVec4 {
         self.tracks.at(props, prop, seconds)

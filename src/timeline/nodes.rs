@@ -59,8 +59,8 @@ impl Nodes {
         self.motions[node] != Motion::Still
     }
 
-    pub fn follows_pointer(&self, node: usize) -> bool {
-        self.motions[node] == Motion::Pointer
+    pub fn asked_for_pointer(&self) -> bool {
+        self.pointer_asked_to > f64::NEG_INFINITY
     }
 
     pub fn pointer_changed(&mut self, from: f64) {
@@ -107,7 +107,7 @@ impl Nodes {
             pose *= Affine3A::from_scale_rotation_translation(scale, turn(degrees), position);
             self.remember(key, pose);
         }
-        if self.follows_pointer(node) {
+        if self.motions[node] == Motion::Pointer {
             self.pointer_asked_to = self.pointer_asked_to.max(seconds);
         }
         pose

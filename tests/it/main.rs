@@ -23,3 +23,4 @@ mod files;
 mod film;
 
 mod scratch;
+mod timeline;
