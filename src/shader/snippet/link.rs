@@ -23,9 +23,6 @@ impl<E: Error> From<E> for Refusal {
 impl Refusal {
     /// The checker leaves naga little to refuse but constants that it folds to something impossible.
     pub fn diagnostic(&self) -> Diagnostic {
-        if std::env::var_os("SNIPPET_DEBUG").is_some() {
-            eprintln!("NAGA {}", self.0);
-        }
         if ["zero", "range", "overflow", "shift", "infinite", "nan", "bounds", "clamp", "represent"]
             .iter()
             .any(|word| self.0.contains(word))

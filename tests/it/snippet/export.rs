@@ -24,7 +24,7 @@ const SHAPES: [(&str, &str); 8] = [
     (r#".ribbon_shape("=along(Ray(SUN, SUN, WEIGHTS), int(p * 2)).x + smoothstep(1, 0, p)")"#, ""),
 ];
 
-fn export(setters: &str, language: Language) -> Result<String, Diagnostic> {
+pub fn export(setters: &str, language: Language) -> Result<String, Diagnostic> {
     let script =
         format!(r#"glsl("toy.glsl"); param("gain", -0.5); node("hand"); emitter("a").output("ribbon"){setters};"#);
     let files = Files::default().with_text("/shapes/a.rhai", script).with_text("/shapes/toy.glsl", TOY);

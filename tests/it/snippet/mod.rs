@@ -1,4 +1,4 @@
-//! Snippets, without a GPU: what is taken, what is refused and how it is said.
+//! Snippets: what is taken, what it gives, what is refused and how that is said.
 
 mod export;
 mod files;
@@ -6,6 +6,7 @@ mod language;
 mod limits;
 mod mistakes;
 mod properties;
+mod running;
 mod shipped;
 
 use std::sync::Arc;

@@ -40,17 +40,7 @@ impl Checker<'_> {
             return Err(Fault::new(at, format!("`{name}` does not take ({})", types.join(", ")))
                 .hint(format!("write {}", ways.join(" or "))));
         };
-        let mut counts: Vec<usize> = ways.iter().map(|way| way.split_terminator(',').count()).collect();
-        if !counts.contains(&arguments.len()) {
-            counts.sort_unstable();
-            let plural = if counts == [1] { "" } else { "s" };
-            let counts: Vec<_> = counts.iter().map(usize::to_string).collect();
-            let ways: Vec<_> = ways.iter().map(|way| format!("`{name}({way})`")).collect();
-            return Err(Fault::new(at, format!("`{name}` takes {} argument{plural}, not {}", counts.join(" or "), arguments.len()))
-                .hint(format!("write {}", ways.join(" or ")))
-                .hint_if((rule == Rule::Field).then_some("for more dimensions, pass one vector, as in `noise(vec2(p, t))`; for a range, write `mix(a, b, rand())`"))
-                .hint_if(decimal_comma(arguments).filter(|_| rule != Rule::Field)));
-        }
+        count_arguments(name, &ways, arguments, at)?;
         if rule == Rule::Scene && name != "other" {
             return self.named_thing(token, ways[0], &arguments[0], given, at);
         }
@@ -208,6 +198,24 @@ impl Checker<'_> {
         }
         Ok(Value::new(format!("{function}({})", listed(&parts)), ty, at))
     }
+}
+
+fn count_arguments(name: &str, ways: &[&str], arguments: &[Expression], at: &Range<usize>) -> Outcome<()> {
+    let mut counts: Vec<usize> = ways.iter().map(|way| way.split_terminator(',').count()).collect();
+    if counts.contains(&arguments.len()) {
+        return Ok(());
+    }
+    counts.sort_unstable();
+    let plural = if counts == [1] { "" } else { "s" };
+    let counts = counts.iter().map(usize::to_string).collect::<Vec<_>>().join(" or ");
+    let ways: Vec<_> = ways.iter().map(|way| format!("`{name}({way})`")).collect();
+    let likelier = match name {
+        "rand" => Some("for a value from a to b, write `mix(a, b, rand())`"),
+        "noise" if !arguments.is_empty() => Some("pass one vector, as in `noise(vec2(p, t))`"),
+        _ => decimal_comma(arguments),
+    };
+    let fault = Fault::new(at, format!("`{name}` takes {counts} argument{plural}, not {}", arguments.len()));
+    Err(fault.hint(format!("write {}", ways.join(" or "))).hint_if(likelier))
 }
 
 /// Of equally near ones, the one defined last.

@@ -9,8 +9,6 @@ use crate::shader::snippet::marks;
 use crate::shader::snippet::read::{Expression, Form, Literal, Token};
 use crate::shader::snippet::ty::{BOOL, Base, FLOAT, Ty, floats};
 
-/// A lifted number is a read from a buffer, which takes the software driver as long to compile as this many operations.
-const NUMBER_WEIGHT: usize = 20;
 const SWIZZLES: [&str; 3] = ["xyzw", "rgba", "stpq"];
 
 impl Checker<'_> {
@@ -50,7 +48,7 @@ impl Checker<'_> {
             return self.name(&name, at);
         }
         match &expression.form {
-            Form::Number(literal) => self.spend(NUMBER_WEIGHT - 1, at).map(|()| number(*literal, at)),
+            Form::Number(literal) => self.lift(1, at).map(|()| number(*literal, at)),
             Form::Flag(flag) => Ok(Value::new(flag.to_string(), BOOL, at)),
             Form::Text(_) => Err(Fault::new(at, "GLSL has no strings")
                 .hint("only `node_position` and `sample` take a name in quotes; write a colour as `vec3(1, 0.5, 0)`")),

@@ -22,6 +22,9 @@ use super::ty::Ty;
 use super::{Library, Scope, Type, marks};
 use crate::limits;
 
+/// A lifted number is a read from a buffer, which is far slower for the software driver to compile than arithmetic.
+const NUMBER_WEIGHT: usize = 20;
+
 /// What a piece of code needs around it, and what it costs.
 #[derive(Clone, Debug, Default)]
 pub struct Needs {
@@ -106,6 +109,11 @@ impl<'a> Checker<'a> {
 
     fn spend(&mut self, operations: usize, at: &Range<usize>) -> Outcome<()> {
         self.needs.weight.add(Weight { operations, cells: 0 }, at)
+    }
+
+    /// Counts numbers that become data.
+    fn lift(&mut self, count: usize, at: &Range<usize>) -> Outcome<()> {
+        self.spend(count * NUMBER_WEIGHT, at)
     }
 
     /// Declares a stand-in for a function of the surrounding shader, and gives its name.

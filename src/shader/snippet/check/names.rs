@@ -59,7 +59,9 @@ impl<'a> Checker<'a> {
                 self.needs.items.extend(binding.known.is_none().then(|| (item, at.clone())));
                 Ok(binding.value(at))
             }
-            Meaning::Constant(value) => Ok(Value::new(marks::number(value), Type::Float.into(), at)),
+            Meaning::Constant(value) => {
+                self.lift(1, at).map(|()| Value::new(marks::number(value), Type::Float.into(), at))
+            }
             Meaning::Variable(index, variable) => {
                 let ty = Ty::from(variable.ty);
                 let glsl = match variable.access {
@@ -68,6 +70,7 @@ impl<'a> Checker<'a> {
                     }
                     Access::Read(_) | Access::Write(_) => marks::variable(index),
                     Access::Number(lanes) => {
+                        self.lift(ty.cells(), at)?;
                         let numbers = lanes.to_array().map(marks::number)[..ty.cells()].join(", ");
                         match variable.ty {
                             Type::Float => numbers,

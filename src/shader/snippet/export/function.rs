@@ -62,9 +62,8 @@ fn heading(snippet: &Snippet) -> String {
         format!("//     {}\n", plain.trim())
     };
     let quoted: String = snippet.code.trim().lines().map(quote).collect();
-    format!(
-        "// `{NAME}` is a factor on a ribbon's width. p is 0 at the head and 1 at the tail; t is in seconds.\n// Sparkloom wrote it from:\n{quoted}"
-    )
+    let purpose = "is a factor on a ribbon's width. p is 0 at the head and 1 at the tail; t is in seconds.";
+    format!("// `{NAME}` {purpose}\n// Sparkloom wrote it from:\n{quoted}")
 }
 
 /// Gives the user's names back. Those at the top level get a prefix, to keep clear of the shader that they join.

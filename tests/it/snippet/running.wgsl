@@ -1,0 +1,20 @@
+// The least template that runs the snippet `s1` for a row of particles.
+
+// The time, then the snippet's numbers.
+@group(0) @binding(0) var<storage> numbers: array<f32>;
+@group(0) @binding(1) var<storage, read_write> results: array<vec4f>;
+const s1_numbers = 1u;
+const s1_salt = 9u;
+var<private> loop_capped: bool;
+var<private> id: f32;
+var<private> t: f32;
+
+fn number(i: u32) -> f32 { return numbers[i]; }
+fn steady_random(site: u32) -> f32 { return unit_random(hash(hash(site) + u32(id))); }
+
+@compute @workgroup_size(1)
+fn main(@builtin(global_invocation_id) place: vec3u) {
+    id = f32(place.x);
+    t = numbers[0];
+    results[place.x] = vec4f(s1(), f32(loop_capped));
+}
