@@ -4,6 +4,8 @@ pub mod assets;
 
 pub mod color;
 
+pub mod compile;
+
 pub mod diagnostic;
 
 pub mod edit;
@@ -14,7 +16,11 @@ pub mod export;
 
 pub mod files;
 
+pub mod gpu;
+
 pub mod limits;
+
+pub mod player;
 
 pub mod script;
 

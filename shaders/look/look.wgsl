@@ -134,7 +134,7 @@ fn depth_key(point: vec3f) -> u32 {
 }
 
 fn take_census(sprite: Sprite, shows: bool, point: u32) {
-    if point == 0u && lives {
+    if point == 0u && lives && job.census == CENSUS_COUNT {
         atomicAdd(&status[job.status_at + STATUS_LIVING], 1u);
     }
     let reach = select(length(sprite.x) + length(sprite.y), sprite.y.x, RIBBON);
@@ -194,7 +194,7 @@ fn look(@builtin(global_invocation_id) at: vec3u) {
         }
         scratch[job.keys_at + index] = key;
         // Picking is skipped when there is nothing to pick.
-        if (SPLATS || KIND == KIND_STRIP) && key != 0u {
+        if select(index == 0u, key != 0u, SPLATS || KIND == KIND_STRIP) {
             scratch[SCRATCH_KEYED] = entries;
         }
     } else {

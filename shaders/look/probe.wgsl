@@ -13,7 +13,7 @@ fn write_sample(index: u32, shows: bool) {
 @compute @workgroup_size(GROUP)
 fn probe(@builtin(global_invocation_id) at: vec3u) {
     let index = job.first + thread(at);
-    let points = select(1u, job.points, job.mode == PROBE_TRAILS);
+    let points = select(1u, job.points, TRAIL && job.mode == PROBE_TRAILS);
     let profile = job.mode == PROBE_PROFILE;
     if thread(at) >= job.most || (!profile && index >= particle_count() * points) {
         return;

@@ -1,10 +1,11 @@
 // The fast path for small additive sprites: their light is added to an integer picture, with no triangles to set up.
 
-// A word for each tile that says which tiles were touched, then four words for each pixel.
+// Four words for each pixel.
 @group(1) @binding(7) var<storage, read_write> light_sums: array<atomic<u32>>;
+@group(1) @binding(8) var<storage, read_write> tiles: array<atomic<u32>>;
 
 fn add_light(pixel: vec2i, light: vec3f) {
-    let at = view.tiles_words + 4u * u32(pixel.y * i32(view.size.x) + pixel.x);
+    let at = 4u * u32(pixel.y * i32(view.size.x) + pixel.x);
     let amount = vec3u(vec3i(min(light, vec3f(BRIGHTEST_SPLAT)) * LIGHT_UNIT + 0.5));
     let before = vec3u(atomicAdd(&light_sums[at], amount.r), atomicAdd(&light_sums[at + 1u], amount.g), atomicAdd(&light_sums[at + 2u], amount.b));
     // The fourth word notes the channels that filled up, since a sum that wraps round would turn dark.
@@ -20,8 +21,8 @@ fn mark_tiles(low: vec2i, high: vec2i) {
     let spills = vec2u(high - 1) / TILE - tile;
     let marks = 1u | spills.x << 1u | spills.y << 2u | (spills.x & spills.y) << 3u;
     let at = tile.y * view.tiles_across + tile.x;
-    if (atomicLoad(&light_sums[at]) & marks) != marks {
-        atomicOr(&light_sums[at], marks);
+    if (atomicLoad(&tiles[at]) & marks) != marks {
+        atomicOr(&tiles[at], marks);
     }
 }
 

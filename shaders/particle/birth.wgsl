@@ -34,7 +34,7 @@ fn open_event() {
 
 fn adopt(new_id: u32) {
     id = new_id;
-    let identity = select(id, slot, RECYCLE);
+    let identity = select(id, id % job.slots, RECYCLE);
     in_id = f32(identity & 0xffffffu);
     random_base = hash(hash(identity) ^ job.seed);
 }

@@ -62,10 +62,10 @@ fn word(header: u32) -> u32 {
 
 fn key_value(header: u32, key: u32) -> vec4f {
     let keys = data[header + 2u];
-    var range = u32(keys.x + keys.y) + 2u * key;
+    var range = u32(keys.z) + 2u * key;
     if KEY_TABLES {
         let entry = data[u32(keys.x) + key];
-        range = u32(entry.y) + 2u * u32(random4(header + 1u, key).x * entry.z);
+        range = u32(entry.z) + 2u * u32(random4(header + 1u, key).x * entry.w);
     }
     return data[range] + data[range + 1u] * random4(header, key);
 }

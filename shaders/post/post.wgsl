@@ -26,6 +26,13 @@ fn blurred(uv: vec2f) -> vec4f {
     return min((tap(uv - texel) + tap(uv + texel) + tap(uv - other) + tap(uv + other)) / 4.0, vec4f(256.0));
 }
 
+// Dim things hardly glow, so the background keeps its colour.
+@fragment
+fn shrink_bright(varyings: Varyings) -> @location(0) vec4f {
+    let light = blurred(varyings.uv);
+    return light * smoothstep(0.0, 0.25, max(light.r, max(light.g, light.b)));
+}
+
 @fragment
 fn shrink(varyings: Varyings) -> @location(0) vec4f {
     return blurred(varyings.uv);

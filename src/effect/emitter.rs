@@ -85,6 +85,27 @@ impl Emitter {
             .or(setting.map(|(prop, setting)| (prop.row().name, &setting.span)))
     }
 
+    /// Whether it is a ribbon that is swept between two nodes.
+    pub fn is_swept(&self) -> bool {
+        matches!(self.course, Course::Follow(_, Some(_)))
+    }
+
+    pub fn snippets(&self) -> impl Iterator<Item = &Snippet> {
+        let props = std::iter::once(&self.props).chain(self.outputs.iter().map(|output| &output.props));
+        let values = props.flat_map(|props| props.0.values()).map(|setting| &setting.value);
+        let values = values.chain(self.attributes.iter().map(|attribute| &attribute.value));
+        macro_rules! snippets {
+            ($items:expr, $variant:path) => {
+                $items.filter_map(|item| if let $variant(snippet) = item { Some(snippet) } else { None })
+            };
+        }
+        snippets!(values, Value::Snippet)
+            .chain(snippets!(self.forces.iter().map(|force| &force.law), ForceLaw::Snippet))
+            .chain(snippets!(self.colliders.iter(), Collider::Distance))
+            .chain(snippets!(self.update.iter(), Update::Snippet))
+            .chain(snippets!(self.raises.iter().map(|raise| &raise.trigger), Trigger::Condition))
+    }
+
     /// Whether its births take the pose of a node at their own time.
     pub fn has_source(&self) -> bool {
         self.props.has(Prop::Source) || self.props.word::<Relative>(Prop::Relative) == Relative::World
@@ -107,6 +128,11 @@ impl Effect {
             let heard = |(_, raise): &(usize, &Raise)| child.spawn_on.iter().any(|on| on.name == raise.event.name);
             emitter.raises.iter().enumerate().filter(heard).map(move |(raise, _)| (parent, raise))
         })
+    }
+
+    /// Whether its particles are stored and stepped, on the GPU alone or with a closure.
+    pub fn is_stepped(&self, emitter: &Emitter) -> bool {
+        emitter.integrated_because().is_some() || !emitter.raises.is_empty() || self.parents(emitter).next().is_some()
     }
 
     /// The way that an emitter runs, and why, as the end of a sentence.
@@ -243,6 +269,12 @@ impl Output {
         }
     }
 
+    /// The property that gives its size. An emitter that inherits its size starts from 1 m.
+    pub fn size_property(&self, emitter: &Emitter) -> Prop {
+        let inherited = emitter.inherit.size != 0.0 && !self.props.has(Prop::ParticleSize);
+        if self.props.has(Prop::Size) || inherited { Prop::Size } else { Prop::ParticleSize }
+    }
+
     pub fn is_glass(&self) -> bool {
         self.props.has(Prop::Refraction)
     }
@@ -257,6 +289,17 @@ impl Output {
 
     pub fn z_test(&self) -> ZTest {
         if self.props.flag(Prop::DepthTest) { self.props.word(Prop::ZTest) } else { ZTest::Always }
+    }
+
+    /// Whether the texture repeats rather than stops at its edge.
+    pub fn tiles(&self) -> bool {
+        let flat = self.kind == OutputKind::Quad || self.cells() != [1, 1];
+        !flat || self.uv_mode() == UvMode::ScaleBias
+    }
+
+    pub fn is_drawn_by_slot(&self) -> bool {
+        let original = self.props.word::<ParticleOrder>(Prop::ParticleOrder) == ParticleOrder::Original;
+        original && !self.is_sorted() && self.kind != OutputKind::Strip
     }
 
     pub fn is_sorted(&self) -> bool {

@@ -92,6 +92,21 @@ impl Emitter {
         })
     }
 
+    /// How many particles its rate and its bursts keep alive, as far as the script alone tells.
+    pub fn foreseen_particles(&self) -> u64 {
+        let volleys = |every: f64| whole_above(self.span_seconds() / every).min(1e9) as u64;
+        let finite = self.span_seconds().is_finite();
+        let bursts = self.burst.as_ref().map(|burst| burst.count.saturating_mul(burst.every_seconds.filter(|_| finite).map_or(1, volleys)));
+        let foreseen = bursts.or(self.pool().map(|(slots, _)| slots));
+        let capacity = self.props.has(Prop::Capacity).then(|| self.props.number(Prop::Capacity) as u64);
+        foreseen.into_iter().chain(capacity).min().unwrap_or(0)
+    }
+
+    /// After how many births a formula emitter's slot comes round again.
+    pub fn slots(&self) -> u64 {
+        Some(self.foreseen_particles()).filter(|slots| *slots > 0).unwrap_or(1 << 24).min(1 << 24)
+    }
+
     /// How long after its birth a particle may show. Backward play starts from this age.
     pub fn period_seconds(&self) -> f64 {
         self.pool().map_or_else(|| self.span_seconds(), |(_, period)| period)

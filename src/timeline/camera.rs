@@ -12,6 +12,11 @@ pub struct Camera {
     pub orthographic_height: Option<f32>,
 }
 
+/// The metres that a `particle_size` of 1 stands for: a pixel of a picture 720 high, at a distance of 1 m.
+pub fn particle_size_metres(fov_degrees: f32) -> f32 {
+    2.0 * (fov_degrees.to_radians() / 2.0).tan() / 720.0
+}
+
 impl Camera {
     /// The distance of the near plane, with perspective.
     pub const NEAR: f32 = 0.05;

@@ -18,7 +18,7 @@ use std::time::Instant;
 
 use glam::{Affine3A, DVec4};
 
-pub use camera::Camera;
+pub use camera::{Camera, particle_size_metres};
 pub use clock::Clock;
 pub use nodes::turn;
 pub use recording::Recording;

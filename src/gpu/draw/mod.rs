@@ -1,0 +1,97 @@
+//! Draws a frame: shadows, opaque outputs, glass, then clear outputs by priority and far to near, then post effects.
+
+mod batch;
+mod canvas;
+mod frame;
+mod state;
+mod view;
+
+use std::time::Instant;
+
+pub use batch::{Batch, Cast, Sheet, Tiling};
+pub use canvas::{Canvas, Layer};
+pub use frame::Easel;
+pub use view::views;
+
+use super::Gpu;
+use super::bindings::Group;
+use super::order::{self, PICK_KERNELS};
+use crate::compile::Program;
+use crate::effect::{OutputKind, Prop};
+use crate::shader::template::Template;
+use crate::timeline::Camera;
+
+/// Premultiplied, in the blend space.
+pub const LIGHT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
+pub const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum View {
+    #[default]
+    Shaded,
+    Wireframe,
+    /// How many times each pixel is drawn.
+    Overdraw,
+    Depth,
+}
+
+/// What to draw.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shot {
+    pub seconds: f64,
+    pub size: [u32; 2],
+    /// In place of the script's.
+    pub camera: Option<Camera>,
+    /// Leaves the background out.
+    pub transparent: bool,
+    pub grid: bool,
+    pub view: View,
+    /// Below 1, the frame is left unfinished, to show the order in which it is drawn.
+    pub share_drawn: f32,
+    /// Emitters that are not drawn.
+    pub hidden: Vec<usize>,
+    /// A replay that is not done by then goes on at the next draw.
+    pub deadline: Option<Instant>,
+    /// Whether the program may choose a quicker way to the same picture.
+    pub fast_paths: bool,
+}
+
+impl Shot {
+    pub fn new(seconds: f64, size: [u32; 2]) -> Self {
+        let (camera, view, hidden, deadline) = Default::default();
+        Self { seconds, size, camera, transparent: false, grid: false, view, share_drawn: 1.0, hidden, deadline, fast_paths: true }
+    }
+}
+
+/// Builds every pipeline that some value of the program's numbers would draw with.
+pub fn prepare(gpu: &Gpu, program: &Program) {
+    let scenery = &program.scenery;
+    let ordering = |entries: &[&'static str]| entries.iter().for_each(|entry| drop(order::kernel(gpu, Template::Order, entry)));
+    for (emitter, plan) in program.effect.emitters.iter().zip(&program.emitters) {
+        for (output, plan) in emitter.outputs.iter().zip(&plan.outputs).filter(|(output, _)| output.props.flag(Prop::Visible)) {
+            let shaders = &plan.shaders;
+            gpu.kernel(&shaders.look, "look", &[Group::Particles]);
+            gpu.raster(&shaders.draw, state::raster(output, View::Shaded, scenery.depth));
+            if let Some(join) = &shaders.join {
+                gpu.kernel(join, "join", &[Group::Particles]);
+            }
+            if scenery.shadows && output.props.flag(Prop::CastShadows) {
+                gpu.raster(&shaders.draw, state::shadow(output));
+            }
+            let splat = shaders.splat.as_ref().filter(|_| gpu.is_software() && !emitter.role.is_fixture());
+            if let Some(splat) = splat {
+                gpu.kernel(splat, "look", &[Group::Particles, Group::Surface]);
+                gpu.raster(&gpu.shader(Template::Sums, scenery.recipe()), state::sums(scenery.depth));
+            }
+            if splat.is_some() || output.kind == OutputKind::Strip {
+                ordering(&PICK_KERNELS);
+                order::kernel(gpu, Template::Ledger, "plan");
+            }
+            if (output.is_sorted() || output.is_drawn_by_slot()) && !emitter.role.is_fixture() {
+                ordering(&PICK_KERNELS);
+                ordering(&["rank"]);
+            }
+        }
+    }
+    super::post::prepare(gpu, program);
+}

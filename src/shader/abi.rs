@@ -1,0 +1,282 @@
+//! The structs and constants that Rust and WGSL share. Each is declared once, here, and written out as WGSL.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat4, Vec2, Vec3, Vec4};
+
+use crate::limits::POINT_LIGHTS;
+
+trait Wgsl {
+    fn wgsl_type() -> String;
+}
+
+macro_rules! wgsl_types {
+    ($($rust:ty = $wgsl:literal),+) => {$(
+        impl Wgsl for $rust {
+            fn wgsl_type() -> String {
+                $wgsl.into()
+            }
+        }
+    )+};
+}
+
+wgsl_types!(u32 = "u32", f32 = "f32", Vec2 = "vec2f", Vec3 = "vec3f", Vec4 = "vec4f", Mat4 = "mat4x4f");
+
+impl<const N: usize> Wgsl for [Vec4; N] {
+    fn wgsl_type() -> String {
+        format!("array<vec4f, {N}>")
+    }
+}
+
+macro_rules! structs {
+    ($($(#[$about:meta])* $name:ident { $($(#[$field_about:meta])* $field:ident: $ty:ty,)+ })+) => {
+        $(
+            $(#[$about])*
+            #[repr(C)]
+            #[derive(Clone, Copy, Default, Pod, Zeroable)]
+            pub struct $name { $($(#[$field_about])* pub $field: $ty,)+ }
+        )+
+
+        /// Each struct's name and its declaration.
+        pub fn structs() -> Vec<(&'static str, String)> {
+            vec![$((stringify!($name), {
+                let fields = [$(format!("    {}: {},\n", stringify!($field), <$ty>::wgsl_type())),+].concat();
+                format!("struct {} {{\n{fields}}}\n", stringify!($name))
+            })),+]
+        }
+
+        #[test]
+        fn both_languages_lay_the_fields_out_alike() {
+            let offsets = [$(vec![$(std::mem::offset_of!($name, $field) as u32),+]),+];
+            for ((name, text), offsets) in structs().into_iter().zip(offsets) {
+                let module = naga::front::wgsl::parse_str(&text).unwrap();
+                let (_, declared) = module.types.iter().last().unwrap();
+                let naga::TypeInner::Struct { members, .. } = &declared.inner else { panic!("{name}") };
+                assert_eq!(members.iter().map(|member| member.offset).collect::<Vec<_>>(), offsets, "{name}");
+            }
+        }
+    };
+}
+
+structs! {
+    /// The camera, or the light while shadows are drawn, and the scene's settings. Colours are in the blend space.
+    View {
+        to_clip: Mat4,
+        to_shadow: Mat4,
+        lamp_places: [Vec4; POINT_LIGHTS],
+        lamp_colors: [Vec4; POINT_LIGHTS],
+        eye: Vec3,
+        /// 1 or 0.
+        perspective: f32,
+        right: Vec3,
+        /// Metres across a pixel, at a depth of 1 m.
+        pixel: f32,
+        up: Vec3,
+        depth_scale: f32,
+        forward: Vec3,
+        depth_bias: f32,
+        light_direction: Vec3,
+        ambient: f32,
+        light_color: Vec3,
+        shadow_texel: f32,
+        fog_color: Vec3,
+        fog_density: f32,
+        /// White or black, whichever shows on the background.
+        ink: Vec3,
+        /// The distance to the point that the camera looks at.
+        focus: f32,
+        size: Vec2,
+        fog_near: f32,
+        fog_far: f32,
+        bloom: f32,
+        exposure: f32,
+        tiles_across: u32,
+        is_light: u32,
+    }
+
+    /// What one dispatch or draw of an emitter is to do. Names that end in `_at` are places in a buffer.
+    Job {
+        /// From the emitter's frame to the world.
+        frame: Mat4,
+        inverse: Mat4,
+        /// How the frame moved during this step.
+        carry: Mat4,
+        /// For `separate`, `align`, `cohere` and touching.
+        reach: Vec4,
+        /// The shares of the event's velocity, colour and size.
+        inherit: Vec3,
+        time: f32,
+        model_scale: Vec3,
+        dt: f32,
+        destination: Vec3,
+        /// From the time shown to the end of the last step.
+        back: f32,
+        /// A label's width and height, in lines.
+        proportion: Vec2,
+        texels: Vec2,
+        seed: u32,
+        step: u32,
+        /// Particles in the volleys; for `raise`, births for each event.
+        count: u32,
+        volleys_at: u32,
+        volleys: u32,
+        slots: u32,
+        period: f32,
+        size_unit: f32,
+        flat_gain: f32,
+        history_rows: u32,
+        history_seconds: f32,
+        linger_seconds: f32,
+        points: u32,
+        interval: f32,
+        course_at: u32,
+        leap: f32,
+        cells: f32,
+        depth_shift: f32,
+        mode: u32,
+        first: u32,
+        most: u32,
+        wanted: u32,
+        census: u32,
+        status_at: u32,
+        keys_at: u32,
+        list_at: u32,
+        cell_metres: f32,
+        cell_mask: u32,
+        cell_keys_at: u32,
+        cell_list_at: u32,
+        cell_starts_at: u32,
+        pins: u32,
+        trigger: u32,
+        repeat: u32,
+        salt: u32,
+        delay: f32,
+        more_padding: u32,
+        most_padding: u32,
+        /// WGSL has no way to write a NaN.
+        not_finite: f32,
+        padding: u32,
+    }
+
+    /// A task of `ledger.wgsl`.
+    Tally {
+        orders_at: u32,
+        count_at: u32,
+        each: u32,
+        first: u32,
+        most: u32,
+        share: f32,
+        indices: u32,
+        /// 0 for one instance an item.
+        instances: u32,
+    }
+
+    /// A task of `order.wgsl`.
+    Ordering {
+        /// The number of items is `count`, times the word at `count_at` if there is one.
+        count_at: u32,
+        count: u32,
+        block: u32,
+        flip: u32,
+        shift: u32,
+        mask: u32,
+        keys_at: u32,
+        values_at: u32,
+        values_xor: u32,
+        new_keys_at: u32,
+        new_values_at: u32,
+        counters_at: u32,
+        total_at: u32,
+    }
+}
+
+macro_rules! constants {
+    ($($(#[$about:meta])* $name:ident: $ty:ty = $value:expr;)+) => {
+        $($(#[$about])* pub const $name: $ty = $value;)+
+
+        /// Each constant's name and its declaration.
+        pub fn constants() -> Vec<(&'static str, String)> {
+            vec![$((stringify!($name), format!("const {}: {} = {:?};\n", stringify!($name), stringify!($ty), $name))),+]
+        }
+    };
+}
+
+constants! {
+    GROUP: u32 = 64;
+    GROUPS_ACROSS: u32 = 32_768;
+    ORDER_GROUP: u32 = 32;
+    NOWHERE: u32 = u32::MAX;
+    /// The most that a uniform buffer may hold.
+    DATA_ROWS: u32 = 4_096;
+    /// The rows of one storage binding of the default size.
+    BANK_ROWS: u32 = 8 << 20;
+    /// Stands for an infinite life, which would turn sums into NaN.
+    ENDLESS: f32 = 1e30;
+    /// Lets a time that lies on a boundary but for rounding count as on it.
+    ALMOST_ONE: f32 = 1.0 - 2e-6;
+    /// An `update` that moves a particle farther has put it elsewhere, and it is not drawn on the way.
+    LEAP_METRES: f32 = 1.0;
+    NEIGHBOURS_PER_ROW: u32 = 512;
+    TUBE_SIDES: u32 = 10;
+    GRID_METRES: u32 = 20;
+    BLOOM_SPREAD: f32 = 0.8;
+
+    /// The side of a tile of summed light, in pixels.
+    TILE: u32 = 16;
+    /// Half the side of the largest sprite that is splatted, in pixels.
+    SPLAT_REACH: f32 = 4.0;
+    /// The integer that stands for white in a sum of light.
+    LIGHT_UNIT: f32 = 65_536.0;
+    BRIGHTEST_SPLAT: f32 = 256.0;
+
+    /// Places in the list after the last step, with those that died in it.
+    POOL_LISTED: u32 = 0;
+    POOL_KEPT: u32 = 1;
+    POOL_BEFORE: u32 = 2;
+    POOL_TIMED: u32 = 3;
+    POOL_HEARD: u32 = 4;
+    POOL_DROPPED: u32 = 5;
+    POOL_RAISED: u32 = 6;
+    POOL_FIRST_ENTRY: u32 = 7;
+    POOL_FIRST_BIRTH: u32 = 8;
+    POOL_CROWD: u32 = 9;
+    POOL_HEADER: u32 = 16;
+    FLAG_KEPT: u32 = 1;
+
+    OWNS_COLOR: u32 = 1;
+    OWNS_OPACITY: u32 = 2;
+    OWNS_SIZE: u32 = 4;
+    OWNS_TURN: u32 = 8;
+
+    TRIGGER_AT_END: u32 = 0;
+    TRIGGER_BIRTH: u32 = 1;
+    TRIGGER_COLLISION: u32 = 2;
+    TRIGGER_INTERVAL: u32 = 3;
+
+    SCRATCH_LISTED: u32 = 0;
+    SCRATCH_KEYED: u32 = 1;
+    SCRATCH_HEADER: u32 = 4;
+
+    MODE_PLAIN: u32 = 0;
+    MODE_KEYS: u32 = 1;
+    MODE_SORTED: u32 = 2;
+    MODE_PICKED: u32 = 3;
+
+    PROBE_PARTICLES: u32 = 0;
+    PROBE_TRAILS: u32 = 1;
+    PROBE_ONE: u32 = 2;
+    PROBE_PROFILE: u32 = 3;
+
+    STATUS_LIVING: u32 = 0;
+    STATUS_SEEN: u32 = 1;
+    STATUS_DROPPED: u32 = 2;
+    STATUS_CAPPED: u32 = 3;
+    STATUS_WORDS: u32 = 4;
+    CENSUS_LOOK: u32 = 1;
+    CENSUS_COUNT: u32 = 2;
+    SEEN_VISIBLE: u32 = 1;
+    SEEN_IN_VIEW: u32 = 2;
+
+    /// Past the built-in textures.
+    TEXTURE_NONE: u32 = 100;
+    TEXTURE_PICTURE: u32 = 101;
+}

@@ -1,0 +1,215 @@
+//! The shaders of one output: the kernel that makes its sprites, and the stages that draw them.
+
+use super::abi::{TEXTURE_NONE, TEXTURE_PICTURE};
+use super::data::Data;
+use super::link::{Linker, Workshop};
+use super::rows::{RecordLayout, SpriteLayout};
+use super::template::{Recipe, Shader, Template, switches};
+use crate::diagnostic::Diagnostic;
+use crate::effect::*;
+
+/// What the whole scene has, as far as it changes shaders.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Scenery {
+    pub srgb_blending: bool,
+    /// Whether anything needs a depth buffer.
+    pub depth: bool,
+    pub fog: bool,
+    pub shadows: bool,
+    pub lamps: u32,
+}
+
+impl Scenery {
+    pub fn of(effect: &Effect) -> Self {
+        let outputs = || effect.emitters.iter().flat_map(|emitter| &emitter.outputs).filter(|it| it.props.flag(Prop::Visible));
+        let needs_depth = |output: &Output| output.writes_depth() || !matches!(output.z_test(), ZTest::LessEqual | ZTest::Always);
+        Self {
+            srgb_blending: effect.scene.word::<BlendSpace>(Prop::BlendSpace) == BlendSpace::Srgb,
+            depth: outputs().any(needs_depth),
+            fog: effect.scene.has_any(&[Prop::FogRange, Prop::FogDensity]),
+            shadows: outputs().any(|it| it.props.flag(Prop::CastShadows)) && outputs().any(|it| it.props.flag(Prop::Lit)),
+            lamps: effect.nodes.iter().filter(|node| node.kind == NodeKind::Light).count() as u32,
+        }
+    }
+
+    /// The recipe that every shader of the scene starts from.
+    pub fn recipe(&self) -> Recipe {
+        let mut recipe = Recipe::default();
+        switches!(recipe, SRGB_BLENDING = self.srgb_blending);
+        recipe
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct OutputShaders {
+    pub look: Shader,
+    /// `look` with the fast path for small additive sprites, if that gives the same picture.
+    pub splat: Option<Shader>,
+    pub join: Option<Shader>,
+    pub draw: Shader,
+    pub data: Data,
+    pub sprite: SpriteLayout,
+    pub images: Vec<AssetPath>,
+}
+
+/// Whether a texture is premultiplied for this blend mode.
+pub fn weighs_by_alpha(blending: Blending) -> bool {
+    matches!(blending, Blending::Normal | Blending::Additive | Blending::Masked)
+}
+
+fn can_splat(output: &Output) -> bool {
+    matches!(output.kind, OutputKind::Quad | OutputKind::Point)
+        && output.blending() == Blending::Additive
+        && output.uv_mode() != UvMode::ScaleBias
+        && matches!(output.z_test(), ZTest::LessEqual | ZTest::Always)
+        && !(output.is_sorted() || output.writes_depth() || output.side() != Side::Double)
+        && ![Prop::Lit, Prop::CastShadows].iter().any(|prop| output.props.flag(*prop))
+        && !output.props.has_any(&[Prop::Shade, Prop::SoftParticles])
+}
+
+fn declare_kind(recipe: &mut Recipe, emitter: &Emitter, output: &Output, sprite: &SpriteLayout) {
+    sprite.declare(recipe);
+    switches!(
+        recipe,
+        KIND = output.kind,
+        RIBBON = output.kind.is_ribbon(),
+        SWEPT = emitter.is_swept(),
+        FLIPBOOK = matches!(output.uv_mode(), UvMode::Flipbook | UvMode::FlipbookBlend),
+    );
+}
+
+fn declare_surface(recipe: &mut Recipe, output: &Output, scenery: &Scenery) {
+    let props = &output.props;
+    let (blending, lit) = (output.blending(), props.flag(Prop::Lit));
+    let texture = match output.texture() {
+        None => TEXTURE_NONE,
+        Some(TextureSource::Builtin(builtin)) => builtin.index() as u32,
+        Some(TextureSource::File(_) | TextureSource::Lettering(_)) => TEXTURE_PICTURE,
+    };
+    let cuts = props.has_any(&[Prop::AlphaTest, Prop::Shade]) || blending == Blending::Masked;
+    switches!(
+        recipe,
+        TEXTURE = texture,
+        TILES = output.tiles(),
+        BLENDS_CELLS = output.uv_mode() == UvMode::FlipbookBlend,
+        BLENDING = blending,
+        WEIGHTED = weighs_by_alpha(blending),
+        ALPHA_TESTED = props.has(Prop::AlphaTest),
+        DISCARDS = cuts || output.kind == OutputKind::Sphere,
+        SHADED = props.has(Prop::Shade),
+        DISPLACED = props.has(Prop::Displace),
+        GLASS = output.is_glass(),
+        LIT = lit,
+        SHADOWED = lit && scenery.shadows,
+        LAMPS = if lit { scenery.lamps } else { 0 },
+        CASTS_SHADOWS = props.flag(Prop::CastShadows),
+        FOGGED = scenery.fog && props.flag(Prop::Fog),
+        SOFT = scenery.depth && props.has(Prop::SoftParticles),
+        DEPTH_TESTED = scenery.depth && output.z_test() != ZTest::Always,
+    );
+}
+
+impl Workshop<'_> {
+    pub fn output(
+        &mut self,
+        index: usize,
+        output: &Output,
+        record: &RecordLayout,
+        scenery: &Scenery,
+    ) -> Result<OutputShaders, Diagnostic> {
+        let emitter = &self.effect.emitters[index];
+        let sprite = SpriteLayout::new(emitter, output);
+        let mut linker = Linker::new(self, index);
+        // The drawing stages come first in the data, so that their text does not depend on the kernel's snippets.
+        let (template, mut draw) = linker.link_draw(output, scenery);
+        declare_kind(&mut draw, emitter, output, &sprite);
+
+        linker.recipe = scenery.recipe();
+        linker.link_particle(output, record);
+        linker.link_look(output);
+        let data = linker.finish_data(output);
+        let Linker { recipe: mut look, images, .. } = linker;
+        declare_kind(&mut look, emitter, output, &sprite);
+        let splat = can_splat(output).then(|| {
+            let mut splat = look.clone();
+            declare_surface(&mut splat, output, scenery);
+            switches!(splat, SPLATS = true);
+            self.shaders.get(Template::Splat, splat)
+        });
+        switches!(look, SPLATS = false);
+        let join = output.kind.is_ribbon().then(|| {
+            let mut join = scenery.recipe();
+            declare_kind(&mut join, emitter, output, &sprite);
+            self.shaders.get(Template::Join, join)
+        });
+        let (look, draw) = (self.shaders.get(Template::Look, look)?, self.shaders.get(template, draw)?);
+        Ok(OutputShaders { look, splat: splat.transpose()?, join: join.transpose()?, draw, data, sprite, images })
+    }
+}
+
+impl Linker<'_, '_> {
+    fn link_draw(&mut self, output: &Output, scenery: &Scenery) -> (Template, Recipe) {
+        self.recipe = scenery.recipe();
+        let shaded = self.group(&output.props, &[Prop::Shade]);
+        if self.group(&output.props, &[Prop::Displace]) || shaded {
+            self.declare_attributes();
+        } else {
+            switches!(self.recipe, ATTRIBUTES = 0);
+        }
+        let mut recipe = std::mem::take(&mut self.recipe);
+        declare_surface(&mut recipe, output, scenery);
+        let orient = if output.props.flag(Prop::CastShadows) { output.orient() } else { Orient::Free };
+        switches!(recipe, KEY_TABLES = false, LOOPS = std::mem::take(&mut self.has_loops), ORIENT = orient);
+        let template = match output.kind {
+            OutputKind::Sphere => {
+                recipe.line("depth_output", "@builtin(frag_depth) depth: f32,".into());
+                recipe.line("write_depth", "written.depth = own_depth;".into());
+                Template::Sphere
+            }
+            kind if kind.is_solid() => Template::Solid,
+            kind if kind.is_ribbon() => Template::Ribbon,
+            _ => Template::Quad,
+        };
+        (template, recipe)
+    }
+
+    fn link_look(&mut self, output: &Output) {
+        use Prop::*;
+        let emitter = &self.shop.effect.emitters[self.emitter];
+        let (props, ribbon) = (&output.props, output.kind.is_ribbon());
+        let trail = emitter.trail(output).is_some();
+        let mut turned = false;
+        if ribbon {
+            self.properties(props, &[RibbonWidth, RibbonShape]);
+            self.group(props, &[RibbonTwist, Rotation]);
+        } else {
+            turned = self.group(props, &[Rotation, Angles, Spin, ScaleXyz]) || props.has(VelocityScale) || emitter.update.is_some();
+        }
+        if trail {
+            self.properties(props, &[TrailLifeTime]);
+        }
+        self.group(props, &[Axis]);
+        self.group(props, &[UvScale, UvBias]);
+        let [stretched, targeted, indexed, path] = [Stretch, Target, TexIndex, RibbonPath].map(|prop| self.group(props, &[prop]));
+        let lone = emitter.role == Role::Ribbon && ribbon;
+        switches!(
+            self.recipe,
+            TRAIL = trail,
+            EVEN_POINTS = ribbon && props.has(RibbonSegments),
+            FIXTURE = lone || emitter.role == Role::Mesh,
+            COURSE = !matches!(emitter.course, Course::Path),
+            RIBBON_PATH = path && ribbon,
+            SOLID = output.kind.is_solid(),
+            ORIENT = output.orient(),
+            TURNED = turned,
+            STRETCHED = stretched,
+            TARGETED = targeted,
+            TEX_INDEX = indexed,
+            VELOCITY_SCALED = props.has(VelocityScale),
+            DEPTH_OFFSET = props.has(ScreenDepthOffset) && !ribbon,
+            BY_SLOT = output.is_drawn_by_slot(),
+            FADES = weighs_by_alpha(output.blending()),
+            LOOPS = self.has_loops,
+        );
+    }
+}

@@ -1,0 +1,87 @@
+//! Links what the simulation and the look kernels have in common: birth, motion, colour and size.
+
+use glam::Vec4;
+
+use super::abi::DATA_ROWS;
+use super::data::{Data, attribute_header, header};
+use super::link::Linker;
+use super::rows::RecordLayout;
+use super::template::switches;
+use crate::diagnostic::Diagnostic;
+use crate::effect::Prop::*;
+use crate::effect::{Output, Prop, Value};
+
+const LAUNCH: &[Prop] = &[LifeTime, Position, Velocity, Acceleration];
+const RADIAL: &[Prop] = &[RadialPosition, RadialVelocity, RadialAcceleration, ConeAngle, ConeSpeed];
+const SWIRL: &[Prop] = &[
+    AngularVelocity,
+    AngularAcceleration,
+    OrbitalVelocity,
+    OrbitalAcceleration,
+    Drag,
+    DestinationOffset,
+    DestinationWeight,
+];
+
+impl Linker<'_, '_> {
+    pub fn link_particle(&mut self, output: &Output, record: &RecordLayout) {
+        let emitter = &self.shop.effect.emitters[self.emitter];
+        let props = &emitter.props;
+        self.declare_attributes();
+        self.bear_attributes();
+        record.declare(&mut self.recipe);
+        self.properties(props, LAUNCH);
+        let (radial, swirl, offset) = (self.group(props, RADIAL), self.group(props, SWIRL), self.group(props, &[Offset]));
+        self.properties(&output.props, &[Color, Opacity]);
+        if !output.kind.is_ribbon() {
+            self.property(Size, &output.props, output.size_property(emitter));
+            self.properties(&output.props, &[Scale]);
+        }
+
+        let settings = props.0.values().chain(output.props.0.values()).map(|setting| &setting.value);
+        let key_tables = settings.chain(emitter.attributes.iter().map(|attribute| &attribute.value)).any(|value| {
+            matches!(value, Value::Curve(curve) if curve.placed || curve.keys.iter().any(|key| key.choices.len() > 1))
+        });
+        let integrated = emitter.integrated_because().is_some();
+        switches!(
+            self.recipe,
+            RADIAL = radial,
+            SWIRL = swirl,
+            OFFSET = offset,
+            KEY_TABLES = key_tables,
+            WRAPPED = props.has(Wrap),
+            MODELLED = props.has(Model) && !props.has(Source),
+            RECYCLE = props.flag(Recycle),
+            STEPPED = self.shop.effect.is_stepped(emitter),
+            INTEGRATED = integrated,
+            AGING = props.flag(Aging),
+            HISTORY = integrated && emitter.trail_seconds() > 0.0,
+        );
+    }
+
+    /// Writes the values in, after all that the structure places.
+    pub fn finish_data(&mut self, output: &Output) -> Data {
+        let effect = self.shop.effect;
+        let emitter = &effect.emitters[self.emitter];
+        let mut data = std::mem::take(&mut self.data);
+        data.set_all(&emitter.props, effect);
+        data.set_all(&output.props, effect);
+        for (index, attribute) in emitter.attributes.iter().enumerate() {
+            data.set_value(attribute_header(index), &attribute.value, effect);
+        }
+        let size = header(output.size_property(emitter));
+        data.rows.copy_within(size..size + 3, header(Size));
+        if emitter.role.is_fixture() {
+            data.set_range(header(LifeTime), [Vec4::INFINITY; 2]);
+        }
+        if !emitter.props.has(CollideRadius) {
+            data.set_range(header(CollideRadius), [emitter.props.lanes(CollideSelf).as_vec4(); 2]);
+        }
+        if data.rows.len() > DATA_ROWS as usize {
+            let message = format!("`{}` has too many keys, choices and numbers in snippets", emitter.name.name);
+            let hint = "an output has room for about 1,200 keys or 1,800 choices";
+            self.shop.diagnostics.push(Diagnostic::error(message).at(&emitter.name.span).hint(hint));
+        }
+        data
+    }
+}

@@ -1,0 +1,249 @@
+//! Puts a shader together from templates, switches and filled slots, and has naga validate it.
+
+use std::collections::{HashMap, HashSet};
+use std::fmt::Write;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::{Arc, LazyLock};
+
+use super::abi;
+use super::data::header;
+use crate::diagnostic::Diagnostic;
+use crate::effect::{self, Form, Owner, Prop, TABLE, Word};
+
+macro_rules! files {
+    ($($name:literal),+) => { concat!($(include_str!(concat!("../../shaders/", $name, ".wgsl")), "\n"),+) };
+}
+
+const BASE: &str = files!("library", "frame");
+const VALUES: &str = files!("particle/values");
+const PARTICLE: &str = files!("particle/record", "particle/birth", "particle/motion", "particle/style");
+const SPRITE: &str = files!("look/sprite");
+const LOOK: &str = files!("look/item", "look/look", "look/probe");
+const SURFACE: &str = files!("draw/textures", "draw/surface");
+const DRAW: &str = files!("draw/draw");
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Template {
+    Simulate,
+    Look,
+    Splat,
+    Join,
+    Quad,
+    Sphere,
+    Solid,
+    Ribbon,
+    Sums,
+    Grid,
+    Post,
+    Order,
+    Ledger,
+}
+
+impl Template {
+    fn parts(self) -> &'static [&'static str] {
+        const SIMULATE: &str =
+            files!("simulate/step", "simulate/forces", "simulate/crowd", "simulate/collide", "simulate/raise");
+        match self {
+            Self::Simulate => &[BASE, VALUES, PARTICLE, SIMULATE],
+            Self::Look => &[BASE, VALUES, PARTICLE, SPRITE, LOOK, files!("look/no_splat")],
+            Self::Splat => &[BASE, VALUES, PARTICLE, SPRITE, LOOK, SURFACE, files!("look/splat")],
+            Self::Join => &[files!("frame"), SPRITE, files!("look/join")],
+            Self::Quad => &[BASE, VALUES, SPRITE, SURFACE, DRAW, files!("draw/quad")],
+            Self::Sphere => &[BASE, VALUES, SPRITE, SURFACE, DRAW, files!("draw/sphere")],
+            Self::Solid => &[BASE, VALUES, SPRITE, SURFACE, DRAW, files!("draw/solid")],
+            Self::Ribbon => &[BASE, VALUES, SPRITE, SURFACE, DRAW, files!("draw/ribbon")],
+            Self::Sums => &[files!("frame", "draw/sums")],
+            Self::Grid => &[files!("frame", "draw/grid")],
+            Self::Post => &[files!("frame", "post/post")],
+            Self::Order => &[files!("order")],
+            Self::Ledger => &[files!("ledger")],
+        }
+    }
+}
+
+/// WGSL text, and a key that is equal for equal texts.
+#[derive(Clone, Debug)]
+pub struct Shader {
+    pub text: Arc<str>,
+    pub key: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Switch {
+    Flag(bool),
+    Number(u32),
+}
+
+impl From<bool> for Switch {
+    fn from(flag: bool) -> Self {
+        Self::Flag(flag)
+    }
+}
+
+impl From<u32> for Switch {
+    fn from(number: u32) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl<W: Word> From<W> for Switch {
+    fn from(word: W) -> Self {
+        Self::Number(word.index() as u32)
+    }
+}
+
+/// Adds switches to a recipe: `switches!(recipe, LIT = true, KIND = kind)`.
+macro_rules! switches {
+    ($recipe:expr, $($name:ident = $value:expr),+ $(,)?) => {
+        $recipe.switches.extend([$((stringify!($name), $crate::shader::template::Switch::from($value))),+])
+    };
+}
+pub(crate) use switches;
+
+/// The structure of a shader: all that its text depends on, and no value that a user would tune.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Recipe {
+    pub switches: Vec<(&'static str, Switch)>,
+    /// The properties that are read from the data buffer. The others are their defaults, which costs nothing.
+    pub read: Vec<Prop>,
+    /// The properties that snippets give, each with the body of its function.
+    pub computed: Vec<(Prop, String)>,
+    pub snippets: Vec<Arc<str>>,
+    /// Lines for the slots, which stand in templates as `// {name}`.
+    pub lines: Vec<(&'static str, String)>,
+}
+
+impl Recipe {
+    pub fn line(&mut self, slot: &'static str, line: String) {
+        self.lines.push((slot, line));
+    }
+
+    pub fn assemble(&self, template: Template) -> Shader {
+        let mut body = String::new();
+        for line in template.parts().iter().flat_map(|part| part.lines()) {
+            let Some(slot) = line.trim_start().strip_prefix("// {").and_then(|rest| rest.strip_suffix('}')) else {
+                body.extend([line, "\n"]);
+                continue;
+            };
+            let indent = &line[..line.len() - line.trim_start().len()];
+            for (_, filling) in self.lines.iter().filter(|(name, _)| *name == slot) {
+                body.extend([indent, filling, "\n"]);
+            }
+        }
+        // Only what the templates name is declared, so that a switch they ignore makes no new shader.
+        let named: HashSet<&str> = body.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').collect();
+        let mut text = String::new();
+        for (name, switch) in self.switches.iter().filter(|(name, _)| named.contains(name)) {
+            let _ = match switch {
+                Switch::Flag(flag) => writeln!(text, "const {name} = {flag};"),
+                Switch::Number(number) => writeln!(text, "const {name} = {number}u;"),
+            };
+        }
+        text.extend(self.snippets.iter().map(|snippet| format!("\n{snippet}\n")));
+        if template.parts().contains(&VALUES) {
+            self.write_readers(&mut text, &body);
+        }
+        text.extend(PRELUDE.iter().filter(|(name, _)| named.contains(name.as_str())).map(|(_, line)| line.as_str()));
+        text.extend(["\n", &body]);
+        let mut hasher = DefaultHasher::new();
+        text.hash(&mut hasher);
+        Shader { text: text.into(), key: hasher.finish() }
+    }
+
+    /// Writes a function for each per-particle property that the templates call.
+    fn write_readers(&self, text: &mut String, body: &str) {
+        for row in TABLE {
+            let from_data = match row.form {
+                Form::Random(_) | Form::Birth(_) => "drawn",
+                Form::OverLife(_) | Form::Snippet(_) => "curve",
+                _ => continue,
+            };
+            // `target` is a reserved word in WGSL.
+            let name = if row.prop == Prop::Target { "target_point" } else { row.name };
+            if !body.contains(&format!("{name}()")) {
+                continue;
+            }
+            let code = match self.computed.iter().find(|(prop, _)| *prop == row.prop) {
+                Some((_, code)) => code.clone(),
+                None if self.read.contains(&row.prop) => format!("return {from_data}({}u);", header(row.prop)),
+                None => {
+                    let [x, y, z, w] = row.default_lanes().to_array();
+                    format!("return vec4f({x:?}, {y:?}, {z:?}, {w:?});")
+                }
+            };
+            let _ = writeln!(text, "fn {name}() -> vec4f {{ {code} }}");
+        }
+    }
+}
+
+/// The declarations that any template may name: shared structs and constants, words, and property headers.
+static PRELUDE: LazyLock<Vec<(String, String)>> = LazyLock::new(|| {
+    fn numbered(name: String, number: usize) -> (String, String) {
+        let name = name.to_uppercase();
+        let line = format!("const {name} = {number}u;\n");
+        (name, line)
+    }
+    fn words<W: Word>(prefix: &str) -> Vec<(String, String)> {
+        W::ALL.iter().map(|word| numbered(format!("{prefix}_{}", word.word()), word.index())).collect()
+    }
+    let shared = abi::constants().into_iter().chain(abi::structs()).map(|(name, line)| (name.to_owned(), line));
+    let of_emitters = TABLE.iter().take_while(|row| row.owner != Owner::Node);
+    let headers = of_emitters.map(|row| numbered(format!("P_{}", row.name), header(row.prop)));
+    let words = [
+        words::<effect::OutputKind>("KIND"),
+        words::<effect::Orient>("ORIENT"),
+        words::<effect::Blending>("BLENDING"),
+        words::<effect::BuiltinTexture>("TEXTURE"),
+        words::<effect::Integrator>("INTEGRATOR"),
+        words::<effect::RadialType>("RADIAL"),
+        words::<effect::ModelFill>("FILL"),
+        words::<effect::Direction>("DIRECTION"),
+        words::<effect::ParticleOrder>("ORDER"),
+        words::<effect::RibbonUv>("RIBBON_UV"),
+        words::<effect::Side>("SIDE"),
+        words::<effect::ToneMapping>("TONE"),
+    ];
+    shared.chain(words.into_iter().flatten()).chain(headers).collect()
+});
+
+/// The shaders of the last two compiles, so that a save which changes no structure writes no text.
+#[derive(Default)]
+pub struct Shaders {
+    used: HashMap<(Template, Recipe), Shader>,
+    earlier: HashMap<(Template, Recipe), Shader>,
+}
+
+impl Shaders {
+    pub fn get(&mut self, template: Template, recipe: Recipe) -> Result<Shader, Diagnostic> {
+        let key = (template, recipe);
+        if let Some(shader) = self.used.get(&key) {
+            return Ok(shader.clone());
+        }
+        let shader = match self.earlier.remove(&key) {
+            Some(shader) => shader,
+            None if key.1.snippets.is_empty() => key.1.assemble(template),
+            None => validated(key.1.assemble(template))?,
+        };
+        self.used.insert(key, shader.clone());
+        Ok(shader)
+    }
+
+    pub fn sweep(&mut self) {
+        self.earlier = std::mem::take(&mut self.used);
+    }
+}
+
+fn validated(shader: Shader) -> Result<Shader, Diagnostic> {
+    use naga::valid::{Capabilities, ValidationFlags, Validator};
+    let mut validator = Validator::new(ValidationFlags::all(), Capabilities::all());
+    let fault = match naga::front::wgsl::parse_str(&shader.text) {
+        Ok(module) => validator.validate(&module).err().map(|error| error.emit_to_string(&shader.text)),
+        Err(error) => Some(error.emit_to_string(&shader.text)),
+    };
+    debug_assert!(fault.is_none(), "{}", fault.clone().unwrap_or_default());
+    match fault {
+        None => Ok(shader),
+        Some(_) => Err(Diagnostic::error("these snippets do not make a valid shader together")
+            .hint("this is a fault in Sparkloom; try writing the snippet last changed another way")),
+    }
+}
