@@ -71,7 +71,8 @@ fn of_paths(effect: &Effect, emitter: &Emitter, model: Option<&Mesh>) -> Option<
     let [slow, fast] = launched(props, Velocity, RadialVelocity)?;
     let (sine, cosine) = most(props, ConeAngle)?.to_radians().sin_cos();
     let [least, speed] = props.extent(ConeSpeed)?.map(|end| end.x);
-    let cone = if least < 0.0 || cosine < 0.0 { Vec3::splat(speed.max(-least)) } else { Vec3::new(sine, 1.0, sine) * speed };
+    let cone =
+        if least < 0.0 || cosine < 0.0 { Vec3::splat(speed.max(-least)) } else { Vec3::new(sine, 1.0, sine) * speed };
     let slow = slow - if least < 0.0 || cosine < 0.0 { cone } else { cone.with_y(0.0) };
     let [back, forth] = launched(props, Acceleration, RadialAcceleration)?;
     let mut path = [low - farthest(-slow, -back, life), high + farthest(fast + cone, forth, life)];
@@ -106,7 +107,10 @@ fn reach(effect: &Effect, emitter: &Emitter, output: &Output, plan: &OutputPlan)
         None if output.kind == OutputKind::Line => 1.0,
         None => std::f32::consts::FRAC_1_SQRT_2,
     };
-    emitter.update.is_none().then_some(radius * unit * most(props, size)? * most(props, Scale)? * most(props, ScaleXyz)?)
+    emitter
+        .update
+        .is_none()
+        .then_some(radius * unit * most(props, size)? * most(props, Scale)? * most(props, ScaleXyz)?)
 }
 
 pub fn of_all(effect: &Effect, emitter: &Emitter, model: Option<&Mesh>, plans: &[OutputPlan]) -> Option<Corners> {

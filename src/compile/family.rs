@@ -24,9 +24,13 @@ pub struct Family {
 /// How much of the past a state depends on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Replay {
-    Window { seconds: f64 },
+    Window {
+        seconds: f64,
+    },
     /// The same, but only if that replay drops no birth and no closure sets an age.
-    CheckedWindow { seconds: f64 },
+    CheckedWindow {
+        seconds: f64,
+    },
     Everything,
 }
 
@@ -59,9 +63,16 @@ pub fn find(effect: &Effect) -> Vec<Family> {
     }
     let family = |(head, members): (usize, Vec<usize>)| {
         let links: Vec<_> = links.iter().copied().filter(|link| heads[link.0] == head).collect();
-        let own_rate = members.iter().map(|index| &effect.emitters[*index].props).find(|props| props.has(Prop::StepRate));
+        let own_rate =
+            members.iter().map(|index| &effect.emitters[*index].props).find(|props| props.has(Prop::StepRate));
         let step_rate = own_rate.map_or(effect.scene.number(Prop::SceneStepRate), |props| props.number(Prop::StepRate));
-        Family { members: parents_first(members, &links), step_rate, links, replay: Replay::Everything, rooms: Vec::new() }
+        Family {
+            members: parents_first(members, &links),
+            step_rate,
+            links,
+            replay: Replay::Everything,
+            rooms: Vec::new(),
+        }
     };
     families.into_iter().map(family).collect()
 }
@@ -108,7 +119,8 @@ impl Family {
             let mut room = Room { feeds: BTreeMap::from([(index, (1.0, 0.0))]), ..Room::default() };
             let mut endless = !span.is_finite();
             for &(parent, raise, _) in self.links.iter().filter(|link| link.2 == index) {
-                let Some(elder) = self.place_of(parent).filter(|elder| *elder < place).map(|elder| &births[elder]) else {
+                let Some(elder) = self.place_of(parent).filter(|elder| *elder < place).map(|elder| &births[elder])
+                else {
                     room.feeds.insert(index, (f64::INFINITY, f64::INFINITY));
                     endless = true;
                     continue;
@@ -125,7 +137,10 @@ impl Family {
                 endless |= !life.is_finite() || elder.ceiling < limits::PARTICLES;
                 for (ancestor, (factor, seconds)) in &elder.feeds {
                     let feed = room.feeds.entry(*ancestor).or_default();
-                    *feed = (feed.0 + factor * times * f64::from(raise.count), feed.1.max(seconds + wait + 2.0 * self.dt()));
+                    *feed = (
+                        feed.0 + factor * times * f64::from(raise.count),
+                        feed.1.max(seconds + wait + 2.0 * self.dt()),
+                    );
                 }
             }
             let scripted = matches!(emitter.update, Some(crate::effect::Update::Closure(..)));

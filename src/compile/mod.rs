@@ -16,12 +16,12 @@ use crate::assets::{Assets, Cut};
 use crate::diagnostic::Diagnostic;
 use crate::effect::{Effect, MeshSource, Output, Prop, TextureSource};
 use crate::files::Files;
+use crate::script;
 use crate::shader::Workshop;
 use crate::shader::output::{OutputShaders, Scenery, weighs_by_alpha};
 use crate::shader::rows::RecordLayout;
 use crate::shader::snippet::{Library, Translator};
 use crate::shader::template::Shaders;
-use crate::script;
 
 /// Holds what one compile can save the next: assets, translated snippets and shaders.
 #[derive(Default)]
@@ -51,7 +51,13 @@ impl Compiler {
         Compiled { program: program.map(Arc::new), diagnostics: in_reading_order(diagnostics), printed }
     }
 
-    fn build(&mut self, mut effect: Effect, files: &Files, cancel: &AtomicBool, diagnostics: &mut Vec<Diagnostic>) -> Option<Program> {
+    fn build(
+        &mut self,
+        mut effect: Effect,
+        files: &Files,
+        cancel: &AtomicBool,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Program> {
         axes::add_to(&mut effect);
         let read = |file: &crate::effect::AssetPath| files.text(&file.path).map_err(|fault| fault.at(&file.span));
         let sources: Vec<_> = effect.glsl.iter().filter_map(|file| noted(read(file), diagnostics)).collect();
@@ -64,7 +70,8 @@ impl Compiler {
         let mut families = family::find(&effect);
         let Self { assets, translator, shaders } = self;
         let (attributes, carried) = Default::default();
-        let mut shop = Workshop { effect: &effect, library: &library, translator, shaders, diagnostics, attributes, carried };
+        let mut shop =
+            Workshop { effect: &effect, library: &library, translator, shaders, diagnostics, attributes, carried };
         shop.find_fields();
         let mut loader = Loader { assets, files, scenery };
         let mut plan = |index| {
@@ -139,7 +146,12 @@ impl Loader<'_> {
         self.assets.mesh(self.files, source)
     }
 
-    fn output(&mut self, output: &Output, shaders: OutputShaders, diagnostics: &mut Vec<Diagnostic>) -> Option<OutputPlan> {
+    fn output(
+        &mut self,
+        output: &Output,
+        shaders: OutputShaders,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<OutputPlan> {
         let whole = self.whole();
         let cut = Cut { cells: output.cells(), premultiply: weighs_by_alpha(output.blending()), ..whole };
         let texture = match output.texture() {

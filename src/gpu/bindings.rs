@@ -23,23 +23,28 @@ pub enum Group {
 }
 
 impl Group {
-    pub const ALL: [Self; 7] = [Self::Frame, Self::Particles, Self::Words, Self::Sprites, Self::Surface, Self::Sums, Self::Post];
+    pub const ALL: [Self; 7] =
+        [Self::Frame, Self::Particles, Self::Words, Self::Sprites, Self::Surface, Self::Sums, Self::Post];
 
     fn slots(self) -> Vec<BindingType> {
         let buffer = |ty, has_dynamic_offset| BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None };
         let [read, write] = [true, false].map(|read_only| buffer(BufferBindingType::Storage { read_only }, false));
         let uniform = buffer(BufferBindingType::Uniform, true);
-        let texture = |sample_type, view_dimension| BindingType::Texture { sample_type, view_dimension, multisampled: false };
+        let texture =
+            |sample_type, view_dimension| BindingType::Texture { sample_type, view_dimension, multisampled: false };
         let [flat, layers] = [TextureViewDimension::D2, TextureViewDimension::D2Array]
             .map(|dimension| texture(TextureSampleType::Float { filterable: true }, dimension));
         let depth = texture(TextureSampleType::Depth, TextureViewDimension::D2);
-        let [filter, compare] = [SamplerBindingType::Filtering, SamplerBindingType::Comparison].map(BindingType::Sampler);
+        let [filter, compare] =
+            [SamplerBindingType::Filtering, SamplerBindingType::Comparison].map(BindingType::Sampler);
         match self {
             Self::Frame => vec![uniform, uniform, uniform, read, write],
             Self::Particles => vec![write, write, write, write, read, write, write, write, write],
             Self::Words => vec![write; 3],
             Self::Sprites => vec![read],
-            Self::Surface => vec![layers, filter, depth, depth, flat, compare, flat, filter, filter, layers, layers, layers, layers],
+            Self::Surface => {
+                vec![layers, filter, depth, depth, flat, compare, flat, filter, filter, layers, layers, layers, layers]
+            }
             Self::Sums => vec![read, write],
             Self::Post => vec![flat, flat, filter],
         }
@@ -91,7 +96,8 @@ impl Bindings {
     pub fn get(&mut self, gpu: &Gpu, group: Group, bound: Vec<Bound>) -> wgpu::BindGroup {
         let (made, wanted) = self.0.entry((group, bound)).or_insert_with_key(|(_, bound)| {
             let entry = |(binding, bound)| wgpu::BindGroupEntry { binding, resource: Bound::resource(bound) };
-            let (layout, entries) = (&gpu.pipelines.layouts[group as usize], &(0..).zip(bound).map(entry).collect::<Vec<_>>());
+            let (layout, entries) =
+                (&gpu.pipelines.layouts[group as usize], &(0..).zip(bound).map(entry).collect::<Vec<_>>());
             (gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries }), true)
         });
         *wanted = true;

@@ -62,13 +62,32 @@ pub enum Shapes {
 }
 
 pub enum Command {
-    Dispatch { pipeline: wgpu::ComputePipeline, inputs: Inputs, groups: Vec<wgpu::BindGroup>, threads: Threads },
-    Draw { target: usize, pipeline: wgpu::RenderPipeline, inputs: Inputs, groups: Vec<wgpu::BindGroup>, shapes: Shapes },
+    Dispatch {
+        pipeline: wgpu::ComputePipeline,
+        inputs: Inputs,
+        groups: Vec<wgpu::BindGroup>,
+        threads: Threads,
+    },
+    Draw {
+        target: usize,
+        pipeline: wgpu::RenderPipeline,
+        inputs: Inputs,
+        groups: Vec<wgpu::BindGroup>,
+        shapes: Shapes,
+    },
     /// Makes sure that a target has been cleared.
     Open(usize),
-    Copy { from: wgpu::Buffer, range: Range<u64>, to: wgpu::Buffer, at: u64 },
+    Copy {
+        from: wgpu::Buffer,
+        range: Range<u64>,
+        to: wgpu::Buffer,
+        at: u64,
+    },
     Zero(wgpu::Buffer, Range<u64>),
-    CopyTexture { from: wgpu::TextureView, to: wgpu::TextureView },
+    CopyTexture {
+        from: wgpu::TextureView,
+        to: wgpu::TextureView,
+    },
     /// The commands that follow are this emitter's, as far as timing goes.
     Owner(Option<usize>),
 }
@@ -165,7 +184,8 @@ impl Commands {
             self.pushed = pushed_buffer(&self.gpu, self.pushed_bytes() * 5 / 4 / ROW * ROW);
         }
         self.gpu.queue.write_buffer(&self.pushed, 0, &self.bytes);
-        let windows = [size_of::<View>() as u64, size_of::<Job>() as u64, DATA_BYTES].map(|size| Bound::Window(self.pushed.clone(), size));
+        let windows = [size_of::<View>() as u64, size_of::<Job>() as u64, DATA_BYTES]
+            .map(|size| Bound::Window(self.pushed.clone(), size));
         let whole = [&self.pushed, &self.status].map(|buffer| Bound::Buffer(buffer.clone()));
         let frame = self.group(Group::Frame, windows.into_iter().chain(whole).collect());
         let mut encoding = Encoding { frame, pushed: &self.pushed, targets: &mut self.targets };

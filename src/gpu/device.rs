@@ -46,7 +46,9 @@ impl Gpu {
     pub fn instance() -> wgpu::Instance {
         // Every indirect count is written by our own kernels, so wgpu need not spend passes on checking them.
         let flags = wgpu::InstanceFlags::empty();
-        wgpu::Instance::new(wgpu::InstanceDescriptor { flags, ..wgpu::InstanceDescriptor::new_without_display_handle() }.with_env())
+        wgpu::Instance::new(
+            wgpu::InstanceDescriptor { flags, ..wgpu::InstanceDescriptor::new_without_display_handle() }.with_env(),
+        )
     }
 
     pub fn headless() -> Result<Self, Diagnostic> {
@@ -71,28 +73,41 @@ impl Gpu {
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(|why| unfit(why.to_string()))?;
+        let (device, queue) =
+            pollster::block_on(adapter.request_device(&descriptor)).map_err(|why| unfit(why.to_string()))?;
 
         let (lost, fault) = (Arc::new(AtomicBool::new(false)), Arc::new(OnceLock::new()));
         let (on_loss, on_fault) = (lost.clone(), fault.clone());
         device.set_device_lost_callback(move |_, _| on_loss.store(true, Ordering::Relaxed));
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| drop(on_fault.set(error.to_string()))));
         let (pipelines, software) = (Pipelines::new(&device), info.device_type == wgpu::DeviceType::Cpu);
-        Ok(Self(Arc::new(Shared { device, queue, adapter, pipelines, held: Arc::default(), limits, software, lost, fault })))
+        Ok(Self(Arc::new(Shared {
+            device,
+            queue,
+            adapter,
+            pipelines,
+            held: Arc::default(),
+            limits,
+            software,
+            lost,
+            fault,
+        })))
     }
 
     /// Builds a program's pipelines aside, on any thread, so that a fault leaves the playing program alone.
     pub fn prepare(&self, program: &Program) -> Result<(), Diagnostic> {
         super::store::check_room(self, program)?;
         self.pipelines.forget_unused();
-        let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal].map(|filter| self.device.push_error_scope(filter));
+        let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal]
+            .map(|filter| self.device.push_error_scope(filter));
         super::simulate::prepare(self, program);
         super::draw::prepare(self, program);
         let faults: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
         let Some(fault) = faults.first() else { return Ok(()) };
         debug_assert!(self.is_lost(), "{fault}");
         self.pipelines.forget_all();
-        Err(Diagnostic::error("the graphics driver refused a shader of this script").hint("try a simpler snippet, or a newer driver"))
+        Err(Diagnostic::error("the graphics driver refused a shader of this script")
+            .hint("try a simpler snippet, or a newer driver"))
     }
 
     /// A command that the device refused. It means a fault in Sparkloom, or that memory ran out.

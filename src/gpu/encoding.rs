@@ -54,7 +54,9 @@ impl Encoding<'_> {
             pass.set_bind_group(0, &self.frame, &[inputs.view, inputs.job, inputs.data]);
             (1..).zip(groups).for_each(|(index, group)| pass.set_bind_group(index, group, &[]));
             match threads {
-                Threads::Groups(count) => pass.dispatch_workgroups(GROUPS_ACROSS.min(*count), count.div_ceil(GROUPS_ACROSS), 1),
+                Threads::Groups(count) => {
+                    pass.dispatch_workgroups(GROUPS_ACROSS.min(*count), count.div_ceil(GROUPS_ACROSS), 1)
+                }
                 Threads::Ordered(orders) => {
                     let (buffer, at) = self.place(orders);
                     pass.dispatch_workgroups_indirect(buffer, at);
@@ -67,13 +69,25 @@ impl Encoding<'_> {
         let clear = self.targets[target].clear.take();
         let Target { color, depth, .. } = &self.targets[target];
         fn operations<T>(clear: Option<T>) -> wgpu::Operations<T> {
-            wgpu::Operations { load: clear.map_or(wgpu::LoadOp::Load, wgpu::LoadOp::Clear), store: wgpu::StoreOp::Store }
+            wgpu::Operations {
+                load: clear.map_or(wgpu::LoadOp::Load, wgpu::LoadOp::Clear),
+                store: wgpu::StoreOp::Store,
+            }
         }
-        let color = wgpu::RenderPassColorAttachment { view: color, depth_slice: None, resolve_target: None, ops: operations(clear) };
+        let color = wgpu::RenderPassColorAttachment {
+            view: color,
+            depth_slice: None,
+            resolve_target: None,
+            ops: operations(clear),
+        };
         let depth_ops = Some(operations(clear.map(|_| 0.0)));
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(color)],
-            depth_stencil_attachment: depth.as_ref().map(|view| wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None }),
+            depth_stencil_attachment: depth.as_ref().map(|view| wgpu::RenderPassDepthStencilAttachment {
+                view,
+                depth_ops,
+                stencil_ops: None,
+            }),
             ..Default::default()
         });
         for command in run {
@@ -98,7 +112,9 @@ impl Encoding<'_> {
 
 fn transfer(encoder: &mut wgpu::CommandEncoder, command: &Command) {
     match command {
-        Command::Copy { from, range, to, at } => encoder.copy_buffer_to_buffer(from, range.start, to, *at, range.end - range.start),
+        Command::Copy { from, range, to, at } => {
+            encoder.copy_buffer_to_buffer(from, range.start, to, *at, range.end - range.start)
+        }
         Command::Zero(buffer, range) => encoder.clear_buffer(buffer, range.start, Some(range.end - range.start)),
         Command::CopyTexture { from, to } => {
             let (from, to) = (from.texture(), to.texture());

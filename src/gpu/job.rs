@@ -39,7 +39,9 @@ fn row(lanes: Vec4) -> Row {
 
 /// A frame that is flattened to nothing has no inverse; it then counts as only moved.
 fn inverse(frame: Affine3A) -> Affine3A {
-    Some(frame.inverse()).filter(Affine3A::is_finite).unwrap_or(Affine3A::from_translation(-Vec3::from(frame.translation)))
+    Some(frame.inverse())
+        .filter(Affine3A::is_finite)
+        .unwrap_or(Affine3A::from_translation(-Vec3::from(frame.translation)))
 }
 
 fn turn_of(frame: Affine3A) -> Quat {
@@ -78,7 +80,8 @@ impl<'a> Context<'a> {
         let props = &emitter.props;
         let model = props.name(Prop::Model).and_then(|name| effect.mesh(&name.name));
         let model_axes = model.map(|mesh| self.timeline.node(mesh.node, seconds).matrix3).unwrap_or_default();
-        let destination = effect.node_in(props, Prop::Destination).map(|node| self.timeline.node(node, seconds).translation);
+        let destination =
+            effect.node_in(props, Prop::Destination).map(|node| self.timeline.node(node, seconds).translation);
         let fov = self.timeline.track(&effect.camera, Prop::Fov, seconds).x as f32;
         let in_metres = emitter.outputs.first().is_some_and(|output| output.size_property(emitter) == Prop::Size);
         Job {
@@ -125,13 +128,21 @@ impl<'a> Context<'a> {
     /// Pushes rows for kernels to read from `table`, and gives the index of the first.
     pub fn push_table(&mut self, rows: &[Row]) -> Result<u32, Diagnostic> {
         if self.commands.pushed_bytes() + rows.len() as u64 * ROW > store::largest(&self.commands.gpu) / 2 {
-            return Err(Diagnostic::error("too many separate births are alive at once").hint("use fewer events, or shorter lives"));
+            return Err(Diagnostic::error("too many separate births are alive at once")
+                .hint("use fewer events, or shorter lives"));
         }
         Ok(self.commands.push(rows) / ROW as u32)
     }
 
     /// Gives a job the births with `after < time <= now`, or the first `most` of them.
-    pub fn add_births(&mut self, job: &mut Job, index: usize, after: f64, now: f64, most: u64) -> Result<(), Diagnostic> {
+    pub fn add_births(
+        &mut self,
+        job: &mut Job,
+        index: usize,
+        after: f64,
+        now: f64,
+        most: u64,
+    ) -> Result<(), Diagnostic> {
         let mut volleys = Vec::new();
         self.timeline.births(index, after, now, &mut volleys);
         let mut rows = Vec::new();
@@ -139,7 +150,8 @@ impl<'a> Context<'a> {
         for volley in &volleys {
             let mut done = 0;
             while done < volley.count && u64::from(job.count) < most {
-                let count = self.piece_of(index, volley, done).min(volley.count - done).min(most - u64::from(job.count));
+                let count =
+                    self.piece_of(index, volley, done).min(volley.count - done).min(most - u64::from(job.count));
                 self.volley_rows(&mut rows, job, index, volley, done..done + count, now);
                 (job.count, job.volleys, done) = (job.count + count as u32, job.volleys + 1, done + count);
             }
@@ -157,14 +169,24 @@ impl<'a> Context<'a> {
     /// How many births from number `done` on may share a row. A moving source's path is straight for one step.
     fn piece_of(&self, index: usize, volley: &Volley, done: u64) -> u64 {
         let emitter = self.emitter(index);
-        let moves = self.source(emitter).is_some_and(|node| self.timeline.node_moves(node) || self.timeline.node_moves(emitter.node));
+        let moves = self
+            .source(emitter)
+            .is_some_and(|node| self.timeline.node_moves(node) || self.timeline.node_moves(emitter.node));
         let per_step = 1.0 / (volley.interval_seconds * self.program.effect.scene.number(Prop::SceneStepRate));
         let length = if moves { (per_step as u64).clamp(1, SERIES) } else { SERIES };
         length - (volley.skipped + done) % length
     }
 
     /// The rows that `bear` in `birth.wgsl` reads.
-    fn volley_rows(&mut self, rows: &mut Vec<Row>, job: &Job, index: usize, volley: &Volley, part: std::ops::Range<u64>, now: f64) {
+    fn volley_rows(
+        &mut self,
+        rows: &mut Vec<Row>,
+        job: &Job,
+        index: usize,
+        volley: &Volley,
+        part: std::ops::Range<u64>,
+        now: f64,
+    ) {
         let (first, interval) = (volley.seconds(part.start), volley.interval_seconds);
         let (id, skipped) = (volley.first_id + part.start, (volley.skipped + part.start) % SERIES);
         // Rounded to about a nanosecond, so that a birth keeps its time to the bit as the window slides.
@@ -172,7 +194,12 @@ impl<'a> Context<'a> {
         let bits = |seconds: f64| (seconds as f32).to_bits();
         let series_start = steady(first - skipped as f64 * interval);
         rows.push([job.count, id as u32, bits(now - first), bits(interval)]);
-        rows.push([bits(series_start), skipped as u32, (id % u64::from(job.slots)) as u32, (part.end - part.start) as u32]);
+        rows.push([
+            bits(series_start),
+            skipped as u32,
+            (id % u64::from(job.slots)) as u32,
+            (part.end - part.start) as u32,
+        ]);
         if !self.program.emitters[index].record.has_origin() {
             return;
         }
@@ -184,9 +211,17 @@ impl<'a> Context<'a> {
         rows.extend([turn.into(), place.extend(0.0), last_turn.into(), last_place.extend(0.0)].map(row));
         let position = payload.position.unwrap_or_else(|| self.frame(index, steady(first)).transform_point3(place));
         let color = payload.color.unwrap_or(Vec4::ONE).truncate();
-        rows.extend([position.extend(payload.size.unwrap_or(1.0)), payload.velocity.extend(payload.age), color.extend(payload.life)].map(row));
+        rows.extend(
+            [
+                position.extend(payload.size.unwrap_or(1.0)),
+                payload.velocity.extend(payload.age),
+                color.extend(payload.life),
+            ]
+            .map(row),
+        );
         rows.push([0; 4]);
-        let value = |name: &String| payload.attributes.iter().find(|(known, ..)| known == name).map(|(.., value)| *value);
+        let value =
+            |name: &String| payload.attributes.iter().find(|(known, ..)| known == name).map(|(.., value)| *value);
         rows.extend(self.program.carried.iter().map(|name| row(value(name).unwrap_or_default())));
     }
 
@@ -195,9 +230,14 @@ impl<'a> Context<'a> {
         let emitter = self.emitter(index);
         let at_event = payload.position.filter(|_| emitter.inherit.position || !emitter.spawn_on.is_empty());
         let source = self.source(emitter).map(|node| self.timeline.node(node, seconds));
-        let Some(place) = at_event.or(source.map(|source| source.translation.into())) else { return (Quat::IDENTITY, Vec3::ZERO) };
+        let Some(place) = at_event.or(source.map(|source| source.translation.into())) else {
+            return (Quat::IDENTITY, Vec3::ZERO);
+        };
         let frame = self.frame(index, seconds);
-        (source.map_or(Quat::IDENTITY, |source| turn_of(frame).inverse() * turn_of(source)), inverse(frame).transform_point3(place))
+        (
+            source.map_or(Quat::IDENTITY, |source| turn_of(frame).inverse() * turn_of(source)),
+            inverse(frame).transform_point3(place),
+        )
     }
 
     /// Gives a formula emitter's job the particles that may show at a time.
@@ -217,14 +257,16 @@ impl<'a> Context<'a> {
         let model = self.program.emitters[index].model.as_ref().map(|mesh| self.uploads.fill(mesh, fill));
         let model = model.unwrap_or_else(|| self.commands.unused[1].clone());
         let [words, records, more, history] = pool.map_or([None; 4], |pool| pool.state().map(Some));
-        self.commands.buffers(Group::Particles, [words, records, more, history, Some(&model), own[0], own[1], own[2], own[3]])
+        self.commands
+            .buffers(Group::Particles, [words, records, more, history, Some(&model), own[0], own[1], own[2], own[3]])
     }
 }
 
 /// The rows that `hit_shape` in `collide.wgsl` reads.
 fn collider_rows(now: Affine3A, before: Affine3A, shape: BuiltinShape) -> [Vec4; COLLIDER_ROWS] {
     let axes = now.matrix3;
-    let mut reach = Vec3::new(axes.x_axis.length(), axes.y_axis.length(), axes.z_axis.length()).max(Vec3::splat(1e-6)) / 2.0;
+    let mut reach =
+        Vec3::new(axes.x_axis.length(), axes.y_axis.length(), axes.z_axis.length()).max(Vec3::splat(1e-6)) / 2.0;
     let mut centre = Vec3::ZERO;
     if shape == BuiltinShape::Plane {
         (reach.y, centre.y) = (PLANE_METRES / 2.0, -PLANE_METRES / 2.0);

@@ -37,7 +37,15 @@ impl Items {
 
     fn task(self) -> Ordering {
         let (count_at, count) = self.count_at.map_or((NOWHERE, self.most), |at| (at, 1));
-        Ordering { count_at, count, block: self.block(), values_at: NOWHERE, new_keys_at: NOWHERE, total_at: NOWHERE, ..Default::default() }
+        Ordering {
+            count_at,
+            count,
+            block: self.block(),
+            values_at: NOWHERE,
+            new_keys_at: NOWHERE,
+            total_at: NOWHERE,
+            ..Default::default()
+        }
     }
 }
 
@@ -76,7 +84,8 @@ pub struct Sorted {
 
 impl Commands {
     fn order(&mut self, entry: &'static str, words: &wgpu::Buffer, job: u32, threads: Threads) {
-        let (pipeline, groups) = (kernel(&self.gpu, Template::Order, entry), vec![self.buffers(Group::Words, [Some(words), None, None])]);
+        let (pipeline, groups) =
+            (kernel(&self.gpu, Template::Order, entry), vec![self.buffers(Group::Words, [Some(words), None, None])]);
         self.add(Command::Dispatch { pipeline, inputs: Inputs { job, ..Default::default() }, groups, threads });
     }
 
@@ -108,7 +117,8 @@ impl Commands {
         let part = |index: u32| keys_at + index * items.most;
         let mut task = Ordering { mask: (1 << DIGIT_BITS) - 1, keys_at, counters_at: part(4), ..items.task() };
         for pass in 0..bits.div_ceil(DIGIT_BITS) {
-            (task.shift, task.new_keys_at, task.new_values_at) = (pass * DIGIT_BITS, part(1 - pass % 2), part(3 - pass % 2));
+            (task.shift, task.new_keys_at, task.new_values_at) =
+                (pass * DIGIT_BITS, part(1 - pass % 2), part(3 - pass % 2));
             if items.most <= FEW {
                 let job = self.push(&[task]);
                 self.order("rank", words, job, Threads::Groups(items.most.div_ceil(ORDER_GROUP)));
@@ -121,13 +131,26 @@ impl Commands {
     }
 
     /// Writes, for each of `keys` possible keys, where it starts among the sorted ones.
-    pub(super) fn find_starts(&mut self, words: &wgpu::Buffer, items: Items, sorted: &Sorted, keys: u32, starts_at: u32) {
+    pub(super) fn find_starts(
+        &mut self,
+        words: &wgpu::Buffer,
+        items: Items,
+        sorted: &Sorted,
+        keys: u32,
+        starts_at: u32,
+    ) {
         let job = self.push(&[Ordering { keys_at: sorted.keys_at, new_values_at: starts_at, ..items.task() }]);
         self.order("find_starts", words, job, Threads::count(keys));
     }
 
     /// Runs an entry of `ledger.wgsl`, and gives the orders that it writes.
-    pub(super) fn tally(&mut self, entry: &'static str, words: &wgpu::Buffer, inbox: Option<&wgpu::Buffer>, task: Tally) -> Orders {
+    pub(super) fn tally(
+        &mut self,
+        entry: &'static str,
+        words: &wgpu::Buffer,
+        inbox: Option<&wgpu::Buffer>,
+        task: Tally,
+    ) -> Orders {
         let (orders, at) = self.blank_orders();
         let job = self.push(&[Tally { orders_at: (at / 4) as u32, ..task }]);
         let groups = vec![self.buffers(Group::Words, [Some(words), inbox, Some(&orders)])];

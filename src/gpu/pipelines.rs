@@ -77,7 +77,15 @@ impl Pipelines {
     pub fn new(device: &wgpu::Device) -> Self {
         let (round, created) = Default::default();
         let layouts = Group::ALL.map(|group| group.layout(device));
-        Self { layouts, fixed: Cache::new(), modules: Cache::new(), kernels: Cache::new(), rasters: Cache::new(), round, created }
+        Self {
+            layouts,
+            fixed: Cache::new(),
+            modules: Cache::new(),
+            kernels: Cache::new(),
+            rasters: Cache::new(),
+            round,
+            created,
+        }
     }
 
     pub fn forget_unused(&self) {
@@ -112,8 +120,10 @@ impl Gpu {
 
     fn module(&self, shader: &Shader) -> wgpu::ShaderModule {
         self.pipelines.modules.get(shader.key, self.round(), |_| {
-            let descriptor = wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl((*shader.text).into()) };
-            let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
+            let descriptor =
+                wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl((*shader.text).into()) };
+            let checks =
+                wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
             // SAFETY: the templates' loops all end, and the snippet pass gives every loop of a user's a budget.
             // wgpu's own guard on loops would keep the driver from unrolling ours.
             unsafe { self.device.create_shader_module_trusted(descriptor, checks) }
@@ -124,7 +134,11 @@ impl Gpu {
         self.pipelines.created.fetch_add(1, Ordering::Relaxed);
         let all = std::iter::once(&Group::Frame).chain(groups);
         let bind_group_layouts = &all.map(|group| Some(&self.pipelines.layouts[*group as usize])).collect::<Vec<_>>();
-        self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts, immediate_size: 0 })
+        self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: None,
+            bind_group_layouts,
+            immediate_size: 0,
+        })
     }
 
     pub(super) fn kernel(&self, shader: &Shader, entry: &'static str, groups: &[Group]) -> wgpu::ComputePipeline {
@@ -148,7 +162,8 @@ impl Gpu {
                 step_mode: wgpu::VertexStepMode::Vertex,
                 attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2],
             })];
-            let target = wgpu::ColorTargetState { format: raster.format, blend: raster.blend, write_mask: raster.writes };
+            let target =
+                wgpu::ColorTargetState { format: raster.format, blend: raster.blend, write_mask: raster.writes };
             self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(raster.fragment),
                 layout: Some(&self.layout(raster.groups)),
@@ -158,7 +173,11 @@ impl Gpu {
                     compilation_options: Default::default(),
                     buffers: if raster.mesh { &vertices } else { &[] },
                 },
-                primitive: wgpu::PrimitiveState { topology: raster.topology, cull_mode: raster.cull, ..Default::default() },
+                primitive: wgpu::PrimitiveState {
+                    topology: raster.topology,
+                    cull_mode: raster.cull,
+                    ..Default::default()
+                },
                 depth_stencil: raster.depth.map(|(test, writes)| wgpu::DepthStencilState {
                     format: super::draw::DEPTH,
                     depth_write_enabled: Some(writes),

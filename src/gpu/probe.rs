@@ -59,11 +59,23 @@ pub enum Probe {
 }
 
 /// Runs the probe over `count` items, and hands the rows of each chunk on.
-fn run(cx: &mut Context, cast: &Cast, output: usize, shot: &Shot, task: Job, count: u32, mut each: impl FnMut(&[Vec4])) -> Result<(), Diagnostic> {
+fn run(
+    cx: &mut Context,
+    cast: &Cast,
+    output: usize,
+    shot: &Shot,
+    task: Job,
+    count: u32,
+    mut each: impl FnMut(&[Vec4]),
+) -> Result<(), Diagnostic> {
     let (view, one) = (views(cx, shot).camera, task.mode == PROBE_ONE);
     let at_once = if one { count.max(1) } else { SAMPLES_AT_ONCE };
     let rows = Store::new(&cx.commands.gpu, u64::from(if one { 2 } else { count.min(at_once) }) * SAMPLE_ROWS * ROW)?;
-    let pipeline = cx.commands.gpu.kernel(&cx.program.emitters[cast.index].outputs[output].shaders.look, "probe", &[Group::Particles]);
+    let pipeline = cx.commands.gpu.kernel(
+        &cx.program.emitters[cast.index].outputs[output].shaders.look,
+        "probe",
+        &[Group::Particles],
+    );
     for first in (0..count).step_by(at_once as usize) {
         // Reading back submits, so all that was pushed for the last chunk is gone.
         let mut cast = *cast;
@@ -76,13 +88,24 @@ fn run(cx: &mut Context, cast: &Cast, output: usize, shot: &Shot, task: Job, cou
         let inputs = Inputs { view: cx.commands.push(&[view]), job: cx.commands.push(&[job]), data };
         let groups = vec![cx.particles(cast.index, cast.pool, [None, Some(&rows), None, None])];
         cx.commands.zero(&rows);
-        cx.commands.add(Command::Dispatch { pipeline: pipeline.clone(), inputs, groups, threads: Threads::count(most) });
+        cx.commands.add(Command::Dispatch {
+            pipeline: pipeline.clone(),
+            inputs,
+            groups,
+            threads: Threads::count(most),
+        });
         each(&cx.commands.read(&rows, 0..u64::from(if one { 2 } else { most }) * SAMPLE_ROWS * ROW));
     }
     Ok(())
 }
 
-pub fn samples(cx: &mut Context, cast: &Cast, output: usize, shot: &Shot, probe: Probe) -> Result<Vec<Sample>, Diagnostic> {
+pub fn samples(
+    cx: &mut Context,
+    cast: &Cast,
+    output: usize,
+    shot: &Shot,
+    probe: Probe,
+) -> Result<Vec<Sample>, Diagnostic> {
     let emitter = cx.emitter(cast.index);
     let points = emitter.trail(&emitter.outputs[output]).map_or(1, |trail| trail.points);
     let (mode, count) = match probe {
@@ -92,14 +115,23 @@ pub fn samples(cx: &mut Context, cast: &Cast, output: usize, shot: &Shot, probe:
     };
     let mut samples = Vec::new();
     let keep = |rows: &[Vec4]| samples.extend(rows.chunks(SAMPLE_ROWS as usize).filter_map(Sample::read));
-    run(cx, cast, output, shot, Job { mode, ..Default::default() }, count.min(crate::limits::TRAIL_POINTS) as u32, keep)?;
+    run(
+        cx,
+        cast,
+        output,
+        shot,
+        Job { mode, ..Default::default() },
+        count.min(crate::limits::TRAIL_POINTS) as u32,
+        keep,
+    )?;
     Ok(samples)
 }
 
 /// A living particle, and its position, velocity and acceleration at birth.
 pub fn one(cx: &mut Context, cast: &Cast, shot: &Shot, id: u32) -> Result<Option<(Sample, [Vec3; 3])>, Diagnostic> {
     let mut found = None;
-    let keep = |rows: &[Vec4]| found = Sample::read(rows).map(|sample| (sample, [4, 5, 6].map(|row| rows[row].truncate())));
+    let keep =
+        |rows: &[Vec4]| found = Sample::read(rows).map(|sample| (sample, [4, 5, 6].map(|row| rows[row].truncate())));
     run(cx, cast, 0, shot, Job { mode: PROBE_ONE, wanted: id, ..Default::default() }, cast.job.count, keep)?;
     Ok(found)
 }
@@ -140,13 +172,19 @@ impl RibbonMesh {
         }
         if let Some(newer) = first.checked_sub(self.ring as u32) {
             for corner in 0..self.ring as u32 - 1 {
-                self.indices.extend([first, newer, first + 1, first + 1, newer, newer + 1].map(|vertex| vertex + corner));
+                self.indices
+                    .extend([first, newer, first + 1, first + 1, newer, newer + 1].map(|vertex| vertex + corner));
             }
         }
     }
 }
 
-pub fn ribbons<'a>(cx: &mut Context<'a>, cast: &Cast<'a>, output: usize, shot: &Shot) -> Result<Vec<RibbonMesh>, Diagnostic> {
+pub fn ribbons<'a>(
+    cx: &mut Context<'a>,
+    cast: &Cast<'a>,
+    output: usize,
+    shot: &Shot,
+) -> Result<Vec<RibbonMesh>, Diagnostic> {
     let (view, mut sheet) = (views(cx, shot).camera, Sheet::default());
     let (mut meshes, mut chunk) = (Vec::new(), 0);
     loop {
@@ -164,13 +202,18 @@ pub fn ribbons<'a>(cx: &mut Context<'a>, cast: &Cast<'a>, output: usize, shot: &
         batch.fill(cx, chunk);
         let rows: Vec<Vec4> = cx.commands.read(&batch.sprites, 0..batch.sprites.size());
         let layout = batch.plan.shaders.sprite;
-        let sections: Vec<&[Vec4]> = rows[1..].chunks(layout.rows as usize).take(rows[0].x.to_bits() as usize).collect();
+        let sections: Vec<&[Vec4]> =
+            rows[1..].chunks(layout.rows as usize).take(rows[0].x.to_bits() as usize).collect();
         let ring = if batch.output.kind == OutputKind::Tube { TUBE_SIDES as usize + 1 } else { 2 };
         for run in sections.chunk_by(|newer, _| newer[2].z > 0.0).filter(|run| run.len() > 1) {
             let (mut mesh, mut last_side) = (RibbonMesh { ring, ..Default::default() }, Vec3::ZERO);
             for rows in run {
                 let flip = if rows[1].truncate().dot(last_side) < 0.0 { -1.0 } else { 1.0 };
-                let facing = if view.perspective > 0.0 { (view.eye - rows[0].truncate()).normalize_or(Vec3::Z) } else { -view.forward };
+                let facing = if view.perspective > 0.0 {
+                    (view.eye - rows[0].truncate()).normalize_or(Vec3::Z)
+                } else {
+                    -view.forward
+                };
                 last_side = rows[1].truncate() * flip;
                 let normal = if layout.z > 0 { rows[layout.z as usize].truncate() * flip } else { facing };
                 mesh.add(rows, last_side, normal, cx.program.scenery.srgb_blending);

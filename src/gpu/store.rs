@@ -70,7 +70,8 @@ fn check_one(gpu: &Gpu, bytes: u64) -> Result<(), Diagnostic> {
     if bytes <= largest(gpu) {
         return Ok(());
     }
-    let message = format!("this needs a buffer of {} MiB, and this graphics driver allows {}", bytes >> 20, largest(gpu) >> 20);
+    let message =
+        format!("this needs a buffer of {} MiB, and this graphics driver allows {}", bytes >> 20, largest(gpu) >> 20);
     Err(Diagnostic::error(message).hint(FEWER))
 }
 
@@ -78,7 +79,8 @@ fn check_total(bytes: u64) -> Result<(), Diagnostic> {
     if bytes <= limits::GPU_BYTES {
         return Ok(());
     }
-    Err(Diagnostic::error(format!("the scene needs more than {} MiB of GPU memory", limits::GPU_BYTES >> 20)).hint(FEWER))
+    Err(Diagnostic::error(format!("the scene needs more than {} MiB of GPU memory", limits::GPU_BYTES >> 20))
+        .hint(FEWER))
 }
 
 /// Refuses a program whose rates and bursts alone show that it cannot fit, so that the last good one plays on.
@@ -99,6 +101,7 @@ fn foreseen_buffers(program: &Program, index: usize, emitter: &Emitter) -> Vec<u
     let family = program.families.iter().find(|family| family.members.contains(&index));
     let shape = family.map(|family| super::simulate::PoolShape::new(program, family, index).holding(particles));
     let outputs = emitter.outputs.iter().zip(&program.emitters[index].outputs);
-    let drawing = outputs.flat_map(|(output, plan)| super::draw::Tiling::new(emitter, output, particles).bytes(plan, false));
+    let drawing =
+        outputs.flat_map(|(output, plan)| super::draw::Tiling::new(emitter, output, particles).bytes(plan, false));
     drawing.chain(shape.into_iter().flat_map(|shape| shape.bytes())).collect()
 }

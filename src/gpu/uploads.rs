@@ -64,7 +64,10 @@ pub fn surface(gpu: &Gpu, size: [u32; 2], format: TextureFormat) -> wgpu::Textur
 }
 
 fn as_layers(texture: &wgpu::Texture) -> wgpu::TextureView {
-    texture.create_view(&wgpu::TextureViewDescriptor { dimension: Some(wgpu::TextureViewDimension::D2Array), ..Default::default() })
+    texture.create_view(&wgpu::TextureViewDescriptor {
+        dimension: Some(wgpu::TextureViewDimension::D2Array),
+        ..Default::default()
+    })
 }
 
 fn filled(gpu: &Gpu, contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
@@ -85,23 +88,40 @@ impl Uploads {
         let smooth = wgpu::SamplerDescriptor { mag_filter, min_filter, ..Default::default() };
         let mipped = |address_mode_u, address_mode_v| {
             let mipmap_filter = wgpu::MipmapFilterMode::Linear;
-            gpu.device.create_sampler(&wgpu::SamplerDescriptor { address_mode_u, address_mode_v, mipmap_filter, ..smooth })
+            gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                address_mode_u,
+                address_mode_v,
+                mipmap_filter,
+                ..smooth
+            })
         };
         let samplers = Samplers {
             clamped: mipped(AddressMode::ClampToEdge, AddressMode::ClampToEdge),
             tiling: mipped(AddressMode::Repeat, AddressMode::Repeat),
             lengthwise: mipped(AddressMode::Repeat, AddressMode::ClampToEdge),
             smooth: gpu.device.create_sampler(&smooth),
-            shadow: gpu.device.create_sampler(&wgpu::SamplerDescriptor { compare: Some(wgpu::CompareFunction::GreaterEqual), ..smooth }),
+            shadow: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                compare: Some(wgpu::CompareFunction::GreaterEqual),
+                ..smooth
+            }),
         };
         let flat = surface(gpu, [1, 1], TextureFormat::Rgba8Unorm);
-        let blanks = Blanks { layers: as_layers(flat.texture()), flat, depth: surface(gpu, [1, 1], super::draw::DEPTH) };
-        Self { gpu: gpu.clone(), samplers, blanks, textures: HashMap::new(), meshes: HashMap::new(), quads: [None, None] }
+        let blanks =
+            Blanks { layers: as_layers(flat.texture()), flat, depth: surface(gpu, [1, 1], super::draw::DEPTH) };
+        Self {
+            gpu: gpu.clone(),
+            samplers,
+            blanks,
+            textures: HashMap::new(),
+            meshes: HashMap::new(),
+            quads: [None, None],
+        }
     }
 
     pub fn keep_only(&mut self, program: &Program) {
         let outputs = || program.emitters.iter().flat_map(|plan| &plan.outputs);
-        let textures: HashSet<u64> = outputs().flat_map(|plan| plan.texture.iter().chain(&plan.images)).map(|it| it.id).collect();
+        let textures: HashSet<u64> =
+            outputs().flat_map(|plan| plan.texture.iter().chain(&plan.images)).map(|it| it.id).collect();
         let models = program.emitters.iter().flat_map(|plan| &plan.model);
         let meshes: HashSet<u64> = outputs().flat_map(|plan| &plan.mesh).chain(models).map(|mesh| mesh.id).collect();
         self.textures.retain(|id, _| textures.contains(id));
@@ -113,9 +133,15 @@ impl Uploads {
         let upload = || {
             let format = if texture.decode_srgb { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm };
             let mut descriptor = descriptor(texture.size, format, TextureUsages::empty());
-            (descriptor.size.depth_or_array_layers, descriptor.mip_level_count) = (texture.layers, texture.mips.len() as u32);
+            (descriptor.size.depth_or_array_layers, descriptor.mip_level_count) =
+                (texture.layers, texture.mips.len() as u32);
             let order = wgpu::util::TextureDataOrder::MipMajor;
-            as_layers(&self.gpu.device.create_texture_with_data(&self.gpu.queue, &descriptor, order, &texture.mips.concat()))
+            as_layers(&self.gpu.device.create_texture_with_data(
+                &self.gpu.queue,
+                &descriptor,
+                order,
+                &texture.mips.concat(),
+            ))
         };
         self.textures.entry(texture.id).or_insert_with(upload).clone()
     }
@@ -144,7 +170,8 @@ impl Uploads {
         known.take_if(|(_, held)| *held < count);
         let build = || {
             let count = count.next_power_of_two().max(4096);
-            let triangles: Vec<u32> = (0..count).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| 4 * quad + corner)).collect();
+            let triangles: Vec<u32> =
+                (0..count).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| 4 * quad + corner)).collect();
             (index_buffer(&self.gpu, &triangles, edges), count)
         };
         known.get_or_insert_with(build).0.clone()

@@ -35,8 +35,13 @@ impl Player {
     pub fn trail_points(&mut self, emitter: usize, shot: &Shot) -> Vec<Sample> {
         let effect = self.program.effect.clone();
         let owner = &effect.emitters[emitter];
-        let trailed = owner.outputs.iter().enumerate().filter(|(_, it)| it.kind == OutputKind::Strip || owner.trail(it).is_some());
-        let of_output = |(output, _)| self.ask(emitter, shot, |cx, cast| probe::samples(cx, cast, output, shot, Probe::Trails));
+        let trailed = owner
+            .outputs
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.kind == OutputKind::Strip || owner.trail(it).is_some());
+        let of_output =
+            |(output, _)| self.ask(emitter, shot, |cx, cast| probe::samples(cx, cast, output, shot, Probe::Trails));
         let mut samples: Vec<Sample> = trailed.flat_map(of_output).collect();
         samples.sort_by_key(|sample| sample.id);
         samples

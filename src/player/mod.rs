@@ -71,7 +71,18 @@ impl Player {
     pub fn new(gpu: &Gpu, program: Arc<Program>) -> Result<Self, Diagnostic> {
         let (faults, runs, easel, census, counting) = Default::default();
         let (timeline, commands, uploads) = (Timeline::new(Arc::default()), Commands::new(gpu), Uploads::new(gpu));
-        let mut player = Self { timeline, program: Program::empty(), commands, uploads, faults, runs, easel, census, census_wanted: false, counting };
+        let mut player = Self {
+            timeline,
+            program: Program::empty(),
+            commands,
+            uploads,
+            faults,
+            runs,
+            easel,
+            census,
+            census_wanted: false,
+            counting,
+        };
         player.swap(program, false)?;
         Ok(player)
     }
@@ -85,7 +96,11 @@ impl Player {
         self.faults.clear();
         let old_runs = if playing { std::mem::take(&mut self.runs) } else { Vec::new() };
         let mut cx = context!(self, &program);
-        self.runs = program.families.iter().map(|family| Run::carried_over(&mut cx, family, &self.program, &old_runs)).collect();
+        self.runs = program
+            .families
+            .iter()
+            .map(|family| Run::carried_over(&mut cx, family, &self.program, &old_runs))
+            .collect();
         let status = self.commands.status.clone();
         self.commands.zero(&status);
         // The counts stay until new ones arrive, unless they are of other emitters.
@@ -110,7 +125,8 @@ impl Player {
     fn reach(&mut self, shot: &Shot) -> Option<f32> {
         let program = &self.program;
         let mut cx = context!(self, program);
-        let horizon = program.families.iter().map(|family| step_at(shot.seconds, family.step_rate) as f64 / family.step_rate);
+        let horizon =
+            program.families.iter().map(|family| step_at(shot.seconds, family.step_rate) as f64 / family.step_rate);
         if !cx.timeline.reach(horizon.fold(shot.seconds, f64::max), shot.deadline) {
             return Some(0.0);
         }
@@ -120,7 +136,8 @@ impl Player {
             if let Some(seconds) = changed {
                 run.forget_from(family, seconds);
             }
-            unfinished = unfinished.into_iter().chain(run.reach(&mut cx, family, shot.seconds, shot.deadline)).reduce(f32::min);
+            unfinished =
+                unfinished.into_iter().chain(run.reach(&mut cx, family, shot.seconds, shot.deadline)).reduce(f32::min);
         }
         unfinished
     }
@@ -161,7 +178,11 @@ impl Player {
         let staged = staging(gpu, u64::from(row_bytes) * u64::from(height));
         let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row_bytes), rows_per_image: None };
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        encoder.copy_texture_to_buffer(target.as_image_copy(), wgpu::TexelCopyBufferInfo { buffer: &staged, layout }, target.size());
+        encoder.copy_texture_to_buffer(
+            target.as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer: &staged, layout },
+            target.size(),
+        );
         gpu.queue.submit([encoder.finish()]);
         let padded: Vec<u8> = read_staged(gpu, &staged);
         self.settle();
@@ -189,9 +210,15 @@ impl Player {
                 problems.push(dropped.at(place).hint("give it a higher `capacity(…)` to keep them"));
             }
             if census.capped {
-                let capped = Diagnostic::warning(format!("a loop in a snippet of `{name}` reached its cap, and was cut short"));
-                let looping = emitter.snippets().find(|snippet| ["for", "while"].iter().any(|word| snippet.code.contains(word)));
-                problems.push(capped.at(looping.map_or(&emitter.name.span, |snippet| &snippet.span)).hint("make sure that the loop ends"));
+                let capped =
+                    Diagnostic::warning(format!("a loop in a snippet of `{name}` reached its cap, and was cut short"));
+                let looping =
+                    emitter.snippets().find(|snippet| ["for", "while"].iter().any(|word| snippet.code.contains(word)));
+                problems.push(
+                    capped
+                        .at(looping.map_or(&emitter.name.span, |snippet| &snippet.span))
+                        .hint("make sure that the loop ends"),
+                );
             }
         }
         problems
@@ -232,7 +259,10 @@ impl Player {
                     pools.extend(self.runs[number].pool(family, place).map(|(pool, _)| (index, pool)));
                     (room_at(&mut cx, family, place, seconds), 0)
                 }
-                None => (cx.timeline.count(index, seconds - emitter.period_seconds(), seconds), cx.timeline.dropped(index, seconds)),
+                None => (
+                    cx.timeline.count(index, seconds - emitter.period_seconds(), seconds),
+                    cx.timeline.dropped(index, seconds),
+                ),
             };
             let capacity = given.unwrap_or(worked_out.max(emitter.foreseen_particles()));
             Census { capacity, dropped, capped: earlier.capped, ..Census::default() }

@@ -14,9 +14,11 @@ impl Workshop<'_> {
             name: attribute.name.name.clone(),
             ty: attribute.shape.map_or(Type::Float, type_of),
         };
-        self.attributes = effect.emitters.iter().map(|emitter| emitter.attributes.iter().map(guess).collect()).collect();
+        self.attributes =
+            effect.emitters.iter().map(|emitter| emitter.attributes.iter().map(guess).collect()).collect();
         let snippets = effect.emitters.iter().flat_map(|emitter| emitter.snippets());
-        let read: Vec<Named> = snippets.flat_map(event_fields).filter(|read| !is_built_into_events(&read.name)).collect();
+        let read: Vec<Named> =
+            snippets.flat_map(event_fields).filter(|read| !is_built_into_events(&read.name)).collect();
         // A snippet's type may follow from an attribute of its event, whose emitter may come later in the script.
         for _ in 0..if read.is_empty() { 1 } else { 3 } {
             self.find_carried(&read);
@@ -26,7 +28,8 @@ impl Workshop<'_> {
         if let Some(extra) = self.carried.get(limits::EVENT_ATTRIBUTES) {
             let span = read.iter().find(|read| read.name == extra.name).map(|read| &read.span);
             let message = format!("events can carry at most {} attributes", limits::EVENT_ATTRIBUTES);
-            self.diagnostics.extend(span.map(|span| Diagnostic::error(message).at(span).hint("pack some into a vector")));
+            self.diagnostics
+                .extend(span.map(|span| Diagnostic::error(message).at(span).hint("pack some into a vector")));
         }
     }
 
@@ -37,7 +40,8 @@ impl Workshop<'_> {
             let payloads = self.effect.sends.iter().flat_map(|send| &send.payload.attributes);
             let mut known = of_particles.chain(payloads.map(|(name, shape, _)| (name, type_of(*shape))));
             if !self.carried.iter().any(|field| field.name == *name) {
-                self.carried.extend(known.find(|known| known.0 == name).map(|(_, ty)| Field { name: name.clone(), ty }));
+                self.carried
+                    .extend(known.find(|known| known.0 == name).map(|(_, ty)| Field { name: name.clone(), ty }));
             }
         }
     }

@@ -52,7 +52,8 @@ impl<'a, 'w> Linker<'a, 'w> {
         let other = matches!(moment, Moment::Step | Moment::Update);
         let scope = Scope { gives, variables: &variables, other, sample: moment == Moment::Surface, library };
         let name = format!("snippet_{name}");
-        let translated = translator.translate(snippet, &scope, &name).map_err(|faults| diagnostics.extend(faults)).ok()?;
+        let translated =
+            translator.translate(snippet, &scope, &name).map_err(|faults| diagnostics.extend(faults)).ok()?;
 
         let numbers = self.data.push_numbers(&translated.numbers);
         let nodes = self.data.rows.len();
@@ -66,14 +67,16 @@ impl<'a, 'w> Linker<'a, 'w> {
         }
         // By its name, so that each `rand()` keeps its values while other snippets come and go.
         let salt = name.bytes().fold(0u32, |salt, byte| salt.wrapping_mul(0x0100_0193) ^ u32::from(byte)) >> 1;
-        let places = format!("const {name}_numbers = {numbers}u; const {name}_nodes = {nodes}u; const {name}_salt = {salt}u;");
+        let places =
+            format!("const {name}_numbers = {numbers}u; const {name}_nodes = {nodes}u; const {name}_salt = {salt}u;");
         self.recipe.line("declarations", places);
         for (index, image) in translated.images.iter().enumerate() {
             let call = self.image(image).unwrap_or_else(|fault| {
                 self.shop.diagnostics.push(fault.at(&image.span));
                 "vec4f()".into()
             });
-            self.recipe.line("declarations", format!("fn {name}_sample_{index}(uv: vec2f) -> vec4f {{ return {call}; }}"));
+            self.recipe
+                .line("declarations", format!("fn {name}_sample_{index}(uv: vec2f) -> vec4f {{ return {call}; }}"));
         }
         self.recipe.snippets.push(translated.wgsl.clone());
         self.reads.extend(translated.reads.iter().cloned());
@@ -122,7 +125,8 @@ impl<'a, 'w> Linker<'a, 'w> {
         };
         let name = prop.row().name;
         let Some(translated) = self.snippet(snippet, name, gives, moment) else { return };
-        let along_normal = if prop == Prop::Displace && translated.ty == Some(Type::Float) { " * in_normal" } else { "" };
+        let along_normal =
+            if prop == Prop::Displace && translated.ty == Some(Type::Float) { " * in_normal" } else { "" };
         let value = as_row(ty, &format!("snippet_{name}(){along_normal}"));
         let code = match moment {
             Moment::Birth => format!("let now = enter_birth(); return leave(now, {value});"),

@@ -115,7 +115,11 @@ pub fn variables(moment: Moment, effect: &Effect, attributes: &[Field], carried:
     };
     for (name, ty, moments, assignable, why_not) in built_in {
         let known = moments.contains(&moment);
-        add(name.into(), ty, if known { access(format!("in_{name}"), assignable) } else { Access::Unavailable(why_not) });
+        add(
+            name.into(),
+            ty,
+            if known { access(format!("in_{name}"), assignable) } else { Access::Unavailable(why_not) },
+        );
     }
     let of_event = EVENT.iter().map(|(name, ty)| (*name, *ty, format!("in_event_{name}")));
     let own = carried.iter().enumerate().map(|(index, field)| (&*field.name, field.ty, format!("in_carried_{index}")));

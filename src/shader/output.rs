@@ -21,13 +21,16 @@ pub struct Scenery {
 
 impl Scenery {
     pub fn of(effect: &Effect) -> Self {
-        let outputs = || effect.emitters.iter().flat_map(|emitter| &emitter.outputs).filter(|it| it.props.flag(Prop::Visible));
-        let needs_depth = |output: &Output| output.writes_depth() || !matches!(output.z_test(), ZTest::LessEqual | ZTest::Always);
+        let outputs =
+            || effect.emitters.iter().flat_map(|emitter| &emitter.outputs).filter(|it| it.props.flag(Prop::Visible));
+        let needs_depth =
+            |output: &Output| output.writes_depth() || !matches!(output.z_test(), ZTest::LessEqual | ZTest::Always);
         Self {
             srgb_blending: effect.scene.word::<BlendSpace>(Prop::BlendSpace) == BlendSpace::Srgb,
             depth: outputs().any(needs_depth),
             fog: effect.scene.has_any(&[Prop::FogRange, Prop::FogDensity]),
-            shadows: outputs().any(|it| it.props.flag(Prop::CastShadows)) && outputs().any(|it| it.props.flag(Prop::Lit)),
+            shadows: outputs().any(|it| it.props.flag(Prop::CastShadows))
+                && outputs().any(|it| it.props.flag(Prop::Lit)),
             lamps: effect.nodes.iter().filter(|node| node.kind == NodeKind::Light).count() as u32,
         }
     }
@@ -183,14 +186,17 @@ impl Linker<'_, '_> {
             self.properties(props, &[RibbonWidth, RibbonShape]);
             self.group(props, &[RibbonTwist, Rotation]);
         } else {
-            turned = self.group(props, &[Rotation, Angles, Spin, ScaleXyz]) || props.has(VelocityScale) || emitter.update.is_some();
+            turned = self.group(props, &[Rotation, Angles, Spin, ScaleXyz])
+                || props.has(VelocityScale)
+                || emitter.update.is_some();
         }
         if trail {
             self.properties(props, &[TrailLifeTime]);
         }
         self.group(props, &[Axis]);
         self.group(props, &[UvScale, UvBias]);
-        let [stretched, targeted, indexed, path] = [Stretch, Target, TexIndex, RibbonPath].map(|prop| self.group(props, &[prop]));
+        let [stretched, targeted, indexed, path] =
+            [Stretch, Target, TexIndex, RibbonPath].map(|prop| self.group(props, &[prop]));
         let lone = emitter.role == Role::Ribbon && ribbon;
         switches!(
             self.recipe,

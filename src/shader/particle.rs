@@ -31,7 +31,8 @@ impl Linker<'_, '_> {
         self.bear_attributes();
         record.declare(&mut self.recipe);
         self.properties(props, LAUNCH);
-        let (radial, swirl, offset) = (self.group(props, RADIAL), self.group(props, SWIRL), self.group(props, &[Offset]));
+        let (radial, swirl, offset) =
+            (self.group(props, RADIAL), self.group(props, SWIRL), self.group(props, &[Offset]));
         self.properties(&output.props, &[Color, Opacity]);
         if !output.kind.is_ribbon() {
             self.property(Size, &output.props, output.size_property(emitter));

@@ -39,7 +39,7 @@ pub struct RecordLayout {
 
 impl RecordLayout {
     pub fn new(effect: &Effect, emitter: &Emitter, carried: usize) -> Self {
- let stepped = effect.is_stepped(emitter);
+        let stepped = effect.is_stepped(emitter);
         let raises = |wanted: fn(&Trigger) -> bool| emitter.raises.iter().any(|raise| wanted(&raise.trigger));
         let own_state = emitter.update.is_some()
             || emitter.props.has_any(&[Prop::Aging, Prop::Reap])

@@ -54,12 +54,18 @@ impl Workshop<'_> {
             linker.data.push(Vec4::splat(pin.id as f32));
         }
 
-        let radius = |name| emitter.forces.iter().find(|force| force.name() == name).and_then(Force::radius).unwrap_or(0.0);
-        let reach = vec4(radius("separate"), radius("align"), radius("cohere"), 2.0 * props.number(Prop::CollideSelf) as f32);
+        let radius =
+            |name| emitter.forces.iter().find(|force| force.name() == name).and_then(Force::radius).unwrap_or(0.0);
+        let reach =
+            vec4(radius("separate"), radius("align"), radius("cohere"), 2.0 * props.number(Prop::CollideSelf) as f32);
         let hears_events = effect.parents(emitter).next().is_some();
         if linker.uses_other && hears_events {
-            let fault = Diagnostic::error("`other` finds particles by their birth numbers, which those born of other particles lack");
-            return Err(fault.at(&emitter.spawn_on[0].span).hint("use `burst` or `spawn_rate` here, or leave `other` out"));
+            let fault = Diagnostic::error(
+                "`other` finds particles by their birth numbers, which those born of other particles lack",
+            );
+            return Err(fault
+                .at(&emitter.spawn_on[0].span)
+                .hint("use `burst` or `spawn_rate` here, or leave `other` out"));
         }
         let node = &effect.nodes[emitter.node].props;
         switches!(
@@ -80,7 +86,14 @@ impl Workshop<'_> {
         let data = linker.finish_data(output);
         let linked = linker.uses_other || emitter.forces.iter().any(|force| force.name() == "chain");
         let (sets_age, recipe) = (linker.writes.contains("age"), linker.recipe);
-        Ok(SimulationShader { shader: self.shaders.get(Template::Simulate, recipe)?, data, flag_bits, reach, linked, sets_age })
+        Ok(SimulationShader {
+            shader: self.shaders.get(Template::Simulate, recipe)?,
+            data,
+            flag_bits,
+            reach,
+            linked,
+            sets_age,
+        })
     }
 }
 
@@ -108,7 +121,10 @@ impl Linker<'_, '_> {
                     let Some(mesh) = self.shop.effect.mesh(&name.name) else { continue };
                     let Some(MeshSource::Builtin(shape)) = mesh.outputs[0].mesh() else { continue };
                     let (row, ball) = (self.data.push_collider(mesh.node, shape), shape == BuiltinShape::Sphere);
-                    self.recipe.line("colliders", format!("hit = earlier(hit, hit_shape({row}u, {ball}, start, end, first));"));
+                    self.recipe.line(
+                        "colliders",
+                        format!("hit = earlier(hit, hit_shape({row}u, {ball}, start, end, first));"),
+                    );
                 }
                 Collider::Distance(snippet) => {
                     if self.snippet(snippet, &format!("distance{index}"), Gives::Number, Moment::Step).is_some() {
@@ -129,7 +145,9 @@ impl Linker<'_, '_> {
             let repeats = (2.0 * dt / interval).floor() + 1.0;
             if f64::from(bit) + repeats > f64::from(u32::BITS) {
                 let fault = Diagnostic::error("a particle would raise too many events in one step");
-                return Err(fault.at(&raise.event.span).hint("use a longer interval with a higher count, or a higher `step_rate`"));
+                return Err(fault
+                    .at(&raise.event.span)
+                    .hint("use a longer interval with a higher count, or a higher `step_rate`"));
             }
             let row = self.data.push(vec4(bit as f32, interval as f32, repeats as f32, 0.0));
             flag_bits.push(bit..bit + repeats as u32);
@@ -140,7 +158,9 @@ impl Linker<'_, '_> {
                 Trigger::Collision => format!("flag_if({row}u, collided)"),
                 Trigger::Interval { .. } => format!("interval_flags({row}u, seconds)"),
                 Trigger::Condition(snippet) => {
-                    let Some(_) = self.snippet(snippet, &format!("condition{index}"), Gives::Flag, Moment::Step) else { continue };
+                    let Some(_) = self.snippet(snippet, &format!("condition{index}"), Gives::Flag, Moment::Step) else {
+                        continue;
+                    };
                     let mark = 1u32 << (FIRST_CONDITION_MARK + index);
                     format!("flag_if({row}u, turned_true({mark}u, snippet_condition{index}()))")
                 }

@@ -24,3 +24,5 @@ mod film;
 
 mod scratch;
 mod timeline;
+
+mod rig;

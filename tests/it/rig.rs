@@ -9,7 +9,8 @@ use sparkloom::files::Files;
 use sparkloom::gpu::Gpu;
 use sparkloom::player::{Player, Sample, Shot};
 
-pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().expect("the tests need a Vulkan, Metal or DX12 driver"));
+pub static GPU: LazyLock<Gpu> =
+    LazyLock::new(|| Gpu::headless().expect("the tests need a Vulkan, Metal or DX12 driver"));
 
 /// Compiles a text as if it were the script `test.rhai` in a folder.
 pub fn compile_in(folder: &Path, script: &str) -> Compiled {

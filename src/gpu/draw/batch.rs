@@ -57,7 +57,10 @@ impl Tiling {
             () if splats || self.strip => pick_words(self.entries()),
             () => 0,
         };
-        [(u64::from(SCRATCH_HEADER) + words) * 4, (1 + (self.per_chunk + 1) * u64::from(plan.shaders.sprite.rows)) * ROW]
+        [
+            (u64::from(SCRATCH_HEADER) + words) * 4,
+            (1 + (self.per_chunk + 1) * u64::from(plan.shaders.sprite.rows)) * ROW,
+        ]
     }
 }
 
@@ -79,7 +82,12 @@ pub struct Cast<'a> {
 
 impl<'a> Cast<'a> {
     /// `stepped` is a simulated emitter's pool, with the time of its state and its step.
-    pub fn new(cx: &mut Context, index: usize, seconds: f64, stepped: Option<(&'a Pool, f64, f64)>) -> Result<Self, Diagnostic> {
+    pub fn new(
+        cx: &mut Context,
+        index: usize,
+        seconds: f64,
+        stepped: Option<(&'a Pool, f64, f64)>,
+    ) -> Result<Self, Diagnostic> {
         let mut job = cx.job(index, seconds);
         match stepped {
             Some((pool, state_seconds, dt)) => {
@@ -90,7 +98,10 @@ impl<'a> Cast<'a> {
             }
             None => cx.add_living(&mut job, index, seconds)?,
         }
-        if !cx.emitter(index).role.is_fixture() && seconds + 1e-9 < cx.timeline.shown_from(index) && cx.emitter(index).props.has(Prop::EmitterTime) {
+        if !cx.emitter(index).role.is_fixture()
+            && seconds + 1e-9 < cx.timeline.shown_from(index)
+            && cx.emitter(index).props.has(Prop::EmitterTime)
+        {
             job.count = 0;
         }
         Ok(Self { index, seconds, job, pool: stepped.map(|(pool, ..)| pool) })
@@ -105,7 +116,8 @@ impl<'a> Cast<'a> {
         let in_metres = output.kind.is_ribbon() || output.size_property(emitter) == Prop::Size;
         let texels = plan.texture.as_ref().map_or(Vec2::ONE, |texture| UVec2::from(texture.size).as_vec2());
         let cells = f64::from(output.cells()[0] * output.cells()[1]);
-        let wrap = emitter.props.extent(Prop::Wrap).map(|[low, high]| (high - low).truncate().to_array()).unwrap_or_default();
+        let wrap =
+            emitter.props.extent(Prop::Wrap).map(|[low, high]| (high - low).truncate().to_array()).unwrap_or_default();
         let job = Job {
             size_unit: if in_metres { 1.0 } else { particle_size_metres(fov) },
             flat_gain: view.size.y / (720.0 * particle_size_metres(fov)) / if in_metres { 10.0 } else { 1.0 },
@@ -114,7 +126,9 @@ impl<'a> Cast<'a> {
                 _ => Vec2::ONE,
             },
             texels,
-            cells: Some(output.props.number(Prop::TextureCount)).filter(|count| *count > 0.0).map_or(cells, |count| count.min(cells)) as f32,
+            cells: Some(output.props.number(Prop::TextureCount))
+                .filter(|count| *count > 0.0)
+                .map_or(cells, |count| count.min(cells)) as f32,
             points: trail.map_or(self.job.count.max(1), |trail| trail.points as u32),
             interval: trail.map_or(1.0, |trail| trail.interval_seconds as f32),
             course_at: self.push_course(cx, output)?,
@@ -129,19 +143,28 @@ impl<'a> Cast<'a> {
     /// For each point of a lone ribbon that follows or spans nodes: its middle, and the way across it.
     fn push_course(&self, cx: &mut Context, output: &Output) -> Result<u32, Diagnostic> {
         let emitter = cx.emitter(self.index);
-        let (Some(trail), false) = (emitter.trail(output), matches!(emitter.course, Course::Path)) else { return Ok(0) };
+        let (Some(trail), false) = (emitter.trail(output), matches!(emitter.course, Course::Path)) else {
+            return Ok(0);
+        };
         let mut place = |point: &Point, seconds: f64| match point {
             Point::Fixed(place) => *place,
-            Point::Node(name) => cx.program.effect.node(&name.name).map_or(Vec3::ZERO, |node| cx.timeline.node(node, seconds).translation.into()),
+            Point::Node(name) => cx
+                .program
+                .effect
+                .node(&name.name)
+                .map_or(Vec3::ZERO, |node| cx.timeline.node(node, seconds).translation.into()),
         };
         let mut rows = Vec::new();
         for point in 0..trail.points {
             let p = point as f64 / (trail.points - 1) as f64;
             let (middle, across) = match &emitter.course {
-                Course::Between(from, to) => (place(from, self.seconds).lerp(place(to, self.seconds), p as f32), Vec3::ZERO),
+                Course::Between(from, to) => {
+                    (place(from, self.seconds).lerp(place(to, self.seconds), p as f32), Vec3::ZERO)
+                }
                 Course::Follow(first, second) => {
                     let then = self.seconds - p * trail.seconds.min(self.seconds);
-                    let [a, b] = [first, second.as_ref().unwrap_or(first)].map(|node| place(&Point::Node(node.clone()), then));
+                    let [a, b] =
+                        [first, second.as_ref().unwrap_or(first)].map(|node| place(&Point::Node(node.clone()), then));
                     (a.midpoint(b), b - a)
                 }
                 Course::Path => Default::default(),
@@ -190,7 +213,8 @@ impl<'a> Batch<'a> {
         let (output, plan) = (&emitter.outputs[number], &cx.program.emitters[cast.index].outputs[number]);
         let tiling = Tiling::new(emitter, output, cast.job.count.into());
         if tiling.items > limits::TRAIL_POINTS {
-            let fault = Diagnostic::error(format!("this output would have more than {} trail points", limits::TRAIL_POINTS));
+            let fault =
+                Diagnostic::error(format!("this output would have more than {} trail points", limits::TRAIL_POINTS));
             return Err(fault.at(&output.span).hint("use fewer particles, a longer `trail_interval` or a `capacity`"));
         }
         let [scratch, sprites] = tiling.bytes(plan, sums.is_some());
@@ -198,7 +222,20 @@ impl<'a> Batch<'a> {
         let sprites = Store::fit(&mut sheet.sprites, &cx.commands.gpu, sprites)?;
         let (job, data) = cast.output_job(cx, number, view)?;
         let inputs = Inputs { view: view_at, job: cx.commands.push(&[job]), data };
-        Ok(Self { cast, output, plan, tiling, inputs, sprites, share: 1.0, edges: false, sums, job, scratch, filled: None })
+        Ok(Self {
+            cast,
+            output,
+            plan,
+            tiling,
+            inputs,
+            sprites,
+            share: 1.0,
+            edges: false,
+            sums,
+            job,
+            scratch,
+            filled: None,
+        })
     }
 
     pub fn take_census(&mut self, census: u32) {
@@ -213,8 +250,11 @@ impl<'a> Batch<'a> {
             _ => gpu.kernel(&shaders.look, "look", &[Group::Particles]),
         };
         let sums = self.sums.as_ref();
-        let own = [Some(&self.scratch), Some(&self.sprites), sums.map(|sums| &sums.light), sums.map(|sums| &sums.tiles)];
-        let groups = std::iter::once(cx.particles(self.cast.index, self.cast.pool, own)).chain(sums.map(|sums| sums.surface.clone())).collect();
+        let own =
+            [Some(&self.scratch), Some(&self.sprites), sums.map(|sums| &sums.light), sums.map(|sums| &sums.tiles)];
+        let groups = std::iter::once(cx.particles(self.cast.index, self.cast.pool, own))
+            .chain(sums.map(|sums| sums.surface.clone()))
+            .collect();
         let inputs = Inputs { job: cx.commands.push(&[job]), ..self.inputs };
         cx.commands.add(Command::Dispatch { pipeline, inputs, groups, threads });
     }
@@ -252,13 +292,17 @@ impl<'a> Batch<'a> {
         // Splatted sprites are seen only here, and the others of a picked list only when they are written.
         let census = if self.sums.is_some() { std::mem::take(&mut self.job.census) } else { 0 };
         self.dispatch(cx, Job { mode: MODE_KEYS, most: u32::MAX, census, ..self.job }, false, threads);
-        let items = Items { most: self.tiling.entries() as u32, count_at: (picks || self.cast.pool.is_some()).then_some(SCRATCH_KEYED) };
+        let items = Items {
+            most: self.tiling.entries() as u32,
+            count_at: (picks || self.cast.pool.is_some()).then_some(SCRATCH_KEYED),
+        };
         if picks {
             let pick = Pick { items, flags_at: SCRATCH_HEADER, bit: 0, slots_at: None, total_at: SCRATCH_LISTED };
             cx.commands.pick(&self.scratch, &pick);
             (self.job.mode, self.job.list_at) = (MODE_PICKED, pick.list_at());
         } else {
-            (self.job.mode, self.job.list_at) = (MODE_SORTED, cx.commands.sort(&self.scratch, items, SCRATCH_HEADER, KEY_BITS).list_at);
+            (self.job.mode, self.job.list_at) =
+                (MODE_SORTED, cx.commands.sort(&self.scratch, items, SCRATCH_HEADER, KEY_BITS).list_at);
         }
     }
 

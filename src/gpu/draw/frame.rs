@@ -57,7 +57,8 @@ struct Surroundings {
 
 fn surface_group(cx: &mut Context, output: &Output, plan: &OutputPlan, around: &Surroundings) -> wgpu::BindGroup {
     let picture = cx.uploads.texture(plan.texture.as_deref());
-    let images: [_; SAMPLED_IMAGES] = std::array::from_fn(|index| cx.uploads.texture(plan.images.get(index).map(AsRef::as_ref)));
+    let images: [_; SAMPLED_IMAGES] =
+        std::array::from_fn(|index| cx.uploads.texture(plan.images.get(index).map(AsRef::as_ref)));
     let (samplers, blanks) = (&cx.uploads.samplers, &cx.uploads.blanks);
     let sampler = match output.tiles() {
         true if output.kind.is_ribbon() && !output.props.has(Prop::UvScale) => &samplers.lengthwise,
@@ -82,13 +83,17 @@ fn surface_group(cx: &mut Context, output: &Output, plan: &OutputPlan, around: &
 
 fn draw_batch(cx: &mut Context, batch: &mut Batch, target: usize, view: u32, raster: Raster, around: &Surroundings) {
     let pipeline = cx.commands.gpu.raster(&batch.plan.shaders.draw, raster);
-    let groups = vec![cx.commands.buffers(Group::Sprites, [Some(&batch.sprites)]), surface_group(cx, batch.output, batch.plan, around)];
+    let groups = vec![
+        cx.commands.buffers(Group::Sprites, [Some(&batch.sprites)]),
+        surface_group(cx, batch.output, batch.plan, around),
+    ];
     let (vertices, indices) = match batch.plan.mesh.as_ref().map(|mesh| cx.uploads.mesh(mesh, batch.edges)) {
         Some([vertices, indices]) => (Some(vertices), indices),
         None => (None, cx.uploads.quads(batch.sprites_per_chunk(), batch.edges)),
     };
     for chunk in 0..batch.tiling.chunks() {
-        let shapes = Shapes::Indexed { indices: indices.clone(), vertices: vertices.clone(), orders: batch.fill(cx, chunk) };
+        let shapes =
+            Shapes::Indexed { indices: indices.clone(), vertices: vertices.clone(), orders: batch.fill(cx, chunk) };
         cx.commands.add(Command::Owner(Some(batch.cast.index)));
         let inputs = Inputs { view, ..batch.inputs };
         cx.commands.add(Command::Draw { target, pipeline: pipeline.clone(), inputs, groups: groups.clone(), shapes });
@@ -122,12 +127,24 @@ struct Painting<'s> {
 }
 
 impl Easel {
-    pub fn draw<'a>(&mut self, cx: &mut Context<'a>, casts: &[Cast<'a>], shot: &Shot, census: bool, picture: &wgpu::TextureView) {
+    pub fn draw<'a>(
+        &mut self,
+        cx: &mut Context<'a>,
+        casts: &[Cast<'a>],
+        shot: &Shot,
+        census: bool,
+        picture: &wgpu::TextureView,
+    ) {
         let (gpu, views) = (cx.commands.gpu.clone(), super::views(cx, shot));
         let light = self.canvas.layer(&gpu, Layer::Light, shot.size);
-        let depth = (cx.program.scenery.depth || shot.view == View::Depth).then(|| self.canvas.layer(&gpu, Layer::Depth, shot.size));
+        let depth = (cx.program.scenery.depth || shot.view == View::Depth)
+            .then(|| self.canvas.layer(&gpu, Layer::Depth, shot.size));
         let [r, g, b, a] = views.background.as_dvec4().to_array();
-        let target = cx.commands.target(Target { color: light.clone(), depth: depth.clone(), clear: Some(wgpu::Color { r, g, b, a }) });
+        let target = cx.commands.target(Target {
+            color: light.clone(),
+            depth: depth.clone(),
+            clear: Some(wgpu::Color { r, g, b, a }),
+        });
         let view_at = cx.commands.push(&[views.camera]);
         let painting = Painting { shot, views, view_at, target, light, depth, census };
 
@@ -136,10 +153,13 @@ impl Easel {
             self.enter(cx, &painting, *cast, &mut entries);
         }
         let priority = |entry: &Entry| entry.batch.output.props.number(Prop::SortPriority);
-        entries.sort_by(|a, b| a.phase.cmp(&b.phase).then(priority(a).total_cmp(&priority(b))).then(b.depth.total_cmp(&a.depth)));
+        entries.sort_by(|a, b| {
+            a.phase.cmp(&b.phase).then(priority(a).total_cmp(&priority(b))).then(b.depth.total_cmp(&a.depth))
+        });
         let count = entries.iter().filter(|entry| entry.drawn).count() as f32;
         for (place, entry) in entries.iter_mut().filter(|entry| entry.drawn).enumerate() {
-            entry.batch.share = if shot.share_drawn < 1.0 { (shot.share_drawn * count - place as f32).clamp(0.0, 1.0) } else { 1.0 };
+            entry.batch.share =
+                if shot.share_drawn < 1.0 { (shot.share_drawn * count - place as f32).clamp(0.0, 1.0) } else { 1.0 };
         }
         entries.iter_mut().filter(|entry| entry.batch.sums.is_none()).for_each(|entry| make_ready(cx, entry));
         let around = self.draw_shadows(cx, &painting, &mut entries);
@@ -152,7 +172,8 @@ impl Easel {
 
     /// Adds an entry for each output of an emitter that has work to do.
     fn enter<'a>(&mut self, cx: &mut Context<'a>, painting: &Painting, cast: Cast<'a>, entries: &mut Vec<Entry<'a>>) {
-        let (program, emitter, shot, view) = (cx.program, cx.emitter(cast.index), painting.shot, &painting.views.camera);
+        let (program, emitter, shot, view) =
+            (cx.program, cx.emitter(cast.index), painting.shot, &painting.views.camera);
         let frame = cx.frame(cast.index, cast.seconds);
         let bounds = program.bounds(cast.index).filter(|_| emitter.props.flag(Prop::FrustumCulled));
         let culled = bounds.is_some_and(|bounds| out_of_sight(view, world_corners(frame, bounds)));
@@ -160,14 +181,20 @@ impl Easel {
         let middle = cx.timeline.node(emitter.node, cast.seconds).transform_point3(middle);
         for (number, (output, plan)) in emitter.outputs.iter().zip(&program.emitters[cast.index].outputs).enumerate() {
             let shown = output.props.flag(Prop::Visible) && !shot.hidden.contains(&cast.index);
-            let casts_shadow = shown && program.scenery.shadows && output.props.flag(Prop::CastShadows) && shot.view == View::Shaded;
+            let casts_shadow =
+                shown && program.scenery.shadows && output.props.flag(Prop::CastShadows) && shot.view == View::Shaded;
             let drawn = shown && !culled;
             if !(drawn || casts_shadow || painting.census && number == 0 && !emitter.role.is_fixture()) {
                 continue;
             }
             let many = Tiling::new(emitter, output, cast.job.count.into()).items >= SPLAT_FROM;
-            let plain = shot.view != View::Shaded || shot.share_drawn < 1.0 || !shot.fast_paths || !cx.commands.gpu.is_software();
-            let sums = (drawn && many && !plain && plan.shaders.splat.is_some()).then(|| self.sums(cx, painting, output, plan)).flatten();
+            let plain = shot.view != View::Shaded
+                || shot.share_drawn < 1.0
+                || !shot.fast_paths
+                || !cx.commands.gpu.is_software();
+            let sums = (drawn && many && !plain && plan.shaders.splat.is_some())
+                .then(|| self.sums(cx, painting, output, plan))
+                .flatten();
             let (sheet, used) = self.sheets.entry((cast.index, number)).or_default();
             *used = true;
             let mut batch = match Batch::new(cx, cast, number, sheet, (view, painting.view_at), sums) {
@@ -194,7 +221,8 @@ impl Easel {
         let [width, height] = painting.shot.size.map(u64::from);
         let light = Store::fit(&mut self.light_sums, &cx.commands.gpu, width * height * ROW).ok()?;
         let tiles = Store::fit(&mut self.tiles, &cx.commands.gpu, u64::from(tile_count(painting.shot)) * 4).ok()?;
-        let surface = surface_group(cx, output, plan, &Surroundings { depth: painting.depth.clone(), ..Default::default() });
+        let surface =
+            surface_group(cx, output, plan, &Surroundings { depth: painting.depth.clone(), ..Default::default() });
         Some(Sums { light, tiles, surface })
     }
 
@@ -202,7 +230,8 @@ impl Easel {
         if !cx.program.scenery.shadows {
             return Surroundings::default();
         }
-        let [depth, veil] = [Layer::ShadowDepth, Layer::ShadowVeil].map(|layer| self.canvas.layer(&cx.commands.gpu, layer, [SHADOW_SIDE; 2]));
+        let [depth, veil] = [Layer::ShadowDepth, Layer::ShadowVeil]
+            .map(|layer| self.canvas.layer(&cx.commands.gpu, layer, [SHADOW_SIDE; 2]));
         let clear = Some(wgpu::Color { a: 0.0, ..wgpu::Color::WHITE });
         let target = cx.commands.target(Target { color: veil.clone(), depth: Some(depth.clone()), clear });
         let view = cx.commands.push(&[painting.views.light]);
@@ -224,7 +253,13 @@ impl Easel {
         let (opaque, clear) = entries.split_at_mut(entries.partition_point(|entry| entry.phase == Phase::Opaque));
         painting.draw_run(cx, opaque, &around);
         if painting.shot.grid && matches!(painting.shot.view, View::Shaded | View::Wireframe) {
-            painting.draw_aid(cx, Template::Grid, state::grid(painting.depth.is_some()), Vec::new(), Shapes::Vertices(4 * (2 * GRID_METRES + 1)));
+            painting.draw_aid(
+                cx,
+                Template::Grid,
+                state::grid(painting.depth.is_some()),
+                Vec::new(),
+                Shapes::Vertices(4 * (2 * GRID_METRES + 1)),
+            );
         }
         around.depth = painting.depth.as_ref().filter(|_| soft).map(|depth| copy(cx, depth, Layer::OpaqueDepth));
         for run in clear.chunk_by_mut(|a, b| a.phase == b.phase && commutes(a) == commutes(b)) {
@@ -242,7 +277,14 @@ fn tile_count(shot: &Shot) -> u32 {
 }
 
 impl Painting<'_> {
-    fn draw_aid(&self, cx: &mut Context, template: Template, raster: Raster, groups: Vec<wgpu::BindGroup>, shapes: Shapes) {
+    fn draw_aid(
+        &self,
+        cx: &mut Context,
+        template: Template,
+        raster: Raster,
+        groups: Vec<wgpu::BindGroup>,
+        shapes: Shapes,
+    ) {
         let gpu = &cx.commands.gpu;
         let pipeline = gpu.raster(&gpu.shader(template, cx.program.scenery.recipe()), raster);
         let inputs = Inputs { view: self.view_at, ..Default::default() };
@@ -250,7 +292,8 @@ impl Painting<'_> {
     }
 
     fn draw_run(&self, cx: &mut Context, run: &mut [Entry], around: &Surroundings) {
-        let sums = run.iter().find_map(|entry| entry.batch.sums.as_ref()).map(|sums| [sums.tiles.clone(), sums.light.clone()]);
+        let sums =
+            run.iter().find_map(|entry| entry.batch.sums.as_ref()).map(|sums| [sums.tiles.clone(), sums.light.clone()]);
         if let Some([tiles, _]) = &sums {
             if self.depth.is_some() {
                 cx.commands.add(Command::Open(self.target));
@@ -259,7 +302,14 @@ impl Painting<'_> {
             run.iter_mut().filter(|entry| entry.batch.sums.is_some()).for_each(|entry| make_ready(cx, entry));
         }
         for Entry { batch, .. } in run {
-            draw_batch(cx, batch, self.target, self.view_at, state::raster(batch.output, self.shot.view, self.depth.is_some()), around);
+            draw_batch(
+                cx,
+                batch,
+                self.target,
+                self.view_at,
+                state::raster(batch.output, self.shot.view, self.depth.is_some()),
+                around,
+            );
         }
         if let Some([tiles, light]) = &sums {
             let quads = tile_count(self.shot);

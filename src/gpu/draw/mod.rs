@@ -59,16 +59,30 @@ pub struct Shot {
 impl Shot {
     pub fn new(seconds: f64, size: [u32; 2]) -> Self {
         let (camera, view, hidden, deadline) = Default::default();
-        Self { seconds, size, camera, transparent: false, grid: false, view, share_drawn: 1.0, hidden, deadline, fast_paths: true }
+        Self {
+            seconds,
+            size,
+            camera,
+            transparent: false,
+            grid: false,
+            view,
+            share_drawn: 1.0,
+            hidden,
+            deadline,
+            fast_paths: true,
+        }
     }
 }
 
 /// Builds every pipeline that some value of the program's numbers would draw with.
 pub fn prepare(gpu: &Gpu, program: &Program) {
     let scenery = &program.scenery;
-    let ordering = |entries: &[&'static str]| entries.iter().for_each(|entry| drop(order::kernel(gpu, Template::Order, entry)));
+    let ordering =
+        |entries: &[&'static str]| entries.iter().for_each(|entry| drop(order::kernel(gpu, Template::Order, entry)));
     for (emitter, plan) in program.effect.emitters.iter().zip(&program.emitters) {
-        for (output, plan) in emitter.outputs.iter().zip(&plan.outputs).filter(|(output, _)| output.props.flag(Prop::Visible)) {
+        for (output, plan) in
+            emitter.outputs.iter().zip(&plan.outputs).filter(|(output, _)| output.props.flag(Prop::Visible))
+        {
             let shaders = &plan.shaders;
             gpu.kernel(&shaders.look, "look", &[Group::Particles]);
             gpu.raster(&shaders.draw, state::raster(output, View::Shaded, scenery.depth));

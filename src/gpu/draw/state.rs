@@ -62,7 +62,9 @@ pub fn raster(output: &Output, view: View, depth: bool) -> Raster {
             Raster { fragment: "wireframe", blend: None, depth: untested, cull: None, topology, ..shaded }
         }
         View::Overdraw => Raster { fragment: "overdraw", blend: Some(ADD), depth: untested, ..shaded },
-        View::Depth => Raster { fragment: "depth", blend: None, depth: depth.then_some((Compare::GreaterEqual, true)), ..shaded },
+        View::Depth => {
+            Raster { fragment: "depth", blend: None, depth: depth.then_some((Compare::GreaterEqual, true)), ..shaded }
+        }
     }
 }
 
@@ -78,7 +80,11 @@ pub fn shadow(output: &Output) -> Raster {
 }
 
 pub fn sums(depth: bool) -> Raster {
-    Raster { blend: Some(ADD), depth: depth.then_some((Compare::Always, false)), ..Raster::new(&[Group::Sums], "add_sums", LIGHT) }
+    Raster {
+        blend: Some(ADD),
+        depth: depth.then_some((Compare::Always, false)),
+        ..Raster::new(&[Group::Sums], "add_sums", LIGHT)
+    }
 }
 
 pub fn grid(depth: bool) -> Raster {

@@ -69,7 +69,12 @@ pub fn views(cx: &mut Context, shot: &Shot) -> Views {
     let backdrop = scene.lanes(Prop::Background).as_vec4();
     let [fog_near, fog_far] = scene.extent(Prop::FogRange).unwrap_or_default().map(|end| end.x);
     let mut base = View {
-        light_direction: cx.timeline.track(scene, Prop::LightDirection, seconds).as_vec4().truncate().normalize_or(Vec3::Y),
+        light_direction: cx
+            .timeline
+            .track(scene, Prop::LightDirection, seconds)
+            .as_vec4()
+            .truncate()
+            .normalize_or(Vec3::Y),
         light_color: linear(scene.vector(Prop::LightColor)),
         ambient: scene.number(Prop::Ambient) as f32,
         fog_color: blended(scene.vector(if scene.has(Prop::FogColor) { Prop::FogColor } else { Prop::Background })),
@@ -83,7 +88,8 @@ pub fn views(cx: &mut Context, shot: &Shot) -> Views {
     };
     let lamps = effect.nodes.iter().enumerate().filter(|(_, node)| node.kind == NodeKind::Light);
     for ((index, node), (place, color)) in lamps.zip(base.lamp_places.iter_mut().zip(&mut base.lamp_colors)) {
-        let [tint, strength] = [Prop::LampColor, Prop::LampIntensity].map(|prop| cx.timeline.track(&node.props, prop, seconds).as_vec4());
+        let [tint, strength] =
+            [Prop::LampColor, Prop::LampIntensity].map(|prop| cx.timeline.track(&node.props, prop, seconds).as_vec4());
         *place = cx.timeline.node(index, seconds).translation.extend(0.0);
         *color = (linear(tint.truncate()) * strength.x).extend(0.0);
     }
@@ -94,13 +100,22 @@ pub fn views(cx: &mut Context, shot: &Shot) -> Views {
     };
 
     let (centre, radius) = if cx.program.scenery.shadows { shadowed_ball(cx, seconds) } else { (Vec3::ZERO, 1.0) };
-    let sun = Camera { position: centre, look_at: centre - base.light_direction, fov_degrees: 1.0, orthographic_height: Some(2.0 * radius) };
+    let sun = Camera {
+        position: centre,
+        look_at: centre - base.light_direction,
+        fov_degrees: 1.0,
+        orthographic_height: Some(2.0 * radius),
+    };
     let projection = directx::orthographic(-radius, radius, -radius, radius, 2.0 * radius, -2.0 * radius);
     let light = View { is_light: 1, ..seen_by(&sun, [SHADOW_SIDE; 2], projection, base) };
     (base.to_shadow, base.shadow_texel) = (light.to_clip, light.pixel);
     let camera = shot.camera.unwrap_or_else(|| cx.timeline.camera(seconds));
     let size = shot.size.map(|side| side.max(1));
-    Views { camera: seen_by(&camera, size, camera.projection(size[0] as f32 / size[1] as f32), base), light, background }
+    Views {
+        camera: seen_by(&camera, size, camera.projection(size[0] as f32 / size[1] as f32), base),
+        light,
+        background,
+    }
 }
 
 /// Whether a box lies wholly beyond one side of the picture.
@@ -108,6 +123,8 @@ pub fn out_of_sight(view: &View, corners: [Vec3; 8]) -> bool {
     // A little wider than the picture, for points and smoothed edges, which reach a pixel past their bounds.
     let clip = corners.map(|corner| view.to_clip * corner.extend(1.0));
     let slack = 1.0 + 4.0 / view.size.min_element();
-    [Vec4::X, Vec4::NEG_X, Vec4::Y, Vec4::NEG_Y].iter().any(|side| clip.iter().all(|corner| corner.dot(*side) > corner.w * slack))
+    [Vec4::X, Vec4::NEG_X, Vec4::Y, Vec4::NEG_Y]
+        .iter()
+        .any(|side| clip.iter().all(|corner| corner.dot(*side) > corner.w * slack))
         || clip.iter().all(|corner| corner.w <= 0.0)
 }

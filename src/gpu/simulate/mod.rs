@@ -58,11 +58,18 @@ impl Run {
     pub fn carried_over(cx: &mut Context, family: &Family, old_program: &Program, old_runs: &[Run]) -> Self {
         let mut old_pool = |index: usize| {
             let name = &cx.emitter(index).name.name;
-            let (old_family, run, place) = old_program.families.iter().zip(old_runs.iter()).find_map(|(family, run)| {
-                let place = family.members.iter().position(|member| old_program.effect.emitters[*member].name.name == *name)?;
-                Some((family, run, place))
-            })?;
-            let pool = run.pools.get(place).filter(|_| old_family.step_rate == family.step_rate && run.step >= run.exact_from)?;
+            let (old_family, run, place) =
+                old_program.families.iter().zip(old_runs.iter()).find_map(|(family, run)| {
+                    let place = family
+                        .members
+                        .iter()
+                        .position(|member| old_program.effect.emitters[*member].name.name == *name)?;
+                    Some((family, run, place))
+                })?;
+            let pool = run
+                .pools
+                .get(place)
+                .filter(|_| old_family.step_rate == family.step_rate && run.step >= run.exact_from)?;
             let shape = PoolShape::new(cx.program, family, index).holding(pool.shape.slots);
             let copy = (shape.record == pool.shape.record).then(|| pool.copy(cx.commands, shape).ok()).flatten()?;
             Some((run.step, copy))
@@ -79,7 +86,10 @@ impl Run {
 
     /// A member's pool, and the time of its state.
     pub fn pool(&self, family: &Family, place: usize) -> Option<(&Pool, f64)> {
-        self.pools.get(place).filter(|_| !self.halted.contains(&place)).map(|pool| (pool, self.step as f64 / family.step_rate))
+        self.pools
+            .get(place)
+            .filter(|_| !self.halted.contains(&place))
+            .map(|pool| (pool, self.step as f64 / family.step_rate))
     }
 
     pub fn checkpoint_bytes(&self) -> u64 {
@@ -121,7 +131,8 @@ impl Run {
                 if late() {
                     return Some((self.step - self.began) as f32 / (target - self.began) as f32);
                 }
-                batch = if since.elapsed() < Duration::from_millis(8) { (batch * 2).min(64) } else { (batch / 2).max(1) };
+                batch =
+                    if since.elapsed() < Duration::from_millis(8) { (batch * 2).min(64) } else { (batch / 2).max(1) };
                 (queued, since) = (0, Instant::now());
             }
         }
@@ -147,7 +158,8 @@ impl Run {
     /// Keeps the present state, or replaces it with the one from which the target is reached soonest.
     fn choose_start(&mut self, cx: &mut Context, family: &Family, target: i64) {
         let leap = (target - self.step) as f64 / family.step_rate;
-        let usable = !self.pools.is_empty() && target >= self.step.max(self.exact_from) && !(self.edited && leap > SEEK_SECONDS);
+        let usable =
+            !self.pools.is_empty() && target >= self.step.max(self.exact_from) && !(self.edited && leap > SEEK_SECONDS);
         if usable && leap <= SEEK_SECONDS {
             return;
         }
@@ -174,7 +186,8 @@ impl Run {
     fn take_step(&mut self, cx: &mut Context, family: &Family) {
         self.step += 1;
         let seconds = self.step as f64 / family.step_rate;
-        let rooms: Vec<u64> = (0..family.members.len()).map(|place| self.make_room(cx, family, place, seconds)).collect();
+        let rooms: Vec<u64> =
+            (0..family.members.len()).map(|place| self.make_room(cx, family, place, seconds)).collect();
         if self.pools.len() < rooms.len() {
             self.pools.clear();
             self.halted = (0..rooms.len()).collect();
@@ -209,7 +222,8 @@ impl Run {
             return room;
         }
         // A steady rate's need is known from the start, give or take the steps that the dead stay listed for.
-        let steady = cx.emitter(index).foreseen_particles() as f64 * (1.0 + 5.0 * family.dt() / cx.emitter(index).span_seconds());
+        let steady = cx.emitter(index).foreseen_particles() as f64
+            * (1.0 + 5.0 * family.dt() / cx.emitter(index).span_seconds());
         let slots = if steady as u64 >= room { steady as u64 + 2 } else { room + room / 2 };
         let shape = shape.holding(slots.min(family.rooms[place].ceiling).min(shape.most_slots()).max(room).max(1));
         let grown = match self.pools.get(place) {
@@ -227,7 +241,9 @@ impl Run {
     /// The forces on a particle, in the order of its emitter's.
     pub fn forces(&self, cx: &mut Context, family: &Family, place: usize, id: u32) -> Vec<Vec3> {
         let bytes = cx.emitter(family.members[place]).forces.len() as u64 * ROW;
-        let (Some(pool), Ok(rows)) = (self.pools.get(place), Store::new(&cx.commands.gpu, bytes)) else { return Vec::new() };
+        let (Some(pool), Ok(rows)) = (self.pools.get(place), Store::new(&cx.commands.gpu, bytes)) else {
+            return Vec::new();
+        };
         Stepper { family, pools: &self.pools, place, step: self.step, room: pool.shape.slots }.explain(cx, id, &rows);
         cx.commands.read::<Vec4>(&rows, 0..bytes).into_iter().map(Vec4::truncate).collect()
     }
@@ -246,9 +262,11 @@ pub fn room_at(cx: &mut Context, family: &Family, place: usize, seconds: f64) ->
     if room.guessed && !room.feeds.is_empty() && cx.emitter(family.members[place]).props.has(Prop::Capacity) {
         return room.ceiling;
     }
-    let fed = room.feeds.iter().map(|(ancestor, (factor, window))| match cx.timeline.count(*ancestor, seconds - window, seconds) {
-        0 if factor.is_finite() => 0.0,
-        births => factor * births.max(1) as f64,
+    let fed = room.feeds.iter().map(|(ancestor, (factor, window))| {
+        match cx.timeline.count(*ancestor, seconds - window, seconds) {
+            0 if factor.is_finite() => 0.0,
+            births => factor * births.max(1) as f64,
+        }
     });
     (fed.sum::<f64>() as u64).max(if room.guessed { GUESSED_SLOTS } else { 0 }).min(room.ceiling)
 }
@@ -256,6 +274,7 @@ pub fn room_at(cx: &mut Context, family: &Family, place: usize, seconds: f64) ->
 /// The step of the earliest birth, which lies before time 0 if an emitter is pre-charged.
 fn first_step(cx: &mut Context, family: &Family, target: i64) -> i64 {
     cx.timeline.reach(target as f64 / family.step_rate, None);
-    let charge = family.members.iter().map(|index| cx.emitter(*index).props.number(Prop::EmitterTime)).fold(0.0, f64::max);
+    let charge =
+        family.members.iter().map(|index| cx.emitter(*index).props.number(Prop::EmitterTime)).fold(0.0, f64::max);
     step_at(-charge, family.step_rate).min(target)
 }

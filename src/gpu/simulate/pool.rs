@@ -33,15 +33,26 @@ impl PoolShape {
             let Some(trail) = emitter.trail(output) else { continue };
             // A spacing that the script did not choose is a power of two steps, so that few edits change it.
             let smooth = dt * (trail.interval_seconds / dt).log2().floor().exp2();
-            spacing = spacing.min(if output.props.has(Prop::TrailInterval) { trail.interval_seconds } else { smooth }.max(dt));
+            spacing = spacing
+                .min(if output.props.has(Prop::TrailInterval) { trail.interval_seconds } else { smooth }.max(dt));
             length = length.max(trail.seconds);
         }
-        let history_rows = if length > 0.0 { ((length / spacing).ceil().min(1e6) as u32 + 3).next_multiple_of(16) } else { 0 };
-        let counts = family.links.iter().filter(|link| link.2 == index).map(|link| emitters[link.0].raises[link.1].count.max(1));
+        let history_rows =
+            if length > 0.0 { ((length / spacing).ceil().min(1e6) as u32 + 3).next_multiple_of(16) } else { 0 };
+        let counts =
+            family.links.iter().filter(|link| link.2 == index).map(|link| emitters[link.0].raises[link.1].count.max(1));
         let heard = counts.clone().min().map(|fewest| (fewest.into(), counts.count() as u64));
         let on_grid = plan.simulation.as_ref().is_some_and(|simulation| simulation.reach.max_element() > 0.0);
         let copies_crowd = on_grid || plan.simulation.as_ref().is_some_and(|simulation| simulation.linked);
-        Self { slots: 0, record: plan.record, history_rows, history_seconds: spacing.min(1e9) as f32, heard, copies_crowd, on_grid }
+        Self {
+            slots: 0,
+            record: plan.record,
+            history_rows,
+            history_seconds: spacing.min(1e9) as f32,
+            heard,
+            copies_crowd,
+            on_grid,
+        }
     }
 
     pub fn holding(self, slots: u64) -> Self {
@@ -107,7 +118,15 @@ impl Pool {
     /// It is empty, since zeros mean that every slot is free.
     pub fn new(gpu: &Gpu, shape: PoolShape) -> Result<Self, Diagnostic> {
         let [words, records, more_records, history, inbox, crowd] = shape.bytes().map(|bytes| Store::new(gpu, bytes));
-        Ok(Self { shape, words: words?, records: records?, more_records: more_records?, history: history?, inbox: inbox?, crowd: crowd? })
+        Ok(Self {
+            shape,
+            words: words?,
+            records: records?,
+            more_records: more_records?,
+            history: history?,
+            inbox: inbox?,
+            crowd: crowd?,
+        })
     }
 
     pub fn state(&self) -> [&wgpu::Buffer; 4] {
@@ -121,10 +140,15 @@ impl Pool {
         commands.copy(&self.words, 0..flags_at, &copy.words, 0);
         commands.copy(&self.words, flags_at..flags_at + slots, &copy.words, u64::from(shape.flags_at()) * 4);
         // Trails of another spacing grow anew.
-        let same_history = (shape.history_rows, shape.history_seconds) == (self.shape.history_rows, self.shape.history_seconds);
+        let same_history =
+            (shape.history_rows, shape.history_seconds) == (self.shape.history_rows, self.shape.history_seconds);
         let history = same_history.then_some((&self.history, &copy.history));
         let inbox = (shape.inbox_entries() >= self.shape.inbox_entries()).then_some((&self.inbox, &copy.inbox));
-        for (from, to) in [(&self.records, &copy.records), (&self.more_records, &copy.more_records)].into_iter().chain(history).chain(inbox) {
+        for (from, to) in [(&self.records, &copy.records), (&self.more_records, &copy.more_records)]
+            .into_iter()
+            .chain(history)
+            .chain(inbox)
+        {
             commands.copy(from, 0..from.size(), to, 0);
         }
         Ok(copy)

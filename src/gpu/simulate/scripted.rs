@@ -35,8 +35,15 @@ fn read(record: &[Vec4], layout: &RecordLayout) -> ScriptedParticle {
 fn write(record: &mut [Vec4], layout: &RecordLayout, now: &ScriptedParticle, dt: f32) {
     let was = read(record, layout);
     let turned = (now.angles_degrees, now.spin_degrees) != (was.angles_degrees, was.spin_degrees);
-    let changes = [(OWNS_COLOR, now.color != was.color), (OWNS_OPACITY, now.opacity != was.opacity), (OWNS_SIZE, now.size != was.size), (OWNS_TURN, turned)];
-    let xyz = |row: &mut Vec4, value: glam::Vec3| *row = Vec4::select(BVec4A::new(true, true, true, false), value.extend(0.0), *row);
+    let changes = [
+        (OWNS_COLOR, now.color != was.color),
+        (OWNS_OPACITY, now.opacity != was.opacity),
+        (OWNS_SIZE, now.size != was.size),
+        (OWNS_TURN, turned),
+    ];
+    let xyz = |row: &mut Vec4, value: glam::Vec3| {
+        *row = Vec4::select(BVec4A::new(true, true, true, false), value.extend(0.0), *row)
+    };
     if now.position.distance(was.position) > LEAP_METRES {
         let previous = record[2].truncate() + now.position - was.position;
         xyz(&mut record[2], previous);
@@ -57,7 +64,13 @@ fn write(record: &mut [Vec4], layout: &RecordLayout, now: &ScriptedParticle, dt:
 }
 
 /// Gives whether the closure set an age.
-pub fn run(commands: &mut Commands, pool: &Pool, closure: &dyn Step, seconds: f64, dt: f64) -> Result<bool, Diagnostic> {
+pub fn run(
+    commands: &mut Commands,
+    pool: &Pool,
+    closure: &dyn Step,
+    seconds: f64,
+    dt: f64,
+) -> Result<bool, Diagnostic> {
     let layout = &pool.shape.record;
     let staged = staging(&commands.gpu, pool.shape.slots * u64::from(layout.rows) * ROW);
     commands.copy(&pool.records, 0..staged.size(), &staged, 0);

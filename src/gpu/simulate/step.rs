@@ -25,7 +25,10 @@ pub fn prepare(gpu: &Gpu, program: &Program) {
         own.into_iter().filter(|(_, used)| *used).for_each(|(entry, _)| drop(kernel(gpu, simulation, entry)));
         let ordering = PICK_KERNELS.into_iter().chain(["rank", "find_starts"].into_iter().filter(|_| on_grid));
         ordering.for_each(|entry| drop(order::kernel(gpu, Template::Order, entry)));
-        ["plan", "admit"].into_iter().chain(raises.then_some("reserve")).for_each(|entry| drop(order::kernel(gpu, Template::Ledger, entry)));
+        ["plan", "admit"]
+            .into_iter()
+            .chain(raises.then_some("reserve"))
+            .for_each(|entry| drop(order::kernel(gpu, Template::Ledger, entry)));
     }
 }
 
@@ -57,7 +60,13 @@ impl Stepper<'_> {
     }
 
     fn pick(&self, bit: u32, total_at: u32) -> Pick {
-        Pick { items: self.listed(), flags_at: self.pool().shape.flags_at(), bit, slots_at: Some(POOL_HEADER), total_at }
+        Pick {
+            items: self.listed(),
+            flags_at: self.pool().shape.flags_at(),
+            bit,
+            slots_at: Some(POOL_HEADER),
+            total_at,
+        }
     }
 
     /// The job, and the place of the data.
@@ -82,10 +91,18 @@ impl Stepper<'_> {
         (job, cx.push_data(&simulation.data, self.seconds(0), dt))
     }
 
-    fn dispatch(&self, cx: &mut Context, entry: &'static str, (job, data): (Job, u32), inbox: &wgpu::Buffer, threads: Threads) {
+    fn dispatch(
+        &self,
+        cx: &mut Context,
+        entry: &'static str,
+        (job, data): (Job, u32),
+        inbox: &wgpu::Buffer,
+        threads: Threads,
+    ) {
         let Some(simulation) = &cx.program.emitters[self.index()].simulation else { return };
         let pipeline = kernel(&cx.commands.gpu, simulation, entry);
-        let groups = vec![cx.particles(self.index(), Some(self.pool()), [Some(inbox), Some(&self.pool().crowd), None, None])];
+        let groups =
+            vec![cx.particles(self.index(), Some(self.pool()), [Some(inbox), Some(&self.pool().crowd), None, None])];
         let inputs = Inputs { view: 0, job: cx.commands.push(&[job]), data };
         cx.commands.add(Command::Dispatch { pipeline, inputs, groups, threads });
     }
@@ -127,7 +144,14 @@ impl Stepper<'_> {
         Ok(())
     }
 
-    fn raise(&self, cx: &mut Context, (job, data): (Job, u32), number: usize, bits: std::ops::Range<u32>, child: usize) {
+    fn raise(
+        &self,
+        cx: &mut Context,
+        (job, data): (Job, u32),
+        number: usize,
+        bits: std::ops::Range<u32>,
+        child: usize,
+    ) {
         let (raise, words) = (&cx.emitter(self.index()).raises[number], &self.pool().words);
         let Some(place) = self.family.place_of(child).filter(|_| raise.count > 0) else { return };
         let (trigger, interval) = match raise.trigger {
