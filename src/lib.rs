@@ -29,3 +29,7 @@ pub mod shader;
 pub mod timeline;
 
 pub mod watch;
+
+pub mod cli;
+
+pub mod reload;

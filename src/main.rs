@@ -1,1 +1,5 @@
-fn main() {}
+//! The `sparkloom` program.
+
+fn main() -> std::process::ExitCode {
+    sparkloom::cli::run()
+}

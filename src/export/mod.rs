@@ -4,7 +4,9 @@
 
 mod animation;
 mod film;
+pub mod ribbons;
 mod seam;
+pub mod shapes;
 mod stills;
 mod video;
 

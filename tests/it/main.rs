@@ -26,3 +26,7 @@ mod scratch;
 mod timeline;
 
 mod rig;
+
+mod cli;
+
+mod saving;

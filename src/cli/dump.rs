@@ -1,0 +1,59 @@
+//! `sparkloom dump`: particles or trail points as lines of JSON.
+
+use std::io::{self, Write};
+
+use serde_json::to_writer;
+
+use super::arguments::Dump;
+use super::stage::Stage;
+use super::{Out, Outcome, answer};
+use crate::effect::Role;
+use crate::player::{Sample, Shot};
+
+/// Nothing is drawn, but `particle_size` and camera-facing ribbons depend on a picture's size.
+const SIZE: [u32; 2] = [1280, 720];
+
+pub fn run(call: &Dump) -> Outcome {
+    let stage = Stage::open(&call.scene)?;
+    let mut player = stage.player(&call.scene.send)?;
+    let shot = Shot::new(call.moment.time, SIZE);
+    for (index, emitter) in stage.program.effect.emitters.iter().enumerate() {
+        let samples = match emitter.role {
+            Role::Emitter | Role::Ribbon if call.trails => player.trail_points(index, &shot),
+            Role::Emitter => player.particles(index, &shot),
+            _ => continue,
+        };
+        stage.verify(&player)?;
+        let opening = format!("{{\"emitter\":{},\"id\":", serde_json::Value::from(&*emitter.name.name));
+        answer(|out| samples.iter().try_for_each(|sample| write_line(out, &opening, sample, call.trails)))?;
+    }
+    // Only a drawn frame counts dropped births and capped loops.
+    player.picture(&Shot { size: [1, 1], share_drawn: 0.0, ..shot });
+    stage.review(&mut player)
+}
+
+/// Field by field, since a million `json!` objects would take seconds. What is not finite comes out as null.
+fn write_line(out: &mut Out, opening: &str, sample: &Sample, trail: bool) -> io::Result<()> {
+    let Sample { id, age, life, p, position, velocity, size, color, .. } = *sample;
+    let (position, velocity, color) = (position.to_array(), velocity.to_array(), color.to_array());
+    let fields: &[(&str, &[f32])] = match trail {
+        true => &[("p", &[p]), ("position", &position), ("size", &[size]), ("color", &color)],
+        false => &[
+            ("age", &[age]),
+            ("life", &[life]),
+            ("position", &position),
+            ("velocity", &velocity),
+            ("size", &[size]),
+            ("color", &color),
+        ],
+    };
+    write!(out, "{opening}{id}")?;
+    for (name, lanes) in fields {
+        [",\"", name, "\":"].iter().try_for_each(|piece| out.write_all(piece.as_bytes()))?;
+        match lanes {
+            [number] => to_writer(&mut *out, number)?,
+            _ => to_writer(&mut *out, lanes)?,
+        }
+    }
+    out.write_all(b"}\n")
+}

@@ -1,0 +1,38 @@
+//! `sparkloom new` and `sparkloom list`: scripts to start from.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::arguments::New;
+use super::{Failure, Outcome, answer};
+use crate::diagnostic::{Diagnostic, say};
+use crate::files::{Draft, cannot_write, embedded};
+
+const STARTER: &str = include_str!("starter.rhai");
+
+pub fn run(New { file, from }: &New) -> Outcome {
+    match from {
+        Some(name) => embedded::save_copy(&find(name)?, file)?,
+        None => {
+            let written = Draft::of(file, STARTER.as_bytes()).and_then(Draft::commit_new);
+            written.map_err(|error| cannot_write(file, &error))?;
+        }
+    }
+    say(&format!("wrote {0}; open it with `sparkloom {0}`", file.display()));
+    Ok(())
+}
+
+pub fn list() -> Outcome {
+    answer(|out| built_in().iter().try_for_each(|path| writeln!(out, "{}", embedded::name(path))))
+}
+
+fn built_in() -> Vec<PathBuf> {
+    [embedded::gallery(), embedded::lessons()].concat()
+}
+
+fn find(name: &str) -> Outcome<PathBuf> {
+    embedded::find(name).ok_or_else(|| {
+        let error = Diagnostic::error(format!("there is no built-in script `{name}`")).hint("see `sparkloom list`");
+        Failure::Call(error.suggest(name, built_in().iter().map(|path| embedded::name(path))))
+    })
+}

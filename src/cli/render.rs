@@ -1,0 +1,153 @@
+//! `sparkloom render`: a picture or a film, once or after every save.
+
+use std::path::PathBuf;
+use std::sync::mpsc;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::arguments::Render;
+use super::interrupt::{self, Guarded};
+use super::stage::{self, Stage};
+use super::values::{DEFAULT_SECONDS, Times};
+use super::{Failure, Outcome};
+use crate::diagnostic::say;
+use crate::effect::whole_above;
+use crate::export::{Film, Format, Reel, cross_fade, save_png, seam_share};
+use crate::files;
+use crate::gpu::Gpu;
+use crate::limits::EXPORT_FRAMES;
+use crate::player::{Player, Shot};
+use crate::reload::Reloader;
+
+const DEFAULT_SIZE: [u32; 2] = [1280, 720];
+const DEFAULT_CELL: [u32; 2] = [256, 256];
+const DEFAULT_FPS: f64 = 30.0;
+
+/// What the options ask for, checked before any work is done.
+struct Job<'a> {
+    call: &'a Render,
+    reel: Reel,
+    start_seconds: f64,
+    /// `None` for a single picture.
+    film: Option<(Format, u32)>,
+}
+
+pub fn run(call: &Render) -> Outcome {
+    let job = Job::new(call)?;
+    if call.watch { watch(&job) } else { job.run(&Stage::open(&call.scene)?) }
+}
+
+fn watch(job: &Job) -> Outcome {
+    let scene = &job.call.scene;
+    let gpu = Gpu::headless()?;
+    let (wake, woken) = mpsc::channel();
+    let reloader = Reloader::start(stage::locate(&scene.file), Some(gpu.clone()), move || {
+        let _ = wake.send(());
+    });
+    say(&format!("watching {}; Ctrl-C stops", scene.file.display()));
+    for reload in woken.iter().filter_map(|()| reloader.take(Duration::ZERO)) {
+        let drawn = stage::announce(reload.compiled).and_then(|program| {
+            stage::warn_of_unheard(&program.effect, &scene.send);
+            job.run(&Stage { gpu: gpu.clone(), program, inputs: reload.inputs })
+        });
+        match drawn {
+            Err(failure @ Failure::Call(_)) => return Err(failure),
+            Err(failure) if gpu.is_lost() => return Err(failure),
+            Err(failure) => {
+                failure.print();
+                say(&format!("{} stays as it was", job.call.output.display()));
+            }
+            Ok(()) => {}
+        }
+    }
+    Ok(())
+}
+
+impl<'a> Job<'a> {
+    fn new(call: &'a Render) -> Outcome<Self> {
+        let size = call.size.unwrap_or(if call.sheet.is_some() { DEFAULT_CELL } else { DEFAULT_SIZE });
+        let Render { transparent, sheet, first_number, .. } = *call;
+        let mut reel = Reel { size, fps: call.fps.unwrap_or(DEFAULT_FPS), transparent, sheet, first_number };
+        let format = Format::choose(&call.output, &reel).map_err(Failure::Call)?;
+        let (start_seconds, end_seconds) = match call.time.unwrap_or(Times::At(DEFAULT_SECONDS)) {
+            Times::Range(start, end) => (start, end),
+            Times::At(_) if files::ending(&call.output) != "png" || call.seamless || sheet.is_some() => {
+                return Err(Failure::call("a film needs a range of time", "add one, such as `--time 2..5`"));
+            }
+            Times::At(start_seconds) => return Ok(Self { call, reel, start_seconds, film: None }),
+        };
+        let frames = match sheet {
+            Some([columns, rows]) => f64::from(columns * rows),
+            None => whole_above((end_seconds - start_seconds) * reel.fps),
+        };
+        if frames > EXPORT_FRAMES.into() {
+            let message = format!("that is {frames} frames; the limit is {EXPORT_FRAMES}");
+            return Err(Failure::call(message, "split it into several ranges"));
+        }
+        if sheet.is_some() {
+            reel.fps = frames / (end_seconds - start_seconds);
+        }
+        Ok(Self { call, reel, start_seconds, film: Some((format, frames as u32)) })
+    }
+
+    fn run(&self, stage: &Stage) -> Outcome {
+        let output = &self.call.output;
+        stage::protect(&stage.inputs, self.outputs())?;
+        let mut player = stage.player(&self.call.scene.send)?;
+        match self.film {
+            Some((_, frames)) => self.film(stage, &mut player, frames)?,
+            None => {
+                let picture = player.picture(&self.shot(0.0));
+                stage.review(&mut player)?;
+                interrupt::whole(|| save_png(output, &picture))?;
+            }
+        }
+        say(&format!("wrote {}", output.display()));
+        Ok(())
+    }
+
+    fn film(&self, stage: &Stage, player: &mut Player, frames: u32) -> Outcome {
+        let film = Guarded::start(|| Film::start(&self.call.output, self.reel))?;
+        // A player of its own runs a loop ahead, so that neither has to seek.
+        let mut ahead = self.call.seamless.then(|| stage.player(&self.call.scene.send)).transpose()?;
+        let length_seconds = f64::from(frames) / self.reel.fps;
+        let progress = progress_bar(frames);
+        for frame in 0..frames {
+            let elapsed = f64::from(frame) / self.reel.fps;
+            let mut picture = player.picture(&self.shot(elapsed));
+            let share = seam_share(elapsed, length_seconds);
+            if let Some(ahead) = ahead.as_mut().filter(|_| share > 0.0) {
+                cross_fade(&mut picture, &ahead.picture(&self.shot(elapsed + length_seconds)), share);
+                progress.suspend(|| stage.verify(ahead))?;
+            }
+            progress.suspend(|| stage.verify(player))?;
+            film.push(picture)?;
+            progress.inc(1);
+        }
+        drop(progress);
+        stage.review(player)?;
+        Ok(film.finish()?)
+    }
+
+    fn shot(&self, elapsed_seconds: f64) -> Shot {
+        Shot { transparent: self.reel.transparent, ..Shot::new(self.start_seconds + elapsed_seconds, self.reel.size) }
+    }
+
+    fn outputs(&self) -> Box<dyn Iterator<Item = PathBuf> + '_> {
+        match &self.film {
+            Some((Format::Frames(numbering), frames)) => {
+                let first = u64::from(self.reel.first_number);
+                Box::new((first..first + u64::from(*frames)).map(|number| numbering.path(number)))
+            }
+            _ => Box::new([self.call.output.clone()].into_iter()),
+        }
+    }
+}
+
+/// It shows only on a terminal.
+fn progress_bar(frames: u32) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:40} {pos}/{len} frames, {eta} left");
+    let bar = ProgressBar::new(frames.into()).with_finish(ProgressFinish::AndClear);
+    bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}

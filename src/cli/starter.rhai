@@ -1,0 +1,27 @@
+// Open this file with `sparkloom FILE`, then change a number and save: the picture follows at once.
+// Units are metres, seconds and degrees, and y is up. F1 in the window lists the keys.
+
+scene().background("#0b0d14");
+
+// A parameter is a value with a slider.
+let gravity = param("gravity", 6.0, 0..20);
+
+emitter("sparks")
+    .spawn_rate(300)                      // particles a second
+    .life_time(1.5..2.5)                  // a range gives each particle its own random value
+    .cone(20, 5..7)                       // launched within 20° of straight up, at 5 to 7 m/s
+    .acceleration([0, -gravity, 0])
+    .texture("blob").size(0.14)
+    .blending("additive")                 // light adds up; try "normal"
+    .color(["white", "gold", "orangered"]) // a list changes over the particle's life
+    .opacity([1, 1, 0]);
+
+emitter("streamers")
+    .spawn_rate(2).life_time(2.5)
+    .cone(35, 6..7)
+    .acceleration([0, -gravity, 0])
+    .color("deepskyblue").blending("additive")
+    .output("ribbon").trail_life_time(0.8)
+    .ribbon_width(0.2)
+    // Text that starts with = is GLSL. p runs from 0 at the head to 1 at the tail, and t is the time.
+    .ribbon_shape("=sin(p * PI) * (1. + .3 * sin(20. * p - 8. * t))");

@@ -1,0 +1,179 @@
+//! The way of a save: the watcher wakes a worker, which compiles and builds pipelines aside.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::compile::{Compiled, Compiler};
+use crate::diagnostic::{Diagnostic, Source};
+use crate::files::Files;
+use crate::gpu::Gpu;
+use crate::watch::Watcher;
+
+/// The outcome of one compile.
+pub struct Reload {
+    pub path: PathBuf,
+    pub compiled: Compiled,
+    pub took: Duration,
+    /// The text files that were read, as on disk or as [`Reloader::set_text`] gave them.
+    pub sources: Vec<Arc<Source>>,
+    /// Every file that was asked for.
+    pub inputs: Vec<PathBuf>,
+}
+
+/// Compiles a script at once, and again whenever it or a file that it asked for changes.
+pub struct Reloader(Arc<Desk>);
+
+/// What the owner, the watcher and the worker share.
+struct Desk {
+    state: Mutex<State>,
+    changed: Condvar,
+    wake: Box<dyn Fn() + Send + Sync>,
+}
+
+#[derive(Default)]
+struct State {
+    path: PathBuf,
+    unsaved: BTreeMap<PathBuf, String>,
+    wanted: bool,
+    /// The cancel flag of the compile under way.
+    running: Option<Arc<AtomicBool>>,
+    results: VecDeque<Reload>,
+    closed: bool,
+}
+
+impl Reloader {
+    /// `wake` is called, on any thread, when there is something to [`take`](Self::take).
+    pub fn start(path: PathBuf, gpu: Option<Gpu>, wake: impl Fn() + Send + Sync + 'static) -> Self {
+        let state = Mutex::new(State { path, wanted: true, ..State::default() });
+        let desk = Arc::new(Desk { state, changed: Condvar::new(), wake: Box::new(wake) });
+        let workers = desk.clone();
+        thread::spawn(move || work(&workers, gpu.as_ref()));
+        Self(desk)
+    }
+
+    /// Goes over to another script. Unsaved texts are kept.
+    pub fn open(&self, path: PathBuf) {
+        self.0.request(|state| {
+            state.path = path;
+            state.results.clear();
+            state.cancel();
+        });
+    }
+
+    /// Lets unsaved text stand in for a file; `None` goes back to the disk.
+    ///
+    /// A compile under way is left to finish, or a drag that outpaces the compiler would show nothing until it ends.
+    pub fn set_text(&self, path: PathBuf, text: Option<String>) {
+        self.0.request(|state| {
+            match text {
+                Some(text) => state.unsaved.insert(path, text),
+                None => state.unsaved.remove(&path),
+            };
+        });
+    }
+
+    /// The newest result, after the newest good one if that was not taken yet.
+    ///
+    /// Waits up to `wait`, but only while a compile is under way, so that a quick one makes this very frame.
+    pub fn take(&self, wait: Duration) -> Option<Reload> {
+        let busy = |state: &mut State| state.wanted || state.running.is_some();
+        let waited = self.0.changed.wait_timeout_while(self.0.state(), wait, busy);
+        let mut state = waited.unwrap_or_else(PoisonError::into_inner).0;
+        let (next, more) = (state.results.pop_front(), !state.results.is_empty());
+        drop(state);
+        if more {
+            (self.0.wake)();
+        }
+        next
+    }
+}
+
+impl Drop for Reloader {
+    fn drop(&mut self) {
+        self.0.request(|state| {
+            state.closed = true;
+            state.cancel();
+        });
+    }
+}
+
+impl Desk {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn request(&self, change: impl FnOnce(&mut State)) {
+        let mut state = self.state();
+        change(&mut state);
+        state.wanted = true;
+        self.changed.notify_all();
+    }
+
+    /// Waits for a request. `None` once the reloader is dropped.
+    fn next_job(&self) -> Option<(PathBuf, Files, Arc<AtomicBool>)> {
+        let waited = self.changed.wait_while(self.state(), |state| !state.wanted);
+        let mut state = waited.unwrap_or_else(PoisonError::into_inner);
+        state.wanted = false;
+        let cancel = state.running.insert(Arc::default()).clone();
+        let files = state.unsaved.iter().fold(Files::default(), |files, (path, text)| files.with_text(path, text));
+        (!state.closed).then(|| (state.path.clone(), files, cancel))
+    }
+
+    fn end_job(&self, result: Option<Reload>) {
+        let mut state = self.state();
+        let cancelled = state.running.take().is_some_and(|cancel| cancel.load(Ordering::Relaxed));
+        self.changed.notify_all();
+        if let Some(result) = result.filter(|_| !cancelled) {
+            let failed = result.compiled.program.is_none();
+            state.results.retain(|earlier| failed && earlier.compiled.program.is_some());
+            state.results.push_back(result);
+            drop(state);
+            (self.wake)();
+        }
+    }
+}
+
+impl State {
+    fn cancel(&mut self) {
+        if let Some(cancel) = &self.running {
+            cancel.store(true, Ordering::Relaxed);
+        }
+    }
+}
+
+fn work(desk: &Arc<Desk>, gpu: Option<&Gpu>) {
+    let watchers = desk.clone();
+    let watcher = Watcher::start(move || watchers.request(State::cancel));
+    let mut compiler = Compiler::default();
+    while let Some((path, files, cancel)) = desk.next_job() {
+        let started = Instant::now();
+        let built = catch_unwind(AssertUnwindSafe(|| build(&mut compiler, &files, &path, &cancel, gpu)));
+        let compiled = built.unwrap_or_else(|_| {
+            compiler = Compiler::default();
+            let fault = Diagnostic::error("Sparkloom failed while compiling this script; the fault is Sparkloom's")
+                .hint("undo the last change, and please report the script");
+            Compiled { program: None, diagnostics: vec![fault], printed: Vec::new() }
+        });
+        // A cancelled compile stopped before it had asked for all its files.
+        let sound = !cancel.load(Ordering::Relaxed) && watcher.follow(files.asked());
+        let (sources, inputs) = (files.sources(), files.asked().into_keys().collect());
+        desk.end_job(sound.then(|| Reload { path, compiled, took: started.elapsed(), sources, inputs }));
+    }
+}
+
+fn build(compiler: &mut Compiler, files: &Files, path: &Path, cancel: &Arc<AtomicBool>, gpu: Option<&Gpu>) -> Compiled {
+    let mut compiled = compiler.compile(files, path, cancel);
+    if let (Some(program), Some(gpu)) = (&compiled.program, gpu)
+        && !cancel.load(Ordering::Relaxed)
+        && let Err(error) = gpu.prepare(program)
+    {
+        compiled.program = None;
+        compiled.diagnostics.push(error);
+    }
+    compiled
+}

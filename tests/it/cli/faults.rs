@@ -1,0 +1,151 @@
+//! Interrupts, full disks, closed pipes, missing programs and limits: a clear message, and no file harmed.
+#![cfg(target_os = "linux")]
+
+use std::fs::File;
+use std::process::Stdio;
+
+use super::{PROGRAM, Ran, Running};
+use crate::scratch::{Scratch, eventually};
+
+const BUSY: &str = r#"emitter("a").spawn_rate(3000).radial_velocity(1..6).color("red".."cyan").size(0.2);"#;
+
+impl Scratch {
+    /// Runs the program after some lines of shell, such as a `ulimit`.
+    fn under(&self, setting: &str, arguments: &str) -> Ran {
+        let line = format!("{setting}; exec \"$0\" \"$@\"");
+        Ran::of(self.command("bash").args(["-c", &line, PROGRAM]).args(arguments.split(' ')))
+    }
+
+    #[track_caller]
+    fn assert_kept(&self, name: &str) {
+        assert_eq!(self.text(name), "precious");
+        assert!(!self.names().iter().any(|name| name.starts_with('.')), "{:?}", self.names());
+    }
+}
+
+#[test]
+fn an_interrupted_export_leaves_the_old_file_and_no_litter() {
+    for (signal, output, old) in [("INT", "a.gif", "a.gif"), ("TERM", "a.mp4", "a.mp4"), ("INT", "f#.png", "f0.png")] {
+        let scratch = Scratch::with_script(BUSY);
+        scratch.write(old, "precious");
+        let mut command = scratch.command(PROGRAM);
+        command.args(["render", "a.rhai", "--time", "0..9999", "--size", "64x64", "-o", output]).stderr(Stdio::null());
+        let mut running = Running(command.spawn().unwrap());
+        eventually("the draft", || (scratch.names().len() > 2).then_some(()));
+        Ran::of(scratch.command("sh").args(["-c", &format!("kill -{signal} {}", running.0.id())])).ok();
+        assert_eq!(eventually("the end", || running.0.try_wait().unwrap()).code(), Some(130));
+        scratch.assert_kept(old);
+        assert_eq!(scratch.names().len(), 2);
+    }
+}
+
+#[test]
+fn a_write_that_fails_part_way_leaves_the_old_file() {
+    let scratch = Scratch::with_script(&format!("{BUSY} ribbon(\"r\");"));
+    // Files may not pass 2 KiB. With the signal ignored, a write fails as it does on a full disk.
+    let small_disk = "trap '' XFSZ; ulimit -f 2; export MESA_SHADER_CACHE_DISABLE=true";
+    let film = "render a.rhai --size 256x256 --time 1..1.2";
+    let cases =
+        [("render a.rhai", "a.png"), (film, "a.gif"), (film, "a.apng"), (film, "a.mp4"), ("export a.rhai", "a.glb")];
+    for (command, name) in cases {
+        scratch.write(name, "precious");
+        scratch.under(small_disk, &format!("{command} -o {name}")).fails(1, &format!("cannot write `{name}`"));
+        scratch.assert_kept(name);
+    }
+}
+
+#[test]
+fn a_closure_that_fails_part_way_fails_the_export() {
+    let scratch =
+        Scratch::with_script("emitter(\"a\");\ncamera().position(|t| if t < 1.5 { [0, 2, 9] } else { oops });");
+    for (options, name) in [("--time 1..2 --fps 4", "a.gif"), ("--time 1.75", "a.png")] {
+        scratch.write(name, "precious");
+        scratch.sparkloom(&format!("render a.rhai --size 32x32 {options} -o {name}")).fails(1, "a.rhai:2:");
+        scratch.assert_kept(name);
+    }
+}
+
+#[test]
+fn an_output_never_replaces_what_the_script_reads() {
+    let scratch = Scratch::with_script(
+        r#"glsl("a.glsl"); mesh("m", "a.obj"); ribbon("r").texture("f1.png").ribbon_shape("=half_of(p)");"#,
+    );
+    scratch.write("a.glsl", "float half_of(float x) { return x / 2.; }");
+    scratch.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    image::RgbaImage::new(2, 2).save(scratch.path("f1.png")).unwrap();
+    std::os::unix::fs::symlink("a.rhai", scratch.path("link.png")).unwrap();
+    let contents = || scratch.names().iter().map(|name| std::fs::read(scratch.path(name)).unwrap()).collect::<Vec<_>>();
+    let before = contents();
+    let calls = ["-o ./f1.png", "-o link.png", "-o f#.png --time 0..1", "-o f1.png --watch"];
+    for call in calls.map(|call| format!("render a.rhai {call}")) {
+        scratch.sparkloom(&call).fails(2, "a file that the script reads");
+    }
+    for name in ["a.glsl", "a.obj"] {
+        scratch.sparkloom(&format!("export a.rhai -o {name}")).fails(2, "a file that the script reads");
+    }
+    assert_eq!(contents(), before);
+}
+
+#[test]
+fn a_full_or_closed_standard_output_is_an_error_and_a_closed_standard_error_is_not() {
+    let scratch = Scratch::with_script(BUSY);
+    let closed = || Stdio::from(std::io::pipe().unwrap().1);
+    for arguments in [&["dump", "a.rhai"][..], &["completions", "zsh"], &["definitions"], &["list"]] {
+        let full = File::create("/dev/full").unwrap();
+        Ran::of(scratch.command(PROGRAM).args(arguments).stdout(full)).fails(1, "standard output: no space left");
+    }
+    Ran::of(scratch.command(PROGRAM).args(["dump", "a.rhai"]).stdout(closed())).fails(1, "broken pipe");
+    Ran::of(scratch.command(PROGRAM).args(["check", "a.rhai"]).stderr(closed())).ok();
+}
+
+#[test]
+fn a_missing_driver_or_ffmpeg_says_what_to_install() {
+    let scratch = Scratch::with_script(BUSY);
+    let no_driver = "export VK_DRIVER_FILES=/nonexistent VK_ICD_FILENAMES=/nonexistent";
+    scratch.under(no_driver, "render a.rhai -o a.png").fails(1, "mesa-vulkan-drivers");
+    scratch.under(no_driver, "check a.rhai").ok();
+    scratch.under("PATH=/nonexistent", "render a.rhai --time 0..1 -o a.mp4").fails(1, "install ffmpeg");
+    assert_eq!(scratch.names(), ["a.rhai"]);
+}
+
+#[test]
+fn what_is_past_a_limit_is_refused_within_a_cap_on_memory_and_time() {
+    let scratch = Scratch::new();
+    File::create(scratch.path("huge.png")).unwrap().set_len(1 << 36).unwrap();
+    scratch.write("faces.obj", format!("v 0 0 0\n{}", "f 1 1 1 1 1 1 1 1 1 1 1 1\n".repeat(100_001)));
+    let cases = [
+        r#"emitter("a").texture("huge.png");"#,
+        r#"glsl("/dev/zero");"#,
+        r#"mesh("a", "faces.obj");"#,
+        r#"emitter("a").burst(1e10);"#,
+        r#"emitter("a").spawn_rate(1e5).life_time(100).output("ribbon").ribbon_segments(4000);"#,
+        r#"for i in 0..1000000 { emitter(`e${i}`); }"#,
+        r#"let s = "ab"; loop { s += s; }"#,
+        r#"let a = [1]; loop { a += a; }"#,
+        "loop {}",
+    ];
+    let capped = "ulimit -d 500000 -t 20";
+    for script in cases {
+        scratch.write("a.rhai", script);
+        scratch.under(capped, "check a.rhai").fails(1, "a.rhai:1:");
+    }
+    scratch.under(capped, "check huge.png").fails(1, "limit of 4 MiB");
+}
+
+#[test]
+fn an_exports_memory_does_not_grow_with_its_length() {
+    let scratch = Scratch::with_script(r#"emitter("a");"#);
+    let mut command = scratch.command(PROGRAM);
+    command.args("render a.rhai --time 0..9999 --size 256x256 -o f#.png".split(' '));
+    let running = Running(command.spawn().unwrap());
+    let kib_after = |frames: usize| {
+        let staged = || scratch.names().iter().filter_map(|name| scratch.path(name).read_dir().ok()).flatten().count();
+        eventually("frames", || (staged() >= frames).then_some(()));
+        let status = std::fs::read_to_string(format!("/proc/{}/status", running.0.id())).unwrap();
+        let line = status.lines().find(|line| line.starts_with("VmRSS")).unwrap();
+        line.split_whitespace().nth(1).unwrap().parse::<i64>().unwrap()
+    };
+    // Keeping 200 frames would take 50 MiB.
+    let early = kib_after(50);
+    assert!(kib_after(250) - early < 10 << 10);
+}
