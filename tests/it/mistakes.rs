@@ -4,8 +4,11 @@
 //! gives a part of the message and of the hint; `//<` marks the first column. A case has no other diagnostics.
 
 use std::path::Path;
+use std::sync::Arc;
 
+use sparkloom::compile::Compiler;
 use sparkloom::diagnostic::Diagnostic;
+use sparkloom::files::Files;
 
 /// Words of Rust, Rhai or naga that must not reach a user.
 const JARGON: [&str; 8] = ["i64", "f64", "ImmutableString", "Dynamic", "::Range", "glam", "anon$", "Handle"];
@@ -44,12 +47,13 @@ fn parse(case: &str) -> (String, Vec<Expected<'_>>) {
 
 #[test]
 fn each_mistake_is_pointed_at_with_what_to_type() {
-    let (mut cases, mut failures) = (0, Vec::new());
+    let (mut compiler, mut cases, mut failures) = (Compiler::default(), 0, Vec::new());
     for file in std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/mistakes")).unwrap() {
         for case in std::fs::read_to_string(file.unwrap().path()).unwrap().split("// --- ").skip(1) {
             let (script, expected) = parse(case);
             for script in [script.replace('\n', "\r\n"), script] {
-                let found = crate::script::run(&script).diagnostics;
+                let files = Files::default().with_text("main.rhai", script);
+                let found = compiler.compile(&files, Path::new("main.rhai"), &Arc::default()).diagnostics;
                 if expected.is_empty()
                     || found.len() != expected.len()
                     || !expected.iter().all(|it| found.iter().any(|found| it.is(found)))

@@ -135,6 +135,10 @@ param("wind speed", 1);
 param("life", 1);
 //    ^ error: already has a meaning | `my_life`
 
+// --- a closure for a key
+send("go").on_key(|t| "L");
+//                ^ error: not a closure | on_key("Space")
+
 // --- an unknown key
 send("go").on_key("Spcae");
 //                ^ error: no key named | did you mean `Space`?

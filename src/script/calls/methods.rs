@@ -284,6 +284,9 @@ pub fn every(draft: &mut Draft, call: &Call) -> Done {
 
 pub fn key(draft: &mut Draft, call: &Call) -> Done {
     let given = &call.arguments[0];
+    if !(given.value.is_string() || given.value.is_char() || given.value.is_int()) {
+        return Err(wrong(call, given, "a key's name", "\"Space\""));
+    }
     let written = given.value.to_string();
     let names = egui::Key::ALL.iter().map(|key| key.name());
     let exact = egui::Key::from_name(&written).map(egui::Key::name);
