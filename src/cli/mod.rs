@@ -13,12 +13,14 @@ mod values;
 mod window;
 
 use std::io::{self, BufWriter, StdoutLock, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
 use crate::diagnostic::Diagnostic;
-use crate::{files, script};
+use crate::files::{self, embedded};
+use crate::script;
 use arguments::{Arguments, Command};
 
 /// Why a command did not do its job.
@@ -53,8 +55,42 @@ impl Failure {
 
 /// Runs the command that the process was called with.
 pub fn run() -> ExitCode {
-    let Arguments { file, command } = Arguments::parse();
-    let outcome = match command {
+    match parse().and_then(dispatch).inspect_err(Failure::print) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::Input(_) | Failure::Reported) => ExitCode::from(1),
+        Err(Failure::Call(_)) => ExitCode::from(2),
+    }
+}
+
+fn parse() -> Outcome<Arguments> {
+    // clap would take a misspelt command for the script, and complain of what follows it.
+    if let Some(first) = std::env::args_os().nth(1) {
+        refuse_unknown_word(&first.to_string_lossy())?;
+    }
+    Ok(Arguments::parse())
+}
+
+/// A bare word that names nothing is more likely a slip than a script that is yet to be written.
+fn refuse_unknown_word(word: &str) -> Outcome {
+    let (program, gallery) = (Arguments::command(), embedded::gallery());
+    let commands = || program.get_subcommands().map(|command| command.get_name()).chain(["help"]);
+    let is_bare = !word.starts_with('-') && !word.contains(['.', '/', '\\']);
+    if !is_bare || commands().any(|name| name == word) || Path::new(word).exists() || embedded::find(word).is_some() {
+        return Ok(());
+    }
+    let error = Diagnostic::error(format!("`{word}` is not a command, a file or a built-in script"));
+    let script = format!("{word}.rhai");
+    Err(Failure::Call(match Path::new(&script).exists() {
+        true => error.hint(format!("did you mean `{script}`?")),
+        false => {
+            let known = commands().chain(gallery.iter().map(|path| embedded::name(path)));
+            error.hint("see `sparkloom --help` and `sparkloom list`").suggest(word, known)
+        }
+    }))
+}
+
+fn dispatch(Arguments { file, command }: Arguments) -> Outcome {
+    match command {
         None => window::run(file.as_deref()),
         Some(Command::New(call)) => new::run(&call),
         Some(Command::List) => new::list(),
@@ -70,11 +106,6 @@ pub fn run() -> ExitCode {
             answer(|out| out.write_all(&text))
         }
         Some(Command::Definitions) => answer(|out| out.write_all(script::reference::definitions().as_bytes())),
-    };
-    match outcome.inspect_err(Failure::print) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(Failure::Input(_) | Failure::Reported) => ExitCode::from(1),
-        Err(Failure::Call(_)) => ExitCode::from(2),
     }
 }
 

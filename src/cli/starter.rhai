@@ -7,18 +7,18 @@ scene().background("#0b0d14");
 let gravity = param("gravity", 6.0, 0..20);
 
 emitter("sparks")
-    .spawn_rate(300)                      // particles a second
+    .spawn_rate(600)                      // particles a second
     .life_time(1.5..2.5)                  // a range gives each particle its own random value
-    .cone(20, 5..7)                       // launched within 20° of straight up, at 5 to 7 m/s
+    .cone(20, 6..8)                       // launched within 20° of straight up, at 6 to 8 m/s
     .acceleration([0, -gravity, 0])
     .texture("blob").size(0.14)
     .blending("additive")                 // light adds up; try "normal"
-    .color(["white", "gold", "orangered"]) // a list changes over the particle's life
+    .color(["white", "gold", "tomato"])   // a list changes over the particle's life
     .opacity([1, 1, 0]);
 
 emitter("streamers")
     .spawn_rate(2).life_time(2.5)
-    .cone(35, 6..7)
+    .cone(30, 7..8)
     .acceleration([0, -gravity, 0])
     .color("deepskyblue").blending("additive")
     .output("ribbon").trail_life_time(0.8)

@@ -106,7 +106,7 @@ fn a_copy_of_every_built_in_script_is_clean_in_any_folder() {
 fn wrong_calls_exit_with_2_and_say_what_to_type() {
     let scratch = Scratch::with_script("emitter(\"a\");");
     let cases = [
-        ("rendr", "did you mean `render`?"),
+        ("rendr a.rhai -o a.png", "did you mean `render`?"),
         ("a", "did you mean `a.rhai`?"),
         ("check", "FILE"),
         ("render a.rhai", "--output"),

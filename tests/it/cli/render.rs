@@ -24,7 +24,8 @@ fn place(picture: &RgbaImage) -> f64 {
 fn a_picture_shows_its_instant_and_is_the_same_on_every_run() {
     let scratch = Scratch::with_script(MOVER);
     for name in ["a.png", "b.png"] {
-        assert_eq!(scratch.sparkloom(&format!("render a.rhai --time 4.5 --size 64x64 -o {name}")).ok().out, "");
+        let ran = scratch.sparkloom(&format!("render a.rhai --time 4.5 --size 64x64 -o {name}")).ok();
+        assert!(ran.out.is_empty() && !ran.err.contains("error"), "{}", ran.err);
     }
     let picture = scratch.picture("a.png");
     assert_eq!((place(&picture), picture[(0, 0)].0), (1.5, [0, 0, 0, 255]));
