@@ -33,3 +33,5 @@ pub mod watch;
 pub mod cli;
 
 pub mod reload;
+
+pub mod app;

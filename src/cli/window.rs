@@ -4,12 +4,17 @@ use std::path::Path;
 
 use super::arguments::{Render, Scene};
 use super::{Outcome, render, stage};
+use crate::app;
 use crate::diagnostic::say;
 use crate::files::{cannot_write, embedded};
 
 pub fn run(file: Option<&Path>) -> Outcome {
     let script = file.map(stage::locate);
-    without_display(&script.unwrap_or_else(|| embedded::gallery().remove(0)))
+    match app::run(script.clone()) {
+        Ok(()) => Ok(()),
+        Err(app::Failure::NoDisplay) => without_display(&script.unwrap_or_else(|| embedded::gallery().remove(0))),
+        Err(app::Failure::Other(failure)) => Err(failure.into()),
+    }
 }
 
 fn without_display(script: &Path) -> Outcome {

@@ -1,0 +1,157 @@
+//! What keys and buttons can ask of the window. One table serves the keyboard, tooltips and the list of keys.
+
+use egui::{Event, Key, KeyboardShortcut, Modifiers, Ui};
+
+use super::look::icons::{self, Icon};
+use super::panels::Tool;
+use super::stage::Stage;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Command {
+    PlayOrPause,
+    Step(i32),
+    Faster(i32),
+    Restart,
+    Turn(i32),
+    ResetView,
+    Grid,
+    Gallery,
+    Code,
+    Show(Tool),
+    HideAll,
+    Dismiss,
+    Present,
+    FullScreen,
+    LargeText,
+    Theme,
+    Screenshot,
+    Record,
+    Save,
+    SaveCopy,
+    Undo,
+    Redo,
+    RenewDevice,
+    Quit,
+}
+
+pub struct Binding(pub Command, pub Modifiers, pub Key, pub &'static str);
+
+const PLAIN: Modifiers = Modifiers::NONE;
+const CTRL: Modifiers = Modifiers::COMMAND;
+const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+
+pub const GROUPS: [(&str, &[Binding]); 4] = [
+    (
+        "Time",
+        &[
+            Binding(Command::PlayOrPause, PLAIN, Key::Space, "Play or pause"),
+            Binding(Command::Step(-1), PLAIN, Key::ArrowLeft, "Step back"),
+            Binding(Command::Step(1), PLAIN, Key::ArrowRight, "Step on"),
+            Binding(Command::Faster(-1), PLAIN, Key::ArrowDown, "Slower"),
+            Binding(Command::Faster(1), PLAIN, Key::ArrowUp, "Faster"),
+            Binding(Command::Restart, PLAIN, Key::R, "Restart"),
+        ],
+    ),
+    (
+        "Panels",
+        &[
+            Binding(Command::Gallery, PLAIN, Key::B, "Gallery and lessons"),
+            Binding(Command::Code, PLAIN, Key::E, "Code"),
+            Binding(Command::Show(Tool::Inspector), PLAIN, Key::I, "Inspector"),
+            Binding(Command::Show(Tool::Lab), PLAIN, Key::L, "Ribbon lab"),
+            Binding(Command::Show(Tool::Reference), PLAIN, Key::F2, "Reference"),
+            Binding(Command::Show(Tool::Views), PLAIN, Key::V, "View"),
+            Binding(Command::Show(Tool::Keys), PLAIN, Key::F1, "Keys"),
+            Binding(Command::HideAll, PLAIN, Key::Tab, "Hide all panels"),
+            Binding(Command::Dismiss, PLAIN, Key::Escape, "Close a panel"),
+        ],
+    ),
+    (
+        "Showing",
+        &[
+            Binding(Command::ResetView, PLAIN, Key::C, "Reset the view"),
+            Binding(Command::Grid, PLAIN, Key::G, "Grid"),
+            Binding(Command::Turn(-1), PLAIN, Key::PageUp, "Previous script"),
+            Binding(Command::Turn(1), PLAIN, Key::PageDown, "Next script"),
+            Binding(Command::Present, PLAIN, Key::F5, "Present"),
+            Binding(Command::FullScreen, PLAIN, Key::F11, "Full screen"),
+            Binding(Command::LargeText, PLAIN, Key::F6, "Large text"),
+            Binding(Command::Theme, PLAIN, Key::F7, "Light theme"),
+            Binding(Command::RenewDevice, CTRL_SHIFT, Key::G, "Reopen the GPU"),
+        ],
+    ),
+    (
+        "Files",
+        &[
+            Binding(Command::Save, CTRL, Key::S, "Save"),
+            Binding(Command::SaveCopy, CTRL_SHIFT, Key::S, "Save a copy"),
+            Binding(Command::Undo, CTRL, Key::Z, "Undo"),
+            Binding(Command::Redo, CTRL_SHIFT, Key::Z, "Redo"),
+            Binding(Command::Screenshot, PLAIN, Key::F12, "Screenshot"),
+            Binding(Command::Record, PLAIN, Key::F9, "Record"),
+            Binding(Command::Quit, CTRL, Key::Q, "Quit"),
+        ],
+    ),
+];
+
+fn bindings() -> impl Iterator<Item = &'static Binding> {
+    GROUPS.iter().flat_map(|(_, bindings)| *bindings)
+}
+
+impl Binding {
+    pub fn keys(&self, ui: &Ui) -> String {
+        KeyboardShortcut::new(self.1, self.2).format(&egui::ModifierNames::NAMES, ui.ctx().os().is_mac())
+    }
+}
+
+/// The commands of one frame.
+#[derive(Default)]
+pub struct Commands(pub Vec<Command>);
+
+impl Commands {
+    /// Its name and key, as in `Grid (G)`.
+    fn caption(ui: &Ui, command: Command) -> String {
+        let binding = bindings().find(|binding| binding.0 == command);
+        binding.map(|binding| format!("{} ({})", binding.3, binding.keys(ui))).unwrap_or_default()
+    }
+
+    pub fn button(&mut self, ui: &mut Ui, icon: Icon, command: Command, on: bool) {
+        let name = Self::caption(ui, command);
+        self.0.extend(icons::button(ui, icon, &name, on).clicked().then_some(command));
+    }
+
+    pub fn tick_box(&mut self, ui: &mut Ui, command: Command, mut on: bool) {
+        let name = Self::caption(ui, command);
+        self.0.extend(ui.checkbox(&mut on, name).clicked().then_some(command));
+    }
+
+    /// Reads the keyboard. A text field comes first, then the script's `on_key`, then the window.
+    pub fn read_keys(&mut self, context: &egui::Context, stage: &mut Stage, typing: bool) {
+        let effect = stage.effect();
+        if !typing {
+            // Tab and the arrows are ours, so they do not move egui's focus.
+            context.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
+        }
+        let events = context.input(|input| input.events.clone());
+        for event in events {
+            let Event::Key { key, pressed: true, repeat, modifiers, .. } = event else { continue };
+            let is_bound = |name: &String| Key::from_name(name) == Some(key);
+            let is_free = !typing && !modifiers.command && !modifiers.alt;
+            let mut senders =
+                effect.sends.iter().filter(|sender| is_free && sender.keys.iter().any(is_bound)).peekable();
+            if senders.peek().is_some() {
+                for sender in senders.filter(|_| !repeat) {
+                    stage.send(&sender.event.name, sender.count, sender.payload.clone());
+                }
+                continue;
+            }
+            let found = bindings().find(|binding| binding.2 == key && modifiers.matches_exact(binding.1));
+            let Some(&Binding(command, ..)) = found else { continue };
+            let is_editing_key = matches!(command, Command::Undo | Command::Redo)
+                || (!modifiers.command && !(Key::F1..=Key::F12).contains(&key));
+            if !(typing && is_editing_key) && (!repeat || matches!(command, Command::Step(_))) {
+                self.0.push(command);
+            }
+        }
+    }
+}

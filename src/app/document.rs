@@ -1,0 +1,292 @@
+//! The text of the open script and its imports: what is on disk, what is unsaved, and the way back.
+//!
+//! Every change, a slider's too, is a change of text that goes through the reloader like a save.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use crate::diagnostic::{Diagnostic, Span};
+use crate::edit;
+use crate::files::{Files, embedded};
+use crate::gpu::Gpu;
+use crate::reload::{Reload, Reloader};
+
+const UNDO_STEPS: usize = 200;
+
+/// One file's text. It stays when another script is opened, so nothing unsaved is lost.
+#[derive(Default)]
+pub struct Buffer {
+    pub text: String,
+    /// The text on disk from which the changes started.
+    base: String,
+    /// Whether there is typing in it. A slider then leaves saving to the user.
+    typed: bool,
+    /// What an outside save has put on disk since, under unsaved typing.
+    outside: Option<String>,
+}
+
+impl Buffer {
+    pub fn is_changed(&self) -> bool {
+        self.text != self.base
+    }
+
+    pub fn has_unsaved_typing(&self) -> bool {
+        self.typed && self.is_changed()
+    }
+}
+
+/// A text to go back or forward to.
+struct Memento {
+    path: PathBuf,
+    text: String,
+    typed: bool,
+}
+
+/// The literal that is being changed. The next compile may lag behind or fail, so its place is kept here.
+struct Tweak {
+    span: Span,
+    written: String,
+    unfinished: bool,
+    typed: bool,
+}
+
+pub struct Document {
+    path: PathBuf,
+    reloader: Reloader,
+    /// The files of the last compile, the script first.
+    pub files: Vec<PathBuf>,
+    buffers: BTreeMap<PathBuf, Buffer>,
+    undo: Vec<Memento>,
+    redo: Vec<Memento>,
+    tweak: Option<Tweak>,
+    typing: bool,
+    saved: bool,
+}
+
+fn start(path: &Path, gpu: &Gpu, context: &egui::Context) -> Reloader {
+    let context = context.clone();
+    Reloader::start(path.to_owned(), Some(gpu.clone()), move || context.request_repaint())
+}
+
+impl Document {
+    pub fn new(path: PathBuf, gpu: &Gpu, context: &egui::Context) -> Self {
+        let reloader = start(&path, gpu, context);
+        let (files, buffers, undo, redo) = Default::default();
+        Self { path, reloader, files, buffers, undo, redo, tweak: None, typing: false, saved: false }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn buffer(&self, path: &Path) -> Option<&Buffer> {
+        self.buffers.get(path)
+    }
+
+    pub fn open(&mut self, path: PathBuf) {
+        // What cannot be written stays in its buffer.
+        let _ = self.finish_tweak();
+        self.reloader.open(path.clone());
+        self.path = path;
+        self.undo.clear();
+        self.redo.clear();
+        (self.tweak, self.typing) = (None, false);
+    }
+
+    pub fn replace_gpu(&mut self, gpu: &Gpu, context: &egui::Context) {
+        self.reloader = start(&self.path, gpu, context);
+        self.buffers.iter().filter(|(_, buffer)| buffer.is_changed()).for_each(|(path, _)| self.send(path));
+    }
+
+    fn send(&self, path: &Path) {
+        let unsaved = self.buffers.get(path).filter(|buffer| buffer.is_changed());
+        self.reloader.set_text(path.to_owned(), unsaved.map(|buffer| buffer.text.clone()));
+    }
+
+    /// The newest compile of the open script, and whether a save caused it.
+    pub fn take(&mut self, wait: Duration) -> Option<(Reload, bool)> {
+        let reload = self.reloader.take(wait).filter(|reload| reload.path == self.path)?;
+        self.files = reload.sources.iter().map(|source| source.path.clone()).collect();
+        for path in self.files.clone() {
+            self.look_at_disk(&path);
+        }
+        Some((reload, std::mem::take(&mut self.saved)))
+    }
+
+    fn look_at_disk(&mut self, path: &Path) {
+        let Ok(disk) = Files::default().text(path) else { return };
+        let fresh = || Buffer { text: disk.text.clone(), base: disk.text.clone(), ..Buffer::default() };
+        let buffer = self.buffers.entry(path.to_owned()).or_insert_with(fresh);
+        if disk.text == buffer.base {
+            buffer.outside = None;
+        } else if buffer.has_unsaved_typing() && disk.text != buffer.text {
+            buffer.outside = Some(disk.text.clone());
+        } else {
+            let overridden = std::mem::replace(buffer, fresh()).is_changed();
+            self.saved = true;
+            self.forget_saves(path);
+            if overridden {
+                self.send(path);
+            }
+        }
+    }
+
+    /// After an outside save, going back gives unsaved text and never writes over the file.
+    fn forget_saves(&mut self, path: &Path) {
+        let of_file = self.undo.iter_mut().chain(&mut self.redo).filter(|memento| memento.path == path);
+        of_file.for_each(|memento| memento.typed = true);
+    }
+
+    fn remember(&mut self, path: &Path, typing: bool) {
+        if let Some(buffer) = self.buffers.get(path) {
+            let typed = typing || buffer.has_unsaved_typing();
+            self.undo.push(Memento { path: path.to_owned(), text: buffer.text.clone(), typed });
+            self.undo.drain(..self.undo.len().saturating_sub(UNDO_STEPS));
+            self.redo.clear();
+        }
+        self.typing = typing;
+    }
+
+    fn set(&mut self, path: &Path, text: String, typed: bool) {
+        let buffer = self.buffers.entry(path.to_owned()).or_default();
+        (buffer.text, buffer.typed) = (text, typed);
+        self.send(path);
+    }
+
+    pub fn type_text(&mut self, path: &Path, text: String) {
+        if !self.typing {
+            self.remember(path, true);
+        }
+        self.set(path, text, true);
+    }
+
+    /// The place to change for a literal, unless the text has moved on since it was compiled.
+    fn place<'a>(&'a self, literal: &'a Span) -> Option<&'a Span> {
+        let text = &self.buffers.get(&literal.source.path)?.text;
+        let same = |span: &Span| span.source.path == literal.source.path && span.range.start == literal.range.start;
+        let going_on = self.tweak.as_ref().filter(|tweak| same(&tweak.span) && tweak.written == *text);
+        going_on.map(|tweak| &tweak.span).or((literal.source.text == *text).then_some(literal))
+    }
+
+    pub fn can_tweak(&self, literal: &Span) -> bool {
+        self.place(literal).is_some()
+    }
+
+    pub fn is_tweaking(&self) -> bool {
+        self.tweak.as_ref().is_some_and(|tweak| tweak.unfinished)
+    }
+
+    /// Replaces a literal by what `write` makes of its text, in memory until [`Self::finish_tweak`].
+    pub fn tweak(&mut self, literal: &Span, write: impl FnOnce(&str) -> String) {
+        let Some(span) = self.place(literal).cloned() else { return };
+        let path = &span.source.path;
+        let written = edit::replace(&span.source.text, span.range.clone(), &write(span.text()));
+        if written == self.buffers[path].text {
+            return;
+        }
+        if !self.is_tweaking() {
+            self.remember(path, false);
+        }
+        self.set(path, written.clone(), self.buffers[path].has_unsaved_typing());
+        self.tweak = Some(Tweak { span, written, unfinished: true, typed: false });
+    }
+
+    /// If the literal then cannot be written back, it is kept as carefully as any typing.
+    pub fn count_tweak_as_typing(&mut self) {
+        self.tweak.iter_mut().for_each(|tweak| tweak.typed = true);
+    }
+
+    /// Writes the changed literal into its file, if that can be written and holds no unsaved typing.
+    pub fn finish_tweak(&mut self) -> Result<(), Diagnostic> {
+        let Some(tweak) = self.tweak.as_mut().filter(|tweak| tweak.unfinished) else { return Ok(()) };
+        tweak.unfinished = false;
+        let (path, typed) = (tweak.span.source.path.clone(), tweak.typed);
+        let written = self.write_back(&path);
+        self.buffers.entry(path).and_modify(|buffer| buffer.typed |= typed && buffer.is_changed());
+        written
+    }
+
+    fn write_back(&mut self, path: &Path) -> Result<(), Diagnostic> {
+        let waits = self.buffers.get(path).is_none_or(|buffer| buffer.typed || !buffer.is_changed());
+        if waits || embedded::contains(path) { Ok(()) } else { self.write(path) }
+    }
+
+    fn write(&mut self, path: &Path) -> Result<(), Diagnostic> {
+        let Some(buffer) = self.buffers.get_mut(path) else { return Ok(()) };
+        let text = edit::save(path, &buffer.base, &buffer.text)?;
+        *buffer = Buffer { base: text.clone(), text, ..Buffer::default() };
+        self.send(path);
+        Ok(())
+    }
+
+    pub fn save(&mut self, path: &Path) -> Result<(), Diagnostic> {
+        self.write(path)?;
+        (self.saved, self.typing) = (true, false);
+        Ok(())
+    }
+
+    /// Saves a file's text under a new name, and goes on with the copy if the file was the open script.
+    pub fn save_copy(&mut self, from: &Path, to: &Path) -> Result<(), Diagnostic> {
+        match self.buffers.get(from) {
+            Some(buffer) => embedded::save_copy_of(&buffer.text, from, to)?,
+            None => embedded::save_copy(from, to)?,
+        }
+        self.revert(from);
+        if self.files.first().is_some_and(|script| script == from) {
+            self.open(to.to_owned());
+        }
+        Ok(())
+    }
+
+    /// Goes back to the text on disk. Undo brings the changes back.
+    pub fn revert(&mut self, path: &Path) {
+        self.remember(path, false);
+        self.accept_outside(path);
+        if let Some(buffer) = self.buffers.get(path) {
+            self.set(path, buffer.base.clone(), false);
+        }
+    }
+
+    /// Saves unsaved typing over an outside save. Undo brings that back as unsaved text.
+    pub fn overwrite(&mut self, path: &Path) -> Result<(), Diagnostic> {
+        self.accept_outside(path);
+        let theirs = self.buffers.get(path).map(|buffer| buffer.base.clone());
+        self.undo.extend(theirs.map(|text| Memento { path: path.to_owned(), text, typed: true }));
+        self.save(path)
+    }
+
+    fn accept_outside(&mut self, path: &Path) {
+        if let Some(buffer) = self.buffers.get_mut(path)
+            && let Some(outside) = buffer.outside.take()
+        {
+            buffer.base = outside;
+            self.forget_saves(path);
+        }
+    }
+
+    /// A file that was saved from outside under unsaved typing.
+    pub fn conflict(&self) -> Option<&PathBuf> {
+        self.files.iter().find(|path| self.buffer(path).is_some_and(|buffer| buffer.outside.is_some()))
+    }
+
+    /// Files with unsaved typing, of scripts that were open earlier too.
+    pub fn unsaved(&self) -> impl Iterator<Item = &PathBuf> {
+        self.buffers.iter().filter(|(_, buffer)| buffer.has_unsaved_typing()).map(|(path, _)| path)
+    }
+
+    pub fn can_travel(&self, forward: bool) -> bool {
+        !if forward { &self.redo } else { &self.undo }.is_empty()
+    }
+
+    /// Undoes a change, or with `forward` redoes it. What a slider wrote to the file is written back.
+    pub fn travel(&mut self, forward: bool) -> Result<(), Diagnostic> {
+        let (from, to) = if forward { (&mut self.redo, &mut self.undo) } else { (&mut self.undo, &mut self.redo) };
+        let Some(Memento { path, text, typed }) = from.pop() else { return Ok(()) };
+        let left = |now: &Buffer| Memento { path: path.clone(), text: now.text.clone(), typed: typed || now.typed };
+        to.extend(self.buffers.get(&path).map(left));
+        self.typing = false;
+        self.set(&path, text, typed);
+        self.write_back(&path)
+    }
+}

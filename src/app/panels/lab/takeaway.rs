@@ -1,0 +1,61 @@
+//! Exports a ribbon's mesh or shape, or copies the shape for A-Frame.
+
+use std::path::Path;
+
+use egui::{RichText, Ui};
+
+use crate::app::capture::save_new;
+use crate::app::look::card;
+use crate::app::session::Session;
+use crate::diagnostic::Diagnostic;
+use crate::export::{ribbons, shapes};
+use crate::files::{self, Files};
+use crate::shader::snippet::{Language, export_function};
+
+const KINDS: [(&str, &str); 6] = [
+    ("obj", "The mesh as it is now, with texture coordinates"),
+    ("glb", "The mesh as it is now, with texture coordinates and colours"),
+    ("svg", "The outline as it is seen now"),
+    ("glsl", "The shape as a function"),
+    ("wgsl", "The shape as a function"),
+    ("hlsl", "The shape as a function"),
+];
+
+pub fn show(ui: &mut Ui, emitter: usize, output: usize, session: &mut Session) {
+    card::section(ui, "Export");
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
+        for (ending, help) in KINDS {
+            if ui.button(RichText::new(ending.to_uppercase()).small()).on_hover_text(help).clicked() {
+                let script = session.document.path().to_owned();
+                let saved = save_new(&script, ending, |path| write(path, emitter, output, session));
+                session.report.conclude(saved);
+            }
+        }
+        if ui.button(RichText::new("Copy as A-Frame").small()).clicked() {
+            let copied =
+                function(emitter, output, Language::AFrame, session).inspect(|text| ui.ctx().copy_text(text.clone()));
+            session.report.conclude(copied.map(|text| format!("copied `{text}`")));
+        }
+    });
+}
+
+fn write(path: &Path, emitter: usize, output: usize, session: &mut Session) -> Result<(), Diagnostic> {
+    if let Some(format) = ribbons::Format::of(path) {
+        let stage = &mut session.stage;
+        let mut shot = stage.clean_shot(stage.size.1);
+        shot.hidden = (0..stage.effect().emitters.len()).filter(|other| *other != emitter).collect();
+        let bundles = ribbons::gather(&mut stage.player, &shot);
+        return ribbons::save(path, format, &bundles, &mut stage.player, &shot);
+    }
+    let language = shapes::language_of(path).unwrap_or(Language::Glsl);
+    files::write(path, function(emitter, output, language, session)?.as_bytes())
+}
+
+fn function(emitter: usize, output: usize, language: Language, session: &Session) -> Result<String, Diagnostic> {
+    let (effect, document) = (session.stage.effect(), &session.document);
+    let buffers = document.files.iter().filter_map(|path| Some((path, document.buffer(path)?)));
+    let files = buffers.fold(Files::default(), |files, (path, buffer)| files.with_text(path, &buffer.text));
+    export_function(&effect, &effect.emitters[emitter].outputs[output], language, &files)
+        .map_err(|mut all| all.swap_remove(0))
+}

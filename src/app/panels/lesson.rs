@@ -1,0 +1,82 @@
+//! What a script puts beside its picture: title, notes, sliders and event buttons. It shows by itself.
+
+use std::path::PathBuf;
+
+use egui::{Align2, Rect, TextStyle, Ui};
+
+use super::{events, params};
+use crate::app::commands::Command;
+use crate::app::look::theme::palette;
+use crate::app::look::{card, highlight, icons};
+use crate::app::session::Session;
+use crate::effect::Prop;
+
+#[derive(Default)]
+pub struct Lesson {
+    folded: bool,
+    /// The script whose place among its neighbours is known, and that place as `3 / 16`.
+    place: (PathBuf, Option<String>),
+}
+
+impl Lesson {
+    /// Gives the room that it took, if the script has anything to show.
+    pub fn show(&mut self, ui: &Ui, room: Rect, session: &mut Session) -> Option<Rect> {
+        let effect = session.stage.effect();
+        let (title, notes) = (effect.scene.text(Prop::Title), effect.scene.text(Prop::Note));
+        let has_events = events::are_used(&effect);
+        if notes.is_none() && effect.params.is_empty() && !has_events {
+            return None;
+        }
+        if self.place.0 != session.staged {
+            let (scripts, place) = session.neighbours();
+            let place = place.filter(|_| scripts.len() > 1).map(|place| format!("{} / {}", place + 1, scripts.len()));
+            self.place = (session.staged.clone(), place);
+        }
+        Some(card::card(ui, "lesson", room, Align2::LEFT_TOP, |ui| {
+            let (icon, name) =
+                if self.folded { (icons::DOWN, "Unfold the notes") } else { (icons::UP, "Fold the notes") };
+            let heading = |ui: &mut Ui| _ = ui.heading(title.unwrap_or("Controls"));
+            card::ends(ui, heading, |ui| self.folded ^= icons::button(ui, icon, name, false).clicked());
+            if self.folded {
+                return;
+            }
+            ui.push_id(&self.place.0, |ui| {
+                card::body(ui, |ui| {
+                    for note in notes.into_iter().flat_map(|notes| notes.split("\n\n")) {
+                        ui.label(highlight::prose(ui, note.trim(), TextStyle::Body, palette(ui).text));
+                    }
+                    params::show(ui, &effect.params, session);
+                    if has_events {
+                        events::show(ui, &mut session.stage);
+                    }
+                    self.footer(ui, session);
+                });
+            });
+        }))
+    }
+
+    fn footer(&self, ui: &mut Ui, session: &mut Session) {
+        let Session { document, commands, .. } = session;
+        let is_tweaked = |path: &&PathBuf| {
+            document.buffer(path).is_some_and(|buffer| buffer.is_changed() && !buffer.has_unsaved_typing())
+        };
+        let tweaked: Vec<_> = document.files.iter().filter(is_tweaked).cloned().collect();
+        let is_kept =
+            !tweaked.is_empty() && (!document.is_tweaking() || crate::files::embedded::contains(document.path()));
+        if !is_kept && self.place.1.is_none() {
+            return;
+        }
+        let reset = |ui: &mut Ui| {
+            if is_kept && ui.button("Reset").on_hover_text("Put the sliders back").clicked() {
+                tweaked.iter().for_each(|path| document.revert(path));
+            }
+        };
+        card::ends(ui, reset, |ui| {
+            if let Some(place) = &self.place.1 {
+                commands.button(ui, icons::NEXT, Command::Turn(1), false);
+                card::remark(ui, place);
+                commands.button(ui, icons::PREVIOUS, Command::Turn(-1), false);
+            }
+        });
+    }
+}

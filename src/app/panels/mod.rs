@@ -1,0 +1,191 @@
+//! The panels: which are open, and where each lies. A closed panel runs no code.
+
+mod browser;
+mod code;
+mod dialogs;
+mod events;
+mod header;
+mod inspector;
+mod keys;
+mod lab;
+mod lesson;
+mod overlay;
+mod params;
+mod particle;
+mod reference;
+mod sketch;
+mod transport;
+mod views;
+
+use egui::{Align2, Pos2, Rect, Ui};
+
+pub use lab::is_writing_shape;
+pub use transport::next_speed;
+
+use super::commands::Command;
+use super::look::card::{self, GAP};
+use super::session::Session;
+use super::stage::Stage;
+use crate::files::embedded;
+
+const LESSON_WIDTH: f32 = 310.0;
+const TOOL_WIDTH: f32 = 370.0;
+/// Of the window's width.
+const CODE_SHARE: f32 = 0.46;
+
+/// The panels that take turns on the right.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tool {
+    Inspector,
+    Lab,
+    Reference,
+    Views,
+    Keys,
+}
+
+#[derive(Default)]
+pub struct Panels {
+    pub hidden: bool,
+    pub closing: bool,
+    /// The kind of film to record, in `capture::FILMS`.
+    pub film: usize,
+    tool: Option<Tool>,
+    browsing: bool,
+    header: header::Header,
+    transport: transport::Transport,
+    overlay: overlay::Overlay,
+    lesson: lesson::Lesson,
+    code: code::Code,
+    browser: browser::Browser,
+    inspector: inspector::Inspector,
+    lab: lab::Lab,
+    reference: reference::Reference,
+    copy: Option<dialogs::SaveCopy>,
+}
+
+impl Panels {
+    pub fn count_frame(&mut self, real_seconds: Option<f64>) {
+        self.header.count_frame(real_seconds);
+    }
+
+    pub fn is_asking(&self) -> bool {
+        self.closing || self.copy.is_some()
+    }
+
+    pub fn is_inspecting(&self) -> bool {
+        self.tool == Some(Tool::Inspector) && !self.hidden
+    }
+
+    pub fn is_scrubbing(&self) -> bool {
+        self.transport.scrubbing && !self.hidden
+    }
+
+    pub fn pick(&mut self, place: Pos2, stage: &mut Stage) {
+        if self.inspector.pick(place, stage) {
+            (self.tool, self.hidden) = (Some(Tool::Inspector), false);
+        }
+    }
+
+    pub fn obey(&mut self, command: Command, session: &mut Session) {
+        let was_hidden = std::mem::take(&mut self.hidden);
+        let shown_file = self.code.file(session).to_owned();
+        match command {
+            Command::HideAll => self.hidden = !was_hidden,
+            Command::Gallery => self.browsing = was_hidden || !self.browsing,
+            Command::Code => (self.code.open, self.browsing) = (was_hidden || self.browsing || !self.code.open, false),
+            Command::Show(tool) => {
+                let opens = was_hidden || self.browsing || self.tool != Some(tool);
+                (self.tool, self.browsing) = (opens.then_some(tool), false);
+                self.reference.wants_focus = true;
+            }
+            Command::Dismiss if was_hidden => {}
+            Command::Dismiss if self.browsing => self.browsing = false,
+            Command::Dismiss if self.tool.is_some() => self.tool = None,
+            Command::Dismiss => self.code.open = false,
+            Command::Save if !embedded::contains(&shown_file) => {
+                let saved = session.document.save(&shown_file);
+                session.report.check(saved);
+            }
+            Command::Save => self.copy = Some(dialogs::SaveCopy::new(shown_file)),
+            Command::SaveCopy => self.copy = Some(dialogs::SaveCopy::new(session.document.path().to_owned())),
+            _ => self.hidden = was_hidden,
+        }
+    }
+
+    pub fn show(&mut self, ui: &Ui, session: &mut Session, recorded_seconds: Option<f64>, full_screen: bool) {
+        let mut room = ui.ctx().content_rect().shrink(GAP);
+        let mut aside = 0.0;
+        if !self.hidden && room.width() >= 200.0 && room.height() >= 120.0 {
+            let open = header::Open { browser: self.browsing, code: self.code.open, tool: self.tool };
+            room.min.y = self.header.show(ui, room, session, open, recorded_seconds).bottom() + GAP;
+            room.max.y = self.transport.show(ui, room, session).top() - GAP;
+            if self.browsing {
+                self.browsing = self.browser.show(ui, room, session);
+            } else {
+                let between = self.show_columns(ui, room, session, full_screen);
+                if self.code.open || self.tool.is_some() || between.left() > room.left() {
+                    aside = between.center().x - room.center().x;
+                }
+                room = between;
+            }
+        }
+        session.stage.aside = ui.ctx().animate_value_with_time(egui::Id::unique("aside"), aside, 0.12);
+        if let Some(place) = self.overlay.show(ui, room, session, self.hidden || self.browsing) {
+            (self.hidden, self.browsing) = (false, false);
+            self.code.reveal(place);
+        }
+        if let Some(copy) = &mut self.copy {
+            if !copy.show(ui, session) {
+                self.copy = None;
+            }
+        } else if self.closing {
+            (self.closing, self.copy) = dialogs::ask_before_closing(ui, session);
+        }
+    }
+
+    /// Shows the panels at the two sides, and gives the room between them.
+    fn show_columns(&mut self, ui: &Ui, room: Rect, session: &mut Session, full_screen: bool) -> Rect {
+        let left = |width: f32| room.with_max_x(room.left() + width.min(room.width()));
+        let right = |width: f32| room.with_min_x(room.right() - width.min(room.width()));
+        let mut between = room;
+        if self.code.open {
+            between.min.x =
+                self.code.show(ui, left((room.width() * CODE_SHARE).clamp(380.0, 720.0)), session).right() + GAP;
+        }
+        if let Some(tool) = self.tool {
+            let content = |ui: &mut Ui| {
+                let name = match tool {
+                    Tool::Inspector => "Inspector",
+                    Tool::Lab => "Ribbon lab",
+                    Tool::Reference => "Reference",
+                    Tool::Views => "View",
+                    Tool::Keys => "Keys",
+                };
+                if card::title(ui, name, |_| ()) {
+                    self.tool = None;
+                }
+                ui.push_id(name, |ui| match tool {
+                    Tool::Inspector => self.inspector.show(ui, &mut session.stage),
+                    Tool::Lab => self.lab.show(ui, session),
+                    Tool::Reference => self.reference.show(ui),
+                    Tool::Views => views::show(ui, session, &mut self.film, full_screen),
+                    Tool::Keys => keys::show(ui),
+                });
+            };
+            let width = if tool == Tool::Keys { keys::WIDTH } else { TOOL_WIDTH };
+            between.max.x = card::card(ui, "tool", right(width), Align2::RIGHT_TOP, content).left() - GAP;
+        }
+        // The lesson takes whichever side is free, if some of the picture is left to see.
+        let side =
+            if self.code.open { self.tool.is_none().then(|| right(LESSON_WIDTH)) } else { Some(left(LESSON_WIDTH)) };
+        let fits = between == room || between.width() >= LESSON_WIDTH + 290.0;
+        if let Some(taken) = side.filter(|_| fits).and_then(|side| self.lesson.show(ui, side, session)) {
+            if self.code.open {
+                between.max.x = taken.left() - GAP;
+            } else if taken.height() > room.height() / 2.0 {
+                between.min.x = taken.right() + GAP;
+            }
+        }
+        between
+    }
+}

@@ -1,0 +1,55 @@
+//! Other ways to see the picture, to present it and to record it.
+
+use egui::{Slider, Theme, Ui};
+
+use crate::app::capture::FILMS;
+use crate::app::commands::Command;
+use crate::app::look::card;
+use crate::app::session::Session;
+use crate::player::View;
+
+const VIEWS: [(View, &str, &str); 4] = [
+    (View::Shaded, "Shaded", "The picture as it is exported."),
+    (View::Wireframe, "Wireframe", "The triangles that are drawn."),
+    (View::Overdraw, "Overdraw", "The brighter a pixel, the more often it is drawn."),
+    (View::Depth, "Depth", "Near is bright and far is dark."),
+];
+
+pub fn show(ui: &mut Ui, session: &mut Session, film: &mut usize, full_screen: bool) {
+    let Session { stage, commands, .. } = session;
+    card::body(ui, |ui| {
+        ui.horizontal_wrapped(|ui| {
+            VIEWS.iter().for_each(|(view, name, _)| _ = ui.selectable_value(&mut stage.view, *view, *name))
+        });
+        VIEWS.iter().filter(|(view, ..)| *view == stage.view).for_each(|(.., help)| card::remark(ui, *help));
+
+        card::section(ui, "Particle by particle");
+        card::fact(ui, "Drawn so far", format!("{:.1}%", stage.share_drawn * 100.0));
+
+        card::slider(ui, "Share drawn", Slider::new(&mut stage.share_drawn, 0.0..=1.0).smart_aim(false));
+        card::remark(ui, "Pause, then drag this to see the order in which a frame is drawn.");
+
+        card::section(ui, "Camera");
+        let mut resets = false;
+        card::ends(
+            ui,
+            |ui| commands.tick_box(ui, Command::Grid, stage.grid),
+            |ui| resets = ui.button("Reset the view (C)").clicked(),
+        );
+        commands.0.extend(resets.then_some(Command::ResetView));
+
+        card::section(ui, "Presenting");
+        commands.tick_box(ui, Command::FullScreen, full_screen);
+        commands.tick_box(ui, Command::LargeText, ui.ctx().zoom_factor() > 1.0);
+        commands.tick_box(ui, Command::Theme, ui.ctx().theme() == Theme::Light);
+
+        card::section(ui, "The record button makes");
+        ui.horizontal_wrapped(|ui| {
+            for (index, (ending, ..)) in FILMS.into_iter().enumerate() {
+                ui.selectable_value(film, index, ending.to_uppercase());
+            }
+        });
+        let (_, fps, height) = FILMS[*film];
+        card::remark(ui, format!("{fps} frames a second, up to {height} pixels high, without the panels."));
+    });
+}

@@ -1,0 +1,238 @@
+//! The event loop. It draws when egui or a save asks for a frame, and otherwise sleeps.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use egui::{ViewportCommand, ViewportId};
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
+use winit::window::{Fullscreen, Window, WindowId};
+
+use super::App;
+use super::screen::Screen;
+use super::session::file_name;
+use crate::diagnostic::Diagnostic;
+
+/// The wait before another try, when the surface has no picture or the window cannot be seen.
+const RETRY: Duration = Duration::from_millis(200);
+/// Tries to open a lost device again. A driver that has been reset takes a few seconds.
+const REOPEN_TRIES: u32 = 50;
+
+#[derive(Debug)]
+pub enum Failure {
+    NoDisplay,
+    Other(Diagnostic),
+}
+
+/// Opens the window on a script, or on the gallery, and returns when it is closed.
+pub fn run(path: Option<PathBuf>) -> Result<(), Failure> {
+    let event_loop = EventLoop::with_user_event().build().map_err(|_| Failure::NoDisplay)?;
+    // Ctrl-C ends the loop in good order, which saves a film and unsaved text. A second one does not wait.
+    let mut proxy = Some(event_loop.create_proxy());
+    let _ = ctrlc::set_handler(move || match proxy.take() {
+        Some(proxy) => _ = proxy.send_event(Wake::Interrupt),
+        None => std::process::exit(130),
+    });
+    let mut host = Host { path, proxy: event_loop.create_proxy(), open: None, failure: None };
+    let ran = event_loop.run_app(&mut host).map_err(|_| Diagnostic::error("the connection to the display was lost"));
+    host.failure.map_or(ran, Err).map_err(Failure::Other)
+}
+
+enum Wake {
+    /// egui wants a frame at this time. It says so from any thread, during or after the pass of this number.
+    Frame {
+        at: Instant,
+        pass: u64,
+    },
+    Interrupt,
+}
+
+struct Host {
+    path: Option<PathBuf>,
+    proxy: EventLoopProxy<Wake>,
+    open: Option<Open>,
+    failure: Option<Diagnostic>,
+}
+
+struct Open {
+    app: App,
+    /// None between the loss of a device and the next.
+    screen: Option<Screen>,
+    input: egui_winit::State,
+    window: Arc<Window>,
+    due: Option<Instant>,
+    last_frame: Instant,
+    /// The least time between two frames, for drivers that do not wait for the display.
+    period: Duration,
+    is_occluded: bool,
+    failed_tries: u32,
+    title: String,
+}
+
+impl Open {
+    fn new(
+        event_loop: &ActiveEventLoop,
+        path: Option<PathBuf>,
+        proxy: EventLoopProxy<Wake>,
+    ) -> Result<Self, Diagnostic> {
+        let attributes =
+            Window::default_attributes().with_title("Sparkloom").with_inner_size(LogicalSize::new(1280, 720));
+        let window =
+            event_loop.create_window(attributes).map_err(|_| Diagnostic::error("the display gave no window"))?;
+        let window = Arc::new(window);
+        let screen = Screen::open(&window)?;
+        let context = egui::Context::default();
+        context.set_request_repaint_callback(move |wish| {
+            if let Some(at) = Instant::now().checked_add(wish.delay) {
+                let _ = proxy.send_event(Wake::Frame { at, pass: wish.current_cumulative_pass_nr });
+            }
+        });
+        let app = App::new(&context, &screen.gpu, path)?;
+        let texture_side = screen.gpu.device.limits().max_texture_dimension_2d as usize;
+        let scale = Some(window.scale_factor() as f32);
+        let input = egui_winit::State::new(context, ViewportId::ROOT, &window, scale, None, Some(texture_side));
+        let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
+        // A little short, so that a display that does pace the frames is never missed.
+        let period = Duration::from_secs(950) / millihertz.unwrap_or(0).max(60_000);
+        let (now, screen, title) = (Instant::now(), Some(screen), String::new());
+        Ok(Self {
+            app,
+            screen,
+            input,
+            window,
+            due: Some(now),
+            last_frame: now,
+            period,
+            is_occluded: false,
+            failed_tries: 0,
+            title,
+        })
+    }
+
+    fn wake_at(&mut self, at: Instant) {
+        self.due = Some(self.due.map_or(at, |due| due.min(at)));
+    }
+
+    fn frame(&mut self) -> Result<(), Diagnostic> {
+        (self.due, self.last_frame) = (None, Instant::now());
+        let size: [u32; 2] = self.window.inner_size().into();
+        let is_hidden = self.is_occluded || size.contains(&0) || self.window.is_minimized() == Some(true);
+        if !is_hidden {
+            self.mend_screen()?;
+        }
+        let ready =
+            self.screen.as_mut().filter(|_| !is_hidden).and_then(|screen| Some((screen.acquire(size)?, screen)));
+        let Some((frame, screen)) = ready else {
+            self.app.rest();
+            self.wake_at(Instant::now() + if is_hidden || self.screen.is_none() { RETRY } else { self.period });
+            return Ok(());
+        };
+        let context = self.input.egui_ctx().clone();
+        let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| self.app.ui(ui));
+        self.app.draw(&frame.texture);
+        self.window.pre_present_notify();
+        screen.present(frame, &context, &mut output);
+        output.textures_delta.clear();
+        // With no frame left in the queue, a heavy scene never stands between a save and the next picture.
+        screen.gpu.wait();
+        if screen.is_lost() {
+            self.wake_at(Instant::now());
+        }
+
+        self.input.handle_platform_output(&self.window, output.platform_output);
+        for command in output.viewport_output.into_values().flat_map(|viewport| viewport.commands) {
+            if let ViewportCommand::Fullscreen(on) = command {
+                self.window.set_fullscreen(on.then_some(Fullscreen::Borderless(None)));
+            }
+        }
+        let title = format!("{} - Sparkloom", file_name(self.app.path()));
+        if title != self.title {
+            self.window.set_title(&title);
+            self.title = title;
+        }
+        Ok(())
+    }
+
+    fn mend_screen(&mut self) -> Result<(), Diagnostic> {
+        // A window takes one surface at a time, so the old one goes first.
+        drop(self.screen.take_if(|screen| screen.is_lost()));
+        if self.screen.is_some() {
+            return Ok(());
+        }
+        match Screen::open(&self.window).and_then(|screen| self.app.replace_gpu(&screen.gpu).map(|()| screen)) {
+            Ok(screen) => {
+                self.screen.insert(screen).restore_fonts(self.input.egui_ctx());
+                self.failed_tries = 0;
+            }
+            Err(failure) if self.failed_tries >= REOPEN_TRIES => return Err(failure),
+            Err(_) => self.failed_tries += 1,
+        }
+        Ok(())
+    }
+}
+
+impl Host {
+    fn fail(&mut self, event_loop: &ActiveEventLoop, failure: Diagnostic) {
+        self.failure = Some(failure);
+        event_loop.exit();
+    }
+}
+
+impl ApplicationHandler<Wake> for Host {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.open.is_none() {
+            match Open::new(event_loop, self.path.take(), self.proxy.clone()) {
+                Ok(open) => self.open = Some(open),
+                Err(failure) => self.fail(event_loop, failure),
+            }
+        }
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, wake: Wake) {
+        let Wake::Frame { at, pass } = wake else { return event_loop.exit() };
+        // A wish from before the last pass has been met by it.
+        if let Some(open) = self.open.as_mut().filter(|open| pass + 1 >= open.input.egui_ctx().cumulative_pass_nr()) {
+            open.wake_at(at);
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(open) = &mut self.open else { return };
+        match event {
+            WindowEvent::RedrawRequested => {
+                if let Err(failure) = open.frame() {
+                    self.fail(event_loop, failure);
+                }
+                return;
+            }
+            WindowEvent::CloseRequested => open.app.request_close(),
+            WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::Occluded(is_occluded) => open.is_occluded = is_occluded,
+            _ => {}
+        }
+        if open.input.on_window_event(&open.window, &event).repaint {
+            open.wake_at(Instant::now());
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(open) = &mut self.open else { return };
+        if open.app.is_closed() {
+            event_loop.exit();
+        }
+        let due = open.due.map(|due| due.max(open.last_frame + open.period));
+        let later = due.filter(|due| *due > Instant::now());
+        if due.is_some() && later.is_none() {
+            open.window.request_redraw();
+        }
+        event_loop.set_control_flow(later.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // The surface and the clipboard must go before the display's connection does.
+        self.open = None;
+    }
+}
