@@ -42,7 +42,7 @@ fn built_in_shapes_are_a_metre_across_closed_and_wound_outward() {
 
 #[test]
 fn a_cube_of_bare_quads_gets_sharp_normals_in_every_encoding() {
-    for text in [CUBE.to_owned(), CUBE.replace('\n', "\r\n").replace(' ', "\t")] {
+    for text in [CUBE.to_owned(), CUBE.replace('\n', "\r"), CUBE.replace('\n', "\r\n").replace(' ', "\t")] {
         for bytes in encodings(&text) {
             let mesh = load_mesh("le cube é.OBJ", bytes).unwrap();
             assert!((volume(&mesh) - 8.0).abs() < 1e-5);
