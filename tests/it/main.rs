@@ -30,3 +30,7 @@ mod rig;
 mod cli;
 
 mod saving;
+
+mod panels;
+
+mod window;

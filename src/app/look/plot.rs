@@ -1,22 +1,37 @@
 //! Plots of a value against `p`, which runs from 0 to 1.
 
 use egui::{Color32, Ui};
-use egui_plot::{Line, Plot, PlotUi};
+use egui_plot::{GridMark, Line, Plot, PlotUi};
 
 use super::card;
 
-/// A plot that stands still and always shows 0.
-pub fn against_p<'a>(ui: &mut Ui, name: &str, height: f32, content: impl FnOnce(&mut PlotUi<'a>) + 'a) {
+/// A plot that stands still and shows at least 0 to `top`.
+pub fn against_p<'a>(ui: &mut Ui, name: &str, height: f32, top: f32, content: impl FnOnce(&mut PlotUi<'a>) + 'a) {
     card::well(ui, |ui| {
         ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
-        let plot = Plot::new(name).height(height).include_x(0.0).include_x(1.0).include_y(0.0).include_y(1e-3);
+        let plot = Plot::new(name).height(height).include_x(0.0).include_x(1.0).include_y(0.0).include_y(top.max(1e-3));
         let plot = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
         let plot = plot.allow_axis_zoom_drag(false).show_background(false).set_margin_fraction([0.03, 0.12].into());
-        let plot = plot.grid_spacing(12.0..=120.0).grid_color(super::theme::palette(ui).hover);
-        plot.custom_y_axes(vec![egui_plot::AxisHints::new_y().label_spacing(12.0..=16.0).min_thickness(24.0)])
+        let plot = plot
+            .x_grid_spacer(|input| marks(input.bounds, 0.25))
+            .y_grid_spacer(|input| marks(input.bounds, round_step(input.bounds)));
+        let plot = plot.grid_spacing(1.0..=12.0).grid_color(super::theme::palette(ui).edge);
+        plot.custom_y_axes(vec![egui_plot::AxisHints::new_y().label_spacing(6.0..=8.0).min_thickness(30.0)])
             .custom_x_axes(vec![egui_plot::AxisHints::new_x().label_spacing(20.0..=26.0)])
             .show(ui, content);
     });
+}
+
+/// 1, 2 or 5 times a power of ten, which cuts a range into two to four parts.
+fn round_step((low, high): (f64, f64)) -> f64 {
+    let least = (high - low) / 4.0;
+    let power = 10f64.powf(least.log10().floor());
+    [1.0, 2.0, 5.0].into_iter().map(|digit| digit * power).find(|step| *step >= least).unwrap_or(10.0 * power)
+}
+
+fn marks((low, high): (f64, f64), step_size: f64) -> Vec<GridMark> {
+    let steps = (low / step_size).ceil() as i64..=(high / step_size).floor() as i64;
+    steps.take(8).map(|step| GridMark { value: step as f64 * step_size, step_size }).collect()
 }
 
 /// A curve, broken where it is not finite.

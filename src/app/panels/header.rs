@@ -74,7 +74,9 @@ impl Header {
         let parts = [
             if stage.clock.playing { self.rate.map(|rate| format!("{rate:.0} fps")) } else { Some("paused".into()) },
             (living > 0).then(|| format!("{} particle{}", grouped(living), if living == 1 { "" } else { "s" })),
-            report.took.map(|took| format!("reload {:.1} ms", took.as_secs_f64() * 1e3)),
+            report
+                .took
+                .map(|took| format!("reload {:.*} ms", usize::from(took.as_millis() < 10), took.as_secs_f64() * 1e3)),
         ];
         if ui.available_width() > 60.0 {
             card::remark(ui, parts.into_iter().flatten().collect::<Vec<_>>().join("  ·  ") + " ");

@@ -157,7 +157,7 @@ fn curves(ui: &mut Ui, samples: &[Sample], size_name: &str) {
     for (index, (name, color)) in [size_name, "opacity"].into_iter().zip(palette.series).enumerate() {
         let lane = |sample: &Sample| [sample.size, sample.color.w][index];
         card::remark(ui, format!("{name} against p"));
-        plot::against_p(ui, name, 84.0, |plot| {
+        plot::against_p(ui, name, 84.0, index as f32, |plot| {
             plot::curve(plot, name, samples.iter().map(|it| [it.p, lane(it)]), color)
         });
     }

@@ -31,6 +31,8 @@ pub struct Lab {
     chosen: String,
     pins: Vec<Pin>,
     flat: Flat,
+    /// A revision and the greatest width seen in it, so that the scale holds still under a shape that moves.
+    widest: (u64, f32),
     /// A ribbon and its last profile, which stands while the emitter has no particle.
     last: (String, Vec<Sample>),
     /// What is in the field, while it differs from the script that plays.
@@ -68,6 +70,10 @@ impl Lab {
         if samples.is_empty() && self.last.0 == *name {
             samples = std::mem::take(&mut self.last.1);
         }
+        let is_same = self.last.0 == *name && self.widest.0 == session.stage.revision;
+        let all = samples.iter().chain(self.pins.iter().flat_map(|pin| &pin.samples));
+        let widths = all.map(|sample| sample.size).filter(|width| width.is_finite());
+        self.widest = (session.stage.revision, widths.fold(if is_same { self.widest.1 } else { 1e-6 }, f32::max));
         self.last = (name.clone(), samples.clone());
         let shape = ShapeText::of(output);
         card::body(ui, |ui| {
@@ -143,7 +149,7 @@ impl Lab {
             ("not a finite number", palette.error, |width| !width.is_finite()),
         ];
         let places = |is_bad: WidthTest| samples.iter().filter(move |sample| is_bad(sample.size));
-        plot::against_p(ui, "width", 104.0, |plot| {
+        plot::against_p(ui, "width", 120.0, self.widest.1, |plot| {
             for (pin, color) in self.pins.iter().zip(palette.series) {
                 plot::curve(plot, &pin.literal, widths(&pin.samples).into_iter(), color);
             }
@@ -170,8 +176,7 @@ impl Lab {
 
     /// The ribbon and its pinned versions, laid flat at one scale.
     fn compare(&mut self, ui: &mut Ui, samples: &[Sample], output: &Output, shape: &ShapeText, session: &mut Session) {
-        let all = samples.iter().chain(self.pins.iter().flat_map(|pin| &pin.samples));
-        let widest = all.map(|sample| sample.size).filter(|width| width.is_finite()).fold(1e-6, f32::max);
+        let widest = self.widest.1;
         let texture = self.flat.texture(ui, output, session);
         flat::show(ui, samples, widest, texture);
         let (mut put_back, mut removed) = (None, None);

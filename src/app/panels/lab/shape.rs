@@ -5,7 +5,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::effect::{Output, Prop};
 use crate::script::syntax::{self, TokenKind};
 
-pub const SHELF: [(&str, &str); 12] = [
+pub const SHELF: [(&str, &str); 11] = [
     ("Flat", r#""flat""#),
     ("Taper", r#""=1. - p""#),
     ("Leaf", r#""=sin(p * PI)""#),
@@ -17,7 +17,6 @@ pub const SHELF: [(&str, &str); 12] = [
     ("Saw", r#""=(1. - p) * (.3 + .7 * fract(p * 8.))""#),
     ("Dashes", r#""=step(.4, fract(p * 8. - t))""#),
     ("Flame", r#""=sin(p * PI) * (.7 + .3 * noise(p * 12. - t * 4.))""#),
-    ("Bow tie", r#""=.1 + 1.8 * abs(p - .5)""#),
 ];
 
 pub enum ShapeText {

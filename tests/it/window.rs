@@ -1,0 +1,212 @@
+//! The real window, on an X server of its own, judged by its pixels.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+
+const SIZE: [usize; 2] = [1280, 720];
+/// A green ribbon from x = −4 to 4 in a picture 10 m high, which bobs so that a frozen picture shows.
+const BAND: &str = r#"camera().position([0, 0, 10]).look_at([0, 0, 0]).orthographic(10);
+ribbon("band").color("lime").ribbon_width(2).ribbon_path("=vec3(p * 8. - 4., 2.5 + .4 * sin(t * 3.), 0)")
+    .ribbon_shape("=SHAPE");
+"#;
+const GREEN: [u8; 3] = [0, 255, 0];
+const BLUE: [u8; 3] = [0, 0, 255];
+/// The dark theme's colour for errors.
+const ERROR: [u8; 3] = [255, 107, 107];
+
+/// Ends its process when a test ends, however that is.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = (self.0.kill(), self.0.wait());
+    }
+}
+
+struct Desktop {
+    app: Running,
+    _server: Running,
+    display: String,
+    window: String,
+    folder: TempDir,
+}
+
+#[derive(PartialEq)]
+struct Picture(Vec<[u8; 3]>);
+
+impl Picture {
+    fn count(&self, color: [u8; 3]) -> usize {
+        self.0.iter().filter(|pixel| **pixel == color).count()
+    }
+
+    /// The rows of a column that have a colour.
+    fn rows(&self, x: usize, color: [u8; 3]) -> Vec<usize> {
+        (0..SIZE[1]).filter(|y| self.0[y * SIZE[0] + x] == color).collect()
+    }
+
+    /// Whether the band is as wide as `shape` says at p = ¼ and ¾. A metre is 72 pixels.
+    fn has_band(&self, shape: impl Fn(f32) -> f32) -> bool {
+        let width = |p: f32| self.rows((640.0 + (p * 8.0 - 4.0) * 72.0) as usize, GREEN).len() as f32;
+        [0.25, 0.75].into_iter().all(|p| (width(p) - 144.0 * shape(p)).abs() < 4.0)
+    }
+}
+
+impl Desktop {
+    fn open(script: &str, scale: f32) -> Self {
+        let folder = TempDir::new().unwrap();
+        let mut server = Command::new("Xvfb");
+        server.args(["-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "1280x720x24", "-fbdir"]);
+        let server = server.arg(folder.path()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
+        let mut server = Running(server.expect("Xvfb starts"));
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let display = format!(":{number}");
+
+        fs::create_dir(folder.path().join("work")).unwrap();
+        fs::write(folder.path().join("work/scene.rhai"), script).unwrap();
+        let mut app = Command::new(env!("CARGO_BIN_EXE_sparkloom"));
+        app.arg("work/scene.rhai")
+            .current_dir(folder.path())
+            .stderr(fs::File::create(folder.path().join("log")).unwrap());
+        app.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").env("WINIT_X11_SCALE_FACTOR", scale.to_string());
+        let mut desktop =
+            Self { app: Running(app.spawn().unwrap()), _server: server, display, window: String::new(), folder };
+        desktop.until("the window", |desktop| {
+            desktop.window = desktop.xdotool("search --name scene.rhai");
+            !desktop.window.is_empty()
+        });
+        desktop.act("windowfocus WINDOW mousemove 1270 400");
+        desktop
+    }
+
+    fn script(&self) -> PathBuf {
+        self.folder.path().join("work/scene.rhai")
+    }
+
+    fn save(&self, script: &str) {
+        fs::write(self.script(), script).unwrap();
+    }
+
+    fn log(&self) -> String {
+        fs::read_to_string(self.folder.path().join("log")).unwrap()
+    }
+
+    fn xdotool(&self, words: &str) -> String {
+        let output = Command::new("xdotool").args(words.split(' ')).env("DISPLAY", &self.display).output();
+        String::from_utf8(output.expect("xdotool starts").stdout).unwrap().trim().into()
+    }
+
+    fn act(&self, words: &str) {
+        self.xdotool(&words.replace("WINDOW", &self.window));
+    }
+
+    /// Xvfb keeps its screen in an XWD file, which ends with the pixels as B, G, R and a spare byte.
+    fn picture(&self) -> Picture {
+        let file = fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
+        let (pixels, _) = file[file.len() - SIZE[0] * SIZE[1] * 4..].as_chunks::<4>();
+        Picture(pixels.iter().map(|&[b, g, r, _]| [r, g, b]).collect())
+    }
+
+    #[track_caller]
+    fn until(&mut self, what: &str, mut holds: impl FnMut(&mut Self) -> bool) {
+        let began = Instant::now();
+        while !holds(self) {
+            assert!(self.app.0.try_wait().unwrap().is_none(), "it ended before {what}:\n{}", self.log());
+            assert!(began.elapsed() < Duration::from_secs(90), "never came: {what}\n{}", self.log());
+            std::thread::sleep(Duration::from_millis(50));
+        }
+    }
+
+    #[track_caller]
+    fn see(&mut self, what: &str, holds: impl Fn(&Picture) -> bool) {
+        self.until(what, |desktop| holds(&desktop.picture()));
+    }
+
+    #[track_caller]
+    fn see_the_band_move(&mut self) {
+        let before = self.picture().rows(640, GREEN);
+        self.see("movement", |picture| {
+            picture.rows(640, GREEN).first().is_some_and(|top| top.abs_diff(before[0]) > 10)
+        });
+    }
+
+    #[track_caller]
+    fn quit(mut self) {
+        self.act("windowfocus WINDOW key ctrl+q");
+        self.until("the end", |desktop| desktop.app.0.try_wait().unwrap().is_some());
+        let log = self.log();
+        assert!(self.app.0.wait().unwrap().success() && !log.contains("panic") && !log.contains("alidation"), "{log}");
+    }
+}
+
+#[test]
+fn a_ribbon_changes_breaks_and_is_mended_without_losing_the_picture() {
+    let mut desktop = Desktop::open(&BAND.replace("SHAPE", "1. - p"), 1.0);
+    desktop.see("the first shape", |picture| picture.has_band(|p| 1.0 - p) && picture.count(ERROR) == 0);
+    desktop.save(&BAND.replace("SHAPE", "p * p"));
+    desktop.see("the second shape", |picture| picture.has_band(|p| p * p));
+
+    desktop.save(&BAND.replace("SHAPE", "p * q"));
+    desktop.see("the overlay", |picture| picture.count(ERROR) > 100 && picture.has_band(|p| p * p));
+    desktop.see_the_band_move();
+    assert!(desktop.log().contains("scene.rhai:3:25"), "{}", desktop.log());
+
+    desktop.save(&BAND.replace("SHAPE", ".5"));
+    desktop.see("the mended shape alone", |picture| picture.has_band(|_| 0.5) && picture.count(ERROR) == 0);
+    desktop.quit();
+}
+
+#[test]
+fn a_slider_changes_the_picture_and_then_only_its_literal() {
+    let script = format!("param(\"wide\", 0.50, 0..1); // é\r\n{}", BAND.replace("SHAPE", "wide"));
+    let mut desktop = Desktop::open(&script, 1.0);
+    desktop.see("the first width", |picture| picture.has_band(|_| 0.5));
+    desktop.act("mousemove 165 141 sleep 0.3 mousedown 1 sleep 0.1 mousemove 500 141");
+    desktop.see("the full width", |picture| picture.has_band(|_| 1.0));
+    assert_eq!(fs::read_to_string(desktop.script()).unwrap(), script);
+    desktop.act("mouseup 1");
+    desktop
+        .until("the write", |desktop| fs::read_to_string(desktop.script()).unwrap() == script.replace("0.50", "1.00"));
+    desktop.quit();
+}
+
+#[test]
+fn any_size_and_scale_draws() {
+    for scale in [1.25, 1.5, 2.0] {
+        let mut desktop = Desktop::open("scene().background(\"blue\"); emitter(\"a\").position([0, 0, 50]);", scale);
+        for [width, height] in [[1, 1], [911, 651], [1, 900], [911, 651]] {
+            desktop.act(&format!("windowsize WINDOW {width} {height}"));
+            let area = width * usize::min(height, SIZE[1]);
+            desktop.see("the new size", |picture| (area / 2 + 1..=area).contains(&picture.count(BLUE)));
+        }
+        desktop.quit();
+    }
+}
+
+#[test]
+fn a_save_that_arrives_while_the_window_is_hidden_shows_when_it_is_back() {
+    let mut desktop = Desktop::open("emitter(\"broken at the start\"", 1.0);
+    desktop.see("the overlay", |picture| picture.count(ERROR) > 100);
+    desktop.act("windowunmap --sync WINDOW");
+    desktop.save(&format!("print(\"arrived\");{}", BAND.replace("SHAPE", "p")));
+    desktop.until("the save", |desktop| desktop.log().contains("arrived"));
+    desktop.act("windowmap --sync WINDOW");
+    desktop.see("the new script", |picture| picture.has_band(|p| p));
+    desktop.quit();
+}
+
+#[test]
+fn a_lost_device_is_rebuilt_and_the_scene_goes_on() {
+    let mut desktop = Desktop::open(&BAND.replace("SHAPE", "p"), 1.0);
+    desktop.see("the band", |picture| picture.has_band(|p| p));
+    desktop.act("key ctrl+shift+g");
+    desktop.until("a new device", |desktop| desktop.log().contains("opened again"));
+    desktop.see_the_band_move();
+    desktop.save(&BAND.replace("SHAPE", "1. - p"));
+    desktop.see("the next save", |picture| picture.has_band(|p| 1.0 - p));
+    desktop.quit();
+}
