@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread::{self, JoinHandle};
 
 use egui::{ColorImage, Context, TextureHandle, TextureOptions};
 
@@ -30,8 +31,8 @@ pub struct Print {
     pub title: Option<String>,
 }
 
-/// The two ends of the thread, which ends with them.
-type Worker = (Sender<Order>, Receiver<(Order, Print)>);
+/// A thread, and its two channels, with which it ends.
+type Worker = (Sender<Order>, Receiver<(Order, Print)>, JoinHandle<()>);
 
 #[derive(Default)]
 pub struct Darkroom {
@@ -42,7 +43,7 @@ pub struct Darkroom {
 impl Darkroom {
     /// The picture, if it is ready. The window is woken when it is.
     pub fn print(&mut self, context: &Context, gpu: &Gpu, order: Order) -> Option<&Print> {
-        let (orders, finished) = self.worker.get_or_insert_with(|| start(context.clone(), gpu.clone()));
+        let (orders, finished, _) = self.worker.get_or_insert_with(|| start(context.clone(), gpu.clone()));
         self.prints.extend(finished.try_iter().map(|(order, print)| (order, Some(print))));
         let place = |order: &Order| {
             let _ = orders.send(order.clone());
@@ -56,9 +57,19 @@ impl Darkroom {
     }
 }
 
+impl Drop for Darkroom {
+    /// Waits for the picture under way, since a driver that is at work when the program exits may crash.
+    fn drop(&mut self) {
+        if let Some((orders, finished, thread)) = self.worker.take() {
+            drop((orders, finished));
+            let _ = thread.join();
+        }
+    }
+}
+
 fn start(context: Context, gpu: Gpu) -> Worker {
     let ((orders, inbox), (outbox, finished)) = (mpsc::channel::<Order>(), mpsc::channel());
-    std::thread::spawn(move || {
+    let thread = thread::spawn(move || {
         let mut compiler = Compiler::default();
         for order in inbox {
             if let Some(print) = develop(&mut compiler, &context, &gpu, &order) {
@@ -69,7 +80,7 @@ fn start(context: Context, gpu: Gpu) -> Worker {
             }
         }
     });
-    (orders, finished)
+    (orders, finished, thread)
 }
 
 fn develop(compiler: &mut Compiler, context: &Context, gpu: &Gpu, order: &Order) -> Option<Print> {

@@ -232,6 +232,8 @@ impl ApplicationHandler<Wake> for Host {
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        // The last handle to the device unloads the driver. If a worker held it, that would race with the program's exit.
+        std::mem::forget(self.open.as_ref().and_then(|open| open.screen.as_ref()).map(|screen| screen.gpu.clone()));
         // The surface and the clipboard must go before the display's connection does.
         self.open = None;
     }

@@ -1,0 +1,110 @@
+//! The inspector, the ribbon lab, the reference, and why a picture is empty.
+
+use super::*;
+
+#[test]
+fn an_empty_picture_says_why_but_not_between_bursts() {
+    let mut desk = Desk::new("");
+    desk.see("has no emitters");
+    for (setters, reason) in [
+        ("spawn_rate(0)", "Nothing is born"),
+        ("opacity(0)", "opacity or size is 0"),
+        ("position([0, 0, 50])", "out of view"),
+        ("spawn_rate(100).capacity(3)", "dropped"),
+    ] {
+        fs::write(desk.script(), format!("emitter(\"a\").{setters};")).unwrap();
+        desk.see(reason);
+    }
+    fs::write(desk.script(), "emitter(\"b\").burst(5, 9).life_time(1); scene().restart_on_save(true);").unwrap();
+    desk.until("the save", |desk| desk.plays("b"));
+    desk.harness.run_steps(10);
+    while desk.app().clock().seconds < 10.0 {
+        desk.harness.step();
+        assert!(!desk.shows("is alive") && !desk.shows("is born"));
+    }
+}
+
+#[test]
+fn a_picked_particle_shows_its_formula_and_stays_picked() {
+    let mut desk =
+        Desk::new(r#"emitter("ball").burst(1).life_time(4).size(0.3).velocity([0, 3, 0]).acceleration([0, -2, 0]);"#);
+    desk.pause_at(1.0);
+    desk.click_picture(MIDDLE, Modifiers::COMMAND);
+    assert!(desk.shows("Particle 0 of ball") && desk.shows("= (0.00, 2.00, 0.00)") && desk.shows("(0.00, 1.00, 0.00)"));
+    desk.pause_at(1.5);
+    assert!(desk.shows("= (0.00, 2.25, 0.00)"));
+    desk.pause_at(5.0);
+    assert!(desk.shows("not alive now"));
+}
+
+#[test]
+fn the_inspector_explains_an_emitter() {
+    let mut desk = Desk::new(
+        r#"emitter("a").life_time(2); emitter("b").burst(1).life_time(9).position([0, 2, 0]).force(gravity(0.001)).force(wind([4, 0, 0], 0.001));"#,
+    );
+    desk.pause_at(1.05);
+    desk.key(Key::I);
+    desk.see("11 of 20");
+    assert!(desk.shows("A formula on the GPU"));
+    // The picture moves out from under the panel.
+    let middle = MIDDLE - vec2(190.0, 0.0);
+    for (section, content) in [("Pool of slots", "used again after 2.00 s"), ("Curves over life", "opacity against p")]
+    {
+        desk.click(section);
+        desk.see(content);
+    }
+    desk.click("Solo a");
+    desk.click_picture(middle, Modifiers::COMMAND);
+    assert!(!desk.shows("Particle 0 of b"));
+    desk.click("Solo a");
+    desk.click_picture(middle, Modifiers::COMMAND);
+    assert!(desk.shows("Particle 0 of b") && desk.shows("wind") && desk.shows("because it uses force"));
+}
+
+#[test]
+fn the_lab_pins_marks_and_puts_back() {
+    let mut desk = Desk::new(RIBBON);
+    desk.key(Key::L);
+    desk.click("Pin this version");
+    desk.click("Leaf");
+    assert_eq!(desk.on_disk(), RIBBON.replace("1. - p", "sin(p * PI)"));
+    desk.until("the leaf", |desk| desk.harness.get_by_label("Shape").value().is_some_and(|text| text.contains("sin")));
+    desk.type_into("Shape", "\"=.75 - p\"");
+    desk.see("negative between p = 0.76 and 1.00");
+    desk.type_into("Shape", "\"=1. / floor(p * 2.)\"");
+    desk.see("not a finite number between p = 0.00 and 0.49");
+    desk.key(Key::Enter);
+    desk.click("Put back");
+    assert_eq!(desk.on_disk(), RIBBON);
+    desk.until("the old shape", |desk| !desk.shows("not a finite"));
+    desk.click("Copy as A-Frame");
+    assert!(desk.shows("ribbonShape: ="));
+    desk.click("OBJ");
+    assert!(fs::read_to_string(desk.folder.path().join("scene-001.obj")).unwrap().contains("\nvt "));
+}
+
+#[test]
+fn the_shelf_finds_the_place_for_a_shape() {
+    let pasted = |shape| {
+        format!(r#"emitter("a").aframe("trailType: ribbon; trailInterval: .1; ribbonShape: {shape}; opacity: 1");"#)
+    };
+    for (before, after) in [
+        (r#"ribbon("a").color("red");"#.into(), r#"ribbon("a").ribbon_shape("=1. - p").color("red");"#.into()),
+        (pasted("flat"), pasted("=1. - p")),
+    ] {
+        let mut desk = Desk::new(&before);
+        desk.key(Key::L);
+        desk.click("Taper");
+        assert_eq!(desk.on_disk(), after);
+    }
+}
+
+#[test]
+fn the_reference_searches_names_and_help() {
+    let mut desk = Desk::new(RIBBON);
+    desk.key(Key::F2);
+    desk.type_into("Search", "lifeTime");
+    assert!(desk.shows("How long a particle lives") && !desk.shows("bloom"));
+    desk.type_into("Search", "glow bright");
+    assert!(desk.shows("bloom"));
+}
