@@ -13,9 +13,23 @@ static FILM: Mutex<Option<Film>> = Mutex::new(None);
 
 fn lock() -> MutexGuard<'static, Option<Film>> {
     static HANDLER: Once = Once::new();
-    // Without the handler an export still works; an interrupted one leaves its draft.
-    HANDLER.call_once(|| drop(ctrlc::set_handler(abandon)));
+    HANDLER.call_once(listen);
     FILM.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn listen() {
+    // SAFETY: ignoring a signal runs no code.
+    #[cfg(unix)]
+    let ignore_hangup = || unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
+    #[cfg(unix)]
+    let under_nohup = ignore_hangup() == libc::SIG_IGN;
+    // Without the handler an export still works; an interrupted one leaves its draft.
+    let _ = ctrlc::set_handler(abandon);
+    // The handler takes hangups too, but `nohup` asks for a long export to outlive its terminal.
+    #[cfg(unix)]
+    if under_nohup {
+        ignore_hangup();
+    }
 }
 
 fn abandon() {

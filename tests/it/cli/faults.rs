@@ -40,6 +40,18 @@ fn an_interrupted_export_leaves_the_old_file_and_no_litter() {
 }
 
 #[test]
+fn under_nohup_an_export_outlives_its_terminal() {
+    let scratch = Scratch::with_script(BUSY);
+    let mut command = scratch.command("nohup");
+    command.arg(PROGRAM).args("render a.rhai --time 0..1 --size 64x64 -o a.gif".split(' '));
+    let mut running = Running(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+    eventually("the draft", || (scratch.names().len() > 1).then_some(()));
+    Ran::of(scratch.command("sh").args(["-c", &format!("kill -HUP {}", running.0.id())])).ok();
+    assert!(eventually("the end", || running.0.try_wait().unwrap()).success());
+    assert_eq!(scratch.names(), ["a.gif", "a.rhai"]);
+}
+
+#[test]
 fn a_write_that_fails_part_way_leaves_the_old_file() {
     let scratch = Scratch::with_script(&format!("{BUSY} ribbon(\"r\");"));
     // Files may not pass 2 KiB. With the signal ignored, a write fails as it does on a full disk.
