@@ -11,6 +11,34 @@ struct Written {
     // {depth_output}
 }
 
+// What only some surfaces need. Each varying costs time for every vertex, so the others do not pass these.
+struct Detail {
+    position: vec3f,
+    normal: vec3f,
+    cell: f32,
+    index: u32,
+}
+
+fn with_detail(lean: Varyings, detail: Detail) -> Varyings {
+    var varyings = lean;
+    // {write_detail}
+    return varyings;
+}
+
+fn detail_of(varyings: Varyings) -> Detail {
+    var detail: Detail;
+    // {read_detail}
+    return detail;
+}
+
+// The driver picks the level of detail more quickly itself, but cannot across a sphere's seam.
+fn picture_at(uv: vec2f, cell: f32, level: f32) -> vec4f {
+    if KIND == KIND_SPHERE {
+        return picture_texel(picture, picture_sampler, uv, cell, level);
+    }
+    return textureSample(picture, picture_sampler, vec2f(uv.x, 1.0 - uv.y), i32(cell));
+}
+
 // Set by `fragment_of`.
 var<private> covered: bool = true;
 var<private> own_depth: f32;
@@ -96,6 +124,6 @@ fn overdraw(varyings: Varyings) -> Written {
 @fragment
 fn depth(varyings: Varyings) -> Written {
     let fragment = fragment_of(varyings);
-    let far = max(view_depth(fragment.position), 0.0) / view.focus;
+    let far = max(stored_depth(select(varyings.clip.z, own_depth, KIND == KIND_SPHERE)), 0.0) / view.focus;
     return write(vec4f(to_blend_space(vec3f(1.0 / (1.0 + far * far * far))), 1.0), surface(fragment).kept);
 }

@@ -4,10 +4,7 @@ struct Varyings {
     @builtin(position) clip: vec4f,
     @location(0) uv: vec2f,
     @location(1) @interpolate(flat) tint: vec4f,
-    @location(2) @interpolate(flat) cell: f32,
-    @location(3) position: vec3f,
-    @location(4) @interpolate(flat) normal: vec3f,
-    @location(5) @interpolate(flat) index: u32,
+    // {detail_varyings}
 }
 
 @vertex
@@ -26,13 +23,17 @@ fn vertex(@builtin(vertex_index) number: u32) -> Varyings {
         sprite.x = unit_or(cross(sprite.y, towards_eye(point)), view.right) * pixel_at(point);
     }
     point += sprite.x * (corner.x - 0.5);
-    let clip = select(to_clip(point), NOWHERE_ON_SCREEN, sprite.cell == GAP);
-    return Varyings(clip, scaled_uv(corner, sprite), sprite.tint, sprite.cell, point, cross(sprite.x, sprite.y), index);
+    var varyings: Varyings;
+    varyings.clip = select(to_clip(point), NOWHERE_ON_SCREEN, sprite.cell == GAP);
+    varyings.uv = scaled_uv(corner, sprite);
+    varyings.tint = sprite.tint;
+    return with_detail(varyings, Detail(point, cross(sprite.x, sprite.y), sprite.cell, index));
 }
 
 fn fragment_of(varyings: Varyings) -> Fragment {
-    take_self(varyings.index, 0.0);
-    let normal = facing_eye(varyings.normal, varyings.position);
+    let detail = detail_of(varyings);
+    take_self(detail.index, 0.0);
+    let normal = facing_eye(detail.normal, detail.position);
     let uv = varyings.uv;
-    return Fragment(varyings.position, normal, uv, dpdx(uv), dpdy(uv), varyings.cell, varyings.tint, 1.0, varyings.clip.xy);
+    return Fragment(detail.position, normal, uv, dpdx(uv), dpdy(uv), detail.cell, varyings.tint, 1.0, varyings.clip.xy);
 }

@@ -2,15 +2,11 @@
 
 struct Varyings {
     @builtin(position) clip: vec4f,
-    // The distance from the middle and the half width. Their ratio runs straight across a piece that tapers.
-    @location(0) across: vec2f,
+    // The distance from the middle and the half width, whose ratio runs straight across a piece that tapers.
+    // Then the texture coordinate along the ribbon, and the share of the way to the older cross-section.
+    @location(0) place: vec4f,
     @location(1) tint: vec4f,
-    // The texture coordinate along the ribbon, and the share of the way to the older cross-section.
-    @location(2) along: vec2f,
-    @location(3) position: vec3f,
-    @location(4) normal: vec3f,
-    @location(5) @interpolate(flat) cell: f32,
-    @location(6) @interpolate(flat) index: u32,
+    // {detail_varyings}
 }
 
 const SMOOTH_EDGES = KIND != KIND_TUBE && BLENDING != BLENDING_NONE;
@@ -41,24 +37,28 @@ fn vertex(@builtin(vertex_index) number: u32, @builtin(instance_index) facet: u3
         point = section.centre + normal * section.y.x;
         across = vec2f(2.0 * around - 1.0, 1.0);
     }
-    let clip = select(NOWHERE_ON_SCREEN, to_clip(point), runs_on);
-    return Varyings(clip, across, section.tint, vec2f(section.cell, 1.0 - corner.x), point, normal, section.y.y, index);
+    var varyings: Varyings;
+    varyings.clip = select(NOWHERE_ON_SCREEN, to_clip(point), runs_on);
+    varyings.place = vec4f(across, section.cell, 1.0 - corner.x);
+    varyings.tint = section.tint;
+    return with_detail(varyings, Detail(point, normal, section.y.y, index));
 }
 
 fn fragment_of(varyings: Varyings) -> Fragment {
-    take_self(varyings.index, varyings.along.y);
-    let half_width = max(varyings.across.y, 1e-9);
-    var uv = vec2f(varyings.along.x, saturate(varyings.across.x / half_width / 2.0 + 0.5));
+    let detail = detail_of(varyings);
+    take_self(detail.index, varyings.place.w);
+    let half_width = max(varyings.place.y, 1e-9);
+    var uv = vec2f(varyings.place.z, saturate(varyings.place.x / half_width / 2.0 + 0.5));
     if ROW_UV > 0u {
-        uv = scaled_uv(uv, read_sprite(varyings.index));
+        uv = scaled_uv(uv, read_sprite(detail.index));
     }
     var coverage = 1.0;
     if SMOOTH_EDGES {
         // The share of a pixel-wide window that the band fills.
-        let slope = vec2f(dpdx(varyings.across.x), dpdy(varyings.across.x));
-        let pixels = varyings.across * inverseSqrt(max(dot(slope, slope), 1e-20));
+        let slope = vec2f(dpdx(varyings.place.x), dpdy(varyings.place.x));
+        let pixels = varyings.place.xy * inverseSqrt(max(dot(slope, slope), 1e-20));
         coverage = clamp(pixels.y + 0.5 - abs(pixels.x), 0.0, saturate(2.0 * pixels.y));
     }
-    let normal = facing_eye(varyings.normal, varyings.position);
-    return Fragment(varyings.position, normal, uv, dpdx(uv), dpdy(uv), varyings.cell, varyings.tint, coverage, varyings.clip.xy);
+    let normal = facing_eye(detail.normal, detail.position);
+    return Fragment(detail.position, normal, uv, dpdx(uv), dpdy(uv), detail.cell, varyings.tint, coverage, varyings.clip.xy);
 }

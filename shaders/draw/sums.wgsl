@@ -1,7 +1,7 @@
-// Adds the light that `splat.wgsl` summed to the picture, and clears the sums. Only touched tiles are drawn.
+// Adds the light that `splat.wgsl` summed to the picture. Only touched tiles are drawn.
 
 @group(1) @binding(0) var<storage, read> tiles: array<u32>;
-@group(1) @binding(1) var<storage, read_write> sums: array<vec4u>;
+@group(1) @binding(1) var<storage, read_write> sums: array<u32>;
 
 fn marked(tile: vec2u, back: vec2u) -> bool {
     let bit = 1u << (back.x + 2u * back.y);
@@ -17,13 +17,21 @@ fn vertex(@builtin(vertex_index) number: u32) -> @builtin(position) vec4f {
     return vec4f(2.0 * share.x - 1.0, 1.0 - 2.0 * share.y, 0.0, 1.0);
 }
 
+// It clears the sums as it goes, which costs less than clearing all three words of every pixel.
 @fragment
 fn add_sums(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    let at = u32(i32(pixel.y) * i32(view.size.x) + i32(pixel.x));
-    let sum = sums[at];
-    if any(sum != vec4u()) {
-        sums[at] = vec4u();
+    let at = 3u * u32(i32(pixel.y) * i32(view.size.x) + i32(pixel.x));
+    let sum = vec3u(sums[at], sums[at + 1u], sums[at + 2u]);
+    if any(sum != vec3u()) {
+        sums[at] = 0u;
+        sums[at + 1u] = 0u;
+        sums[at + 2u] = 0u;
     }
-    let full = (vec3u(sum.a) & vec3u(1u, 2u, 4u)) != vec3u();
-    return vec4f(vec3f(vec3i(select(min(sum.rgb, vec3u(0x7fffffffu)), vec3u(0x7fffffffu), full))) / LIGHT_UNIT, 0.0);
+    return vec4f(vec3f(vec3i(min(sum, vec3u(FULL_LIGHT)))) / LIGHT_UNIT, 0.0);
+}
+
+@fragment
+fn add_packed_sums(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    let at = u32(i32(pixel.y) * i32(view.size.x) + i32(pixel.x));
+    return vec4f(vec3f(vec3i(packed_fields(sums[at]))) / vec3f(PACKED_WHITE), 0.0);
 }

@@ -38,10 +38,10 @@ fn texel_at(fragment: Fragment) -> vec4f {
         let downward = fragment.uv_downward * job.texels;
         let level = log2(max(dot(rightward, rightward), dot(downward, downward))) / 2.0;
         let cell = select(0.0, floor(fragment.cell), FLIPBOOK);
-        var texel = picture_texel(picture, picture_sampler, fragment.uv, cell, level);
+        var texel = picture_at(fragment.uv, cell, level);
         if BLENDS_CELLS {
             let next = select(cell + 1.0, 0.0, cell + 1.0 >= job.cells);
-            texel = mix(texel, picture_texel(picture, picture_sampler, fragment.uv, next, level), fragment.cell - cell);
+            texel = mix(texel, picture_at(fragment.uv, next, level), fragment.cell - cell);
         }
         return texel;
     }

@@ -148,16 +148,15 @@ fn take_census(sprite: Sprite, shows: bool, point: u32) {
 
 // With `MODE_KEYS` it gives each entry its key for the sort, and otherwise writes a chunk of sprites.
 // An entry is an item, or a whole ribbon. One kernel does both, since a second would double the time to compile.
-@compute @workgroup_size(GROUP)
-fn look(@builtin(global_invocation_id) at: vec3u) {
+fn look_at(place: u32) {
     let keying = job.mode == MODE_KEYS;
     let points = select(1u, job.points, TRAIL);
     let each = select(1u, points, RIBBON);
     let entries = particle_count() * (points / each);
     let listed = select(entries, scratch[SCRATCH_LISTED], job.mode == MODE_PICKED);
     let count = select(listed * each, entries, keying);
-    let index = job.first + thread(at);
-    if index >= count || thread(at) >= job.most {
+    let index = job.first + place;
+    if index >= count || place >= job.most {
         return;
     }
     var entry = select(index / each, index, keying);
@@ -201,10 +200,15 @@ fn look(@builtin(global_invocation_id) at: vec3u) {
         if !shows {
             sprite = Sprite(vec3f(), GAP, vec3f(), vec3f(), vec3f(), vec4f(), vec4f());
         }
-        write_sprite(thread(at), sprite);
-        if RIBBON && thread(at) == 0u {
+        write_sprite(place, sprite);
+        if RIBBON && place == 0u {
             sprites[0].x = min(count - job.first, job.most);
         }
     }
     report_loops();
+}
+
+@compute @workgroup_size(GROUP)
+fn look(@builtin(global_invocation_id) at: vec3u) {
+    look_at(thread(at));
 }

@@ -1,17 +1,51 @@
 // The fast path for small additive sprites: their light is added to an integer picture, with no triangles to set up.
 
-// Four words for each pixel.
+// Three words for each pixel, or one of three fields.
 @group(1) @binding(7) var<storage, read_write> light_sums: array<atomic<u32>>;
 @group(1) @binding(8) var<storage, read_write> tiles: array<atomic<u32>>;
 
+fn picture_at(uv: vec2f, cell: f32, level: f32) -> vec4f {
+    return picture_texel(picture, picture_sampler, uv, cell, level);
+}
+
+var<private> packs: bool;
+
+// For an 8-bit picture, which has no use for more than white.
+@compute @workgroup_size(GROUP)
+fn look_packed(@builtin(global_invocation_id) at: vec3u) {
+    packs = true;
+    look_at(thread(at));
+}
+
+// Sums that stop at white still come out the same in any order. A pixel that is full is not written again.
+fn add_packed_light(at: u32, light: vec3f) {
+    let amount = vec3u(vec3i(saturate(light) * vec3f(PACKED_WHITE) + 0.5));
+    var word = atomicLoad(&light_sums[at]);
+    loop {
+        let sum = min(packed_fields(word) + amount, PACKED_WHITE) << PACKED_SHIFTS;
+        if (sum.r | sum.g | sum.b) == word {
+            return;
+        }
+        let swap = atomicCompareExchangeWeak(&light_sums[at], word, sum.r | sum.g | sum.b);
+        if swap.exchanged {
+            return;
+        }
+        word = swap.old_value;
+    }
+}
+
 fn add_light(pixel: vec2i, light: vec3f) {
-    let at = 4u * u32(pixel.y * i32(view.size.x) + pixel.x);
+    if packs {
+        add_packed_light(u32(pixel.y * i32(view.size.x) + pixel.x), light);
+        return;
+    }
+    let at = 3u * u32(pixel.y * i32(view.size.x) + pixel.x);
     let amount = vec3u(vec3i(min(light, vec3f(BRIGHTEST_SPLAT)) * LIGHT_UNIT + 0.5));
-    let before = vec3u(atomicAdd(&light_sums[at], amount.r), atomicAdd(&light_sums[at + 1u], amount.g), atomicAdd(&light_sums[at + 2u], amount.b));
-    // The fourth word notes the channels that filled up, since a sum that wraps round would turn dark.
-    let full = before >> vec3u(31u);
-    if any(full != vec3u()) {
-        atomicOr(&light_sums[at + 3u], full.r | full.g << 1u | full.b << 2u);
+    for (var channel = 0u; channel < 3u; channel++) {
+        // A sum that wraps round would turn dark, so one that has filled up is held there.
+        if atomicAdd(&light_sums[at + channel], amount[channel]) > ~amount[channel] {
+            atomicMax(&light_sums[at + channel], FULL_LIGHT);
+        }
     }
 }
 

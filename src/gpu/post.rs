@@ -98,7 +98,7 @@ pub fn finish(
         }
     }
     if scene.flag(Prop::Antialias) && shot.view == View::Shaded {
-        let unsmoothed = canvas.layer(&gpu, Layer::Unsmoothed, shot.size);
+        let unsmoothed = canvas.layer(&gpu, Layer::Bytes(BYTES), shot.size);
         pass("resolve", false, light, glows.first(), &unsmoothed);
         pass("smooth_edges", false, &unsmoothed, None, picture);
     } else {

@@ -21,6 +21,9 @@ use crate::gpu::simulate::{Run, room_at, step_at};
 use crate::gpu::uploads::{Uploads, surface};
 use crate::timeline::Timeline;
 
+/// Particles in a single picture.
+const WORTH_COMPILING_FOR: u64 = 200_000;
+
 pub struct Player {
     pub timeline: Timeline,
     program: Arc<Program>,
@@ -170,10 +173,26 @@ impl Player {
 
     /// Draws a shot and reads it back, with straight alpha. The census and the problems are then those of this shot.
     pub fn picture(&mut self, shot: &Shot) -> RgbaImage {
-        let (target, [width, height]) = (self.target(shot.size), shot.size);
+        let target = self.target(shot.size);
         self.settle();
         self.request_census();
-        self.draw(&Shot { deadline: None, ..shot.clone() }, &target);
+        self.draw(&Shot { deadline: None, fine: true, ..shot.clone() }, &target);
+        self.read(&target)
+    }
+
+    /// A picture for a player that draws only one. A fast path would then cost more to compile than it saves, unless
+    /// there are very many particles.
+    pub fn still(&mut self, shot: &Shot) -> RgbaImage {
+        let emitters = self.program.effect.emitters.iter().enumerate();
+        let born =
+            emitters.map(|(index, it)| self.timeline.count(index, shot.seconds - it.span_seconds(), shot.seconds));
+        let fast_paths = shot.fast_paths && born.fold(0, u64::saturating_add) > WORTH_COMPILING_FOR;
+        self.picture(&Shot { fast_paths, ..shot.clone() })
+    }
+
+    /// Reads back a texture from [`Self::target`].
+    pub fn read(&mut self, target: &wgpu::Texture) -> RgbaImage {
+        let (width, height) = (target.width(), target.height());
         let (gpu, row_bytes) = (self.gpu(), (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT));
         let staged = staging(gpu, u64::from(row_bytes) * u64::from(height));
         let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row_bytes), rows_per_image: None };

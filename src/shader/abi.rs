@@ -226,6 +226,7 @@ constants! {
     SPLAT_REACH: f32 = 4.0;
     /// The integer that stands for white in a sum of light.
     LIGHT_UNIT: f32 = 65_536.0;
+    FULL_LIGHT: u32 = 0x7fff_ffff;
     BRIGHTEST_SPLAT: f32 = 256.0;
 
     /// Places in the list after the last step, with those that died in it.

@@ -163,6 +163,21 @@ impl Linker<'_, '_> {
         declare_surface(&mut recipe, output, scenery);
         let orient = if output.props.flag(Prop::CastShadows) { output.orient() } else { Orient::Free };
         switches!(recipe, KEY_TABLES = false, LOOPS = std::mem::take(&mut self.has_loops), ORIENT = orient);
+        let props = &output.props;
+        let placed = props.has_any(&[Prop::Shade, Prop::SoftParticles]) || scenery.fog && props.flag(Prop::Fog);
+        let lighted = props.flag(Prop::Lit) || props.flag(Prop::CastShadows);
+        if (placed || lighted || output.uv_mode() != UvMode::Simple)
+            && !output.kind.is_solid()
+            && output.kind != OutputKind::Sphere
+        {
+            let parts = [("position", "vec3f"), ("normal", "vec3f"), ("cell", "f32"), ("index", "u32")];
+            for (location, (name, ty)) in (2..).zip(parts) {
+                let flat = if ty == "vec3f" { "" } else { " @interpolate(flat)" };
+                recipe.line("detail_varyings", format!("@location({location}){flat} {name}: {ty},"));
+                recipe.line("write_detail", format!("varyings.{name} = detail.{name};"));
+                recipe.line("read_detail", format!("detail.{name} = varyings.{name};"));
+            }
+        }
         let template = match output.kind {
             OutputKind::Sphere => {
                 recipe.line("depth_output", "@builtin(frag_depth) depth: f32,".into());

@@ -5,6 +5,7 @@ use glam::{UVec2, Vec2, Vec3};
 use crate::compile::OutputPlan;
 use crate::diagnostic::Diagnostic;
 use crate::effect::{Course, Emitter, Output, OutputKind, Point, Prop, TextureSource};
+use crate::gpu::Gpu;
 use crate::gpu::bindings::Group;
 use crate::gpu::commands::{Command, Inputs, Orders, Threads};
 use crate::gpu::job::Context;
@@ -13,6 +14,7 @@ use crate::gpu::simulate::Pool;
 use crate::gpu::store::{ROW, Store};
 use crate::limits;
 use crate::shader::abi::*;
+use crate::shader::template::Shader;
 use crate::timeline::{Camera, particle_size_metres};
 
 /// Sprites made at once. An output with more is drawn in turns, so that its memory does not grow with it.
@@ -180,6 +182,26 @@ pub struct Sums {
     pub light: wgpu::Buffer,
     pub tiles: wgpu::Buffer,
     pub surface: wgpu::BindGroup,
+    pub packing: Packing,
+}
+
+/// How a pixel's sum of light is stored.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Packing {
+    /// Three words, with room for light far past white.
+    Wide,
+    /// One word, for an 8-bit picture.
+    Packed,
+}
+
+impl Packing {
+    pub fn for_format(format: wgpu::TextureFormat) -> Self {
+        if format == super::LIGHT { Self::Wide } else { Self::Packed }
+    }
+
+    pub fn kernel(self, gpu: &Gpu, splat: &Shader) -> wgpu::ComputePipeline {
+        gpu.kernel(splat, if self == Self::Wide { "look" } else { "look_packed" }, &[Group::Particles, Group::Surface])
+    }
 }
 
 pub struct Batch<'a> {
@@ -244,9 +266,9 @@ impl<'a> Batch<'a> {
 
     fn dispatch(&self, cx: &mut Context, job: Job, joins: bool, threads: Threads) {
         let (shaders, gpu) = (&self.plan.shaders, &cx.commands.gpu);
-        let pipeline = match (&shaders.join, &shaders.splat) {
-            (Some(join), _) if joins => gpu.kernel(join, "join", &[Group::Particles]),
-            (_, Some(splat)) if self.sums.is_some() => gpu.kernel(splat, "look", &[Group::Particles, Group::Surface]),
+        let pipeline = match (&shaders.join, &shaders.splat, &self.sums) {
+            (Some(join), ..) if joins => gpu.kernel(join, "join", &[Group::Particles]),
+            (_, Some(splat), Some(sums)) => sums.packing.kernel(gpu, splat),
             _ => gpu.kernel(&shaders.look, "look", &[Group::Particles]),
         };
         let sums = self.sums.as_ref();

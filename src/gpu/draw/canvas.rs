@@ -15,8 +15,8 @@ pub enum Layer {
     ShadowDepth,
     ShadowVeil,
     Glow(usize),
-    /// The 8-bit picture before its edges are smoothed.
-    Unsmoothed,
+    /// An 8-bit picture: one that is drawn on directly, or one whose edges are still to be smoothed.
+    Bytes(wgpu::TextureFormat),
 }
 
 /// Each layer, and whether it has been wanted since the last sweep.
@@ -27,7 +27,7 @@ impl Canvas {
     pub fn layer(&mut self, gpu: &Gpu, layer: Layer, size: [u32; 2]) -> wgpu::TextureView {
         let format = match layer {
             Layer::Depth | Layer::OpaqueDepth | Layer::ShadowDepth => super::DEPTH,
-            Layer::Unsmoothed => wgpu::TextureFormat::Rgba8Unorm,
+            Layer::Bytes(format) => format,
             _ => super::LIGHT,
         };
         let (view, wanted) = self.0.entry((layer, size)).or_insert_with(|| (surface(gpu, size, format), true));

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::batch::Sums;
+use super::batch::{Packing, Sums};
 use super::view::{SHADOW_SIDE, Views, out_of_sight, world_corners};
 use super::{Batch, Canvas, Cast, Layer, Sheet, Shot, Tiling, View, state};
 use crate::compile::OutputPlan;
@@ -11,7 +11,7 @@ use crate::gpu::bindings::{Bound, Group};
 use crate::gpu::commands::{Command, Inputs, Orders, Shapes, Target};
 use crate::gpu::job::Context;
 use crate::gpu::pipelines::Raster;
-use crate::gpu::store::{ROW, Store};
+use crate::gpu::store::Store;
 use crate::limits::SAMPLED_IMAGES;
 use crate::shader::abi::{CENSUS_COUNT, CENSUS_LOOK, GRID_METRES, TILE};
 use crate::shader::template::Template;
@@ -25,7 +25,8 @@ pub struct Easel {
     canvas: Canvas,
     /// By emitter and output, with whether the last frame used each.
     sheets: HashMap<(usize, usize), (Sheet, bool)>,
-    light_sums: Option<Store>,
+    /// Wide and packed.
+    light_sums: [Option<Store>; 2],
     tiles: Option<Store>,
 }
 
@@ -136,7 +137,8 @@ impl Easel {
         picture: &wgpu::TextureView,
     ) {
         let (gpu, views) = (cx.commands.gpu.clone(), super::views(cx, shot));
-        let light = self.canvas.layer(&gpu, Layer::Light, shot.size);
+        let bytes = super::bytes::choose(&gpu, cx.program, shot, picture.texture());
+        let light = self.canvas.layer(&gpu, bytes.map_or(Layer::Light, Layer::Bytes), shot.size);
         let depth = (cx.program.scenery.depth || shot.view == View::Depth)
             .then(|| self.canvas.layer(&gpu, Layer::Depth, shot.size));
         let [r, g, b, a] = views.background.as_dvec4().to_array();
@@ -165,7 +167,10 @@ impl Easel {
         let around = self.draw_shadows(cx, &painting, &mut entries);
         entries.retain(|entry| entry.drawn);
         self.draw_phases(cx, &painting, &mut entries, around);
-        crate::gpu::post::finish(cx, &mut self.canvas, shot, view_at, &painting.light, picture);
+        match bytes {
+            Some(_) => cx.commands.add(Command::CopyTexture { from: painting.light, to: picture.clone() }),
+            None => crate::gpu::post::finish(cx, &mut self.canvas, shot, view_at, &painting.light, picture),
+        }
         self.canvas.sweep();
         self.sheets.retain(|_, (_, used)| std::mem::take(used));
     }
@@ -219,11 +224,13 @@ impl Easel {
     /// Nothing if the picture is too large for a buffer of sums.
     fn sums(&mut self, cx: &mut Context, painting: &Painting, output: &Output, plan: &OutputPlan) -> Option<Sums> {
         let [width, height] = painting.shot.size.map(u64::from);
-        let light = Store::fit(&mut self.light_sums, &cx.commands.gpu, width * height * ROW).ok()?;
+        let packing = Packing::for_format(painting.light.texture().format());
+        let bytes = width * height * if packing == Packing::Wide { 12 } else { 4 };
+        let light = Store::fit(&mut self.light_sums[packing as usize], &cx.commands.gpu, bytes).ok()?;
         let tiles = Store::fit(&mut self.tiles, &cx.commands.gpu, u64::from(tile_count(painting.shot)) * 4).ok()?;
         let surface =
             surface_group(cx, output, plan, &Surroundings { depth: painting.depth.clone(), ..Default::default() });
-        Some(Sums { light, tiles, surface })
+        Some(Sums { light, tiles, surface, packing })
     }
 
     fn draw_shadows(&mut self, cx: &mut Context, painting: &Painting, entries: &mut [Entry]) -> Surroundings {
@@ -277,6 +284,10 @@ fn tile_count(shot: &Shot) -> u32 {
 }
 
 impl Painting<'_> {
+    fn on_target(&self, raster: Raster) -> Raster {
+        Raster { format: self.light.texture().format(), ..raster }
+    }
+
     fn draw_aid(
         &self,
         cx: &mut Context,
@@ -286,7 +297,7 @@ impl Painting<'_> {
         shapes: Shapes,
     ) {
         let gpu = &cx.commands.gpu;
-        let pipeline = gpu.raster(&gpu.shader(template, cx.program.scenery.recipe()), raster);
+        let pipeline = gpu.raster(&gpu.shader(template, cx.program.scenery.recipe()), self.on_target(raster));
         let inputs = Inputs { view: self.view_at, ..Default::default() };
         cx.commands.add(Command::Draw { target: self.target, pipeline, inputs, groups, shapes });
     }
@@ -294,11 +305,15 @@ impl Painting<'_> {
     fn draw_run(&self, cx: &mut Context, run: &mut [Entry], around: &Surroundings) {
         let sums =
             run.iter().find_map(|entry| entry.batch.sums.as_ref()).map(|sums| [sums.tiles.clone(), sums.light.clone()]);
-        if let Some([tiles, _]) = &sums {
+        let format = self.light.texture().format();
+        if let Some([tiles, light]) = &sums {
             if self.depth.is_some() {
                 cx.commands.add(Command::Open(self.target));
             }
             cx.commands.zero(tiles);
+            if Packing::for_format(format) == Packing::Packed {
+                cx.commands.zero(light);
+            }
             run.iter_mut().filter(|entry| entry.batch.sums.is_some()).for_each(|entry| make_ready(cx, entry));
         }
         for Entry { batch, .. } in run {
@@ -307,7 +322,7 @@ impl Painting<'_> {
                 batch,
                 self.target,
                 self.view_at,
-                state::raster(batch.output, self.shot.view, self.depth.is_some()),
+                self.on_target(state::raster(batch.output, self.shot.view, self.depth.is_some())),
                 around,
             );
         }
@@ -316,7 +331,7 @@ impl Painting<'_> {
             let orders = Orders::Pushed(cx.commands.push(&[0, 0, 0, 6 * quads, 1, 0, 0, 0]));
             let shapes = Shapes::Indexed { indices: cx.uploads.quads(quads, false), vertices: None, orders };
             let groups = vec![cx.commands.buffers(Group::Sums, [Some(tiles), Some(light)])];
-            self.draw_aid(cx, Template::Sums, state::sums(self.depth.is_some()), groups, shapes);
+            self.draw_aid(cx, Template::Sums, state::sums(format, self.depth.is_some()), groups, shapes);
         }
     }
 }

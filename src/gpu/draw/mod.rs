@@ -1,6 +1,7 @@
 //! Draws a frame: shadows, opaque outputs, glass, then clear outputs by priority and far to near, then post effects.
 
 mod batch;
+mod bytes;
 mod canvas;
 mod frame;
 mod state;
@@ -16,6 +17,7 @@ pub use view::views;
 use super::Gpu;
 use super::bindings::Group;
 use super::order::{self, PICK_KERNELS};
+use super::pipelines::Raster;
 use crate::compile::Program;
 use crate::effect::{OutputKind, Prop};
 use crate::shader::template::Template;
@@ -54,6 +56,8 @@ pub struct Shot {
     pub deadline: Option<Instant>,
     /// Whether the program may choose a quicker way to the same picture.
     pub fast_paths: bool,
+    /// Keeps light as floats to the end even where that is slow, so that deep piles of faint layers are not rounded.
+    pub fine: bool,
 }
 
 impl Shot {
@@ -70,6 +74,7 @@ impl Shot {
             hidden,
             deadline,
             fast_paths: true,
+            fine: false,
         }
     }
 }
@@ -77,6 +82,8 @@ impl Shot {
 /// Builds every pipeline that some value of the program's numbers would draw with.
 pub fn prepare(gpu: &Gpu, program: &Program) {
     let scenery = &program.scenery;
+    let format =
+        if bytes::suit(gpu, program) { bytes::format(program, wgpu::TextureFormat::Rgba8Unorm) } else { LIGHT };
     let ordering =
         |entries: &[&'static str]| entries.iter().for_each(|entry| drop(order::kernel(gpu, Template::Order, entry)));
     for (emitter, plan) in program.effect.emitters.iter().zip(&program.emitters) {
@@ -85,7 +92,7 @@ pub fn prepare(gpu: &Gpu, program: &Program) {
         {
             let shaders = &plan.shaders;
             gpu.kernel(&shaders.look, "look", &[Group::Particles]);
-            gpu.raster(&shaders.draw, state::raster(output, View::Shaded, scenery.depth));
+            gpu.raster(&shaders.draw, Raster { format, ..state::raster(output, View::Shaded, scenery.depth) });
             if let Some(join) = &shaders.join {
                 gpu.kernel(join, "join", &[Group::Particles]);
             }
@@ -94,8 +101,8 @@ pub fn prepare(gpu: &Gpu, program: &Program) {
             }
             let splat = shaders.splat.as_ref().filter(|_| gpu.is_software() && !emitter.role.is_fixture());
             if let Some(splat) = splat {
-                gpu.kernel(splat, "look", &[Group::Particles, Group::Surface]);
-                gpu.raster(&gpu.shader(Template::Sums, scenery.recipe()), state::sums(scenery.depth));
+                batch::Packing::for_format(format).kernel(gpu, splat);
+                gpu.raster(&gpu.shader(Template::Sums, scenery.recipe()), state::sums(format, scenery.depth));
             }
             if splat.is_some() || output.kind == OutputKind::Strip {
                 ordering(&PICK_KERNELS);

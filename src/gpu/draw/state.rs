@@ -79,11 +79,12 @@ pub fn shadow(output: &Output) -> Raster {
     }
 }
 
-pub fn sums(depth: bool) -> Raster {
+pub fn sums(format: wgpu::TextureFormat, depth: bool) -> Raster {
+    let fragment = if format == LIGHT { "add_sums" } else { "add_packed_sums" };
     Raster {
         blend: Some(ADD),
         depth: depth.then_some((Compare::Always, false)),
-        ..Raster::new(&[Group::Sums], "add_sums", LIGHT)
+        ..Raster::new(&[Group::Sums], fragment, format)
     }
 }
 
