@@ -8,8 +8,8 @@
 @group(2) @binding(11) var image_2: texture_2d_array<f32>;
 @group(2) @binding(12) var image_3: texture_2d_array<f32>;
 
-// The change of the texture coordinates across a pixel.
-var<private> footprint: f32;
+// The change of the texture coordinates across a pixel. `displace` has no pixel, and samples at full detail.
+var<private> footprint: f32 = 1e-6;
 
 // The share of a pixel that lies inside an edge, `inside` from its centre.
 fn edge(inside: f32) -> f32 {

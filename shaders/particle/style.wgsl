@@ -28,5 +28,5 @@ fn particle_metres() -> f32 {
 
 fn particle_angles() -> vec3f {
     // A simulated particle is shown a little before the end of its last step.
-    return select(angles().xyz + spin().xyz * elapsed, own_angles - own_spin * job.back, owns(OWNS_TURN));
+    return select(angles().xyz + spun(spin().xyz), own_angles - own_spin * job.back, owns(OWNS_TURN));
 }

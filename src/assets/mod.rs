@@ -28,7 +28,7 @@ use crate::limits;
 pub struct Assets {
     pictures: Shelf<(PathBuf, Cut), Texture>,
     meshes: Shelf<PathBuf, Mesh>,
-    shapes: HashMap<BuiltinShape, Arc<Mesh>>,
+    shapes: HashMap<(BuiltinShape, u32), Arc<Mesh>>,
     labels: HashMap<String, (Arc<Texture>, bool)>,
     pen: Option<lettering::Pen>,
 }
@@ -48,11 +48,14 @@ impl Assets {
         texture.clone()
     }
 
+    /// A built-in shape, about as fine as a plane of this many pieces along a side.
+    pub fn shape(&mut self, shape: BuiltinShape, pieces: u32) -> Arc<Mesh> {
+        self.shapes.entry((shape, pieces)).or_insert_with(|| Arc::new(shapes::build(shape, pieces))).clone()
+    }
+
     pub fn mesh(&mut self, files: &Files, source: &MeshSource) -> Result<Arc<Mesh>, Diagnostic> {
         match source {
-            MeshSource::Builtin(shape) => {
-                Ok(self.shapes.entry(*shape).or_insert_with(|| Arc::new(shapes::build(*shape))).clone())
-            }
+            MeshSource::Builtin(shape) => Ok(self.shape(*shape, 1)),
             MeshSource::File(path) => {
                 self.check_room(path)?;
                 self.meshes.fetch(files, path, path.path.clone(), |files| load_mesh(files, &path.path), Mesh::bytes)

@@ -12,20 +12,22 @@ use crate::effect::BuiltinShape;
 const ROUND: [u32; 2] = [32, 16];
 const TORUS_TUBE_RADIUS: f32 = 0.125;
 
-pub(super) fn build(shape: BuiltinShape) -> Mesh {
+/// `pieces` is how many the plane has along a side. The other shapes get about as many triangles, if they have fewer.
+pub(super) fn build(shape: BuiltinShape, pieces: u32) -> Mesh {
+    let round = [ROUND[0].max(pieces), ROUND[1].max(pieces / 2)];
     match shape {
-        BuiltinShape::Plane => Mesh::new([square(Vec3::Y, Vec3::Z, 0.0)]),
+        BuiltinShape::Plane => Mesh::new([square(Vec3::Y, Vec3::Z, 0.0, pieces)]),
         BuiltinShape::Cube => {
             let walls = [Vec3::Z, Vec3::X, Vec3::NEG_Z, Vec3::NEG_X].map(|normal| (normal, Vec3::NEG_Y));
             let faces = walls.into_iter().chain([(Vec3::Y, Vec3::Z), (Vec3::NEG_Y, Vec3::NEG_Z)]);
-            Mesh::new(faces.map(|(normal, down)| square(normal, down, 0.5)))
+            Mesh::new(faces.map(|(normal, down)| square(normal, down, 0.5, pieces.div_ceil(3))))
         }
-        BuiltinShape::Sphere => Mesh::new([sheet(ROUND, |uv| {
+        BuiltinShape::Sphere => Mesh::new([sheet(round, |uv| {
             let (out, up) = circle(uv.y / 2.0);
             let normal = outward(uv.x) * out + Vec3::Y * up;
             (normal * 0.5, normal)
         })]),
-        BuiltinShape::Torus => Mesh::new([sheet(ROUND, |uv| {
+        BuiltinShape::Torus => Mesh::new([sheet(round, |uv| {
             let (up, inward) = circle(uv.y);
             let normal = Vec3::Y * up - outward(uv.x) * inward;
             (outward(uv.x) * (0.5 - TORUS_TUBE_RADIUS) + normal * TORUS_TUBE_RADIUS, normal)
@@ -33,9 +35,9 @@ pub(super) fn build(shape: BuiltinShape) -> Mesh {
     }
 }
 
-fn square(normal: Vec3, down: Vec3, distance: f32) -> Part {
+fn square(normal: Vec3, down: Vec3, distance: f32, pieces: u32) -> Part {
     let right = normal.cross(down);
-    sheet([1, 1], |uv| (normal * distance + right * (uv.x - 0.5) + down * (uv.y - 0.5), normal))
+    sheet([pieces; 2], |uv| (normal * distance + right * (uv.x - 0.5) + down * (uv.y - 0.5), normal))
 }
 
 /// A grid over the picture, placed by a function that gives position and normal.

@@ -59,7 +59,6 @@ fn of_paths(effect: &Effect, emitter: &Emitter, model: Option<&Mesh>) -> Option<
     if let Some([low, high]) = props.has(Wrap).then(|| corners(props, Wrap)).flatten()
         && low.cmplt(high).all()
         && !props.has(Offset)
-        && emitter.update.is_none()
     {
         return Some([low, high]);
     }
@@ -93,8 +92,15 @@ fn reach(effect: &Effect, emitter: &Emitter, output: &Output, plan: &OutputPlan)
     let props = &output.props;
     let unbounded = props.has_any(&[Stretch, Target, VelocityScale, Displace, RibbonPath, ScreenDepthOffset]);
     // Sizes are in the world, so a node's scale would have to be undone.
-    let scaled = emitter.role != Role::Mesh && effect.nodes[emitter.node].props.has_any(&[NodeScale, Attach]);
-    if unbounded || scaled || !props.flag(UsePerspective) || matches!(emitter.role, Role::Ribbon | Role::Label) {
+    let sized_by_node = emitter.role == Role::Mesh && output.orient() == crate::effect::Orient::Free;
+    let scaled = !sized_by_node && effect.nodes[emitter.node].props.has_any(&[NodeScale, Attach]);
+    let resized = emitter.inherit.size != 0.0 || emitter.update.is_some();
+    if unbounded
+        || scaled
+        || resized
+        || !props.flag(UsePerspective)
+        || matches!(emitter.role, Role::Ribbon | Role::Label)
+    {
         return None;
     }
     if output.kind.is_ribbon() {
@@ -107,10 +113,7 @@ fn reach(effect: &Effect, emitter: &Emitter, output: &Output, plan: &OutputPlan)
         None if output.kind == OutputKind::Line => 1.0,
         None => std::f32::consts::FRAC_1_SQRT_2,
     };
-    emitter
-        .update
-        .is_none()
-        .then_some(radius * unit * most(props, size)? * most(props, Scale)? * most(props, ScaleXyz)?)
+    Some(radius * unit * most(props, size)? * most(props, Scale)? * most(props, ScaleXyz)?)
 }
 
 pub fn of_all(effect: &Effect, emitter: &Emitter, model: Option<&Mesh>, plans: &[OutputPlan]) -> Option<Corners> {

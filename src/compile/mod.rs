@@ -14,7 +14,7 @@ pub use program::{EmitterPlan, OutputPlan, Program};
 
 use crate::assets::{Assets, Cut};
 use crate::diagnostic::Diagnostic;
-use crate::effect::{Effect, MeshSource, Output, Prop, TextureSource};
+use crate::effect::{Effect, MeshSource, Output, Prop, Role, TextureSource};
 use crate::files::Files;
 use crate::script;
 use crate::shader::Workshop;
@@ -114,7 +114,7 @@ fn plan_emitter(shop: &mut Workshop, loader: &mut Loader, index: usize, dt: Opti
     let at = |fault: Diagnostic| fault.at(&emitter.name.span);
     let mut plan_output = |output| {
         let shaders = noted(shop.output(index, output, &record, &loader.scenery).map_err(at), shop.diagnostics)?;
-        loader.output(output, shaders, shop.diagnostics)
+        loader.output(emitter.role, output, shaders, shop.diagnostics)
     };
     let outputs: Vec<_> = emitter.outputs.iter().map(&mut plan_output).collect();
     let simulation = match dt {
@@ -148,6 +148,7 @@ impl Loader<'_> {
 
     fn output(
         &mut self,
+        role: Role,
         output: &Output,
         shaders: OutputShaders,
         diagnostics: &mut Vec<Diagnostic>,
@@ -160,7 +161,14 @@ impl Loader<'_> {
             Some(TextureSource::Builtin(_)) | None => None,
         };
         let texture = noted(texture.transpose(), diagnostics);
-        let mesh = noted(output.mesh().map(|source| self.mesh(&source)).transpose(), diagnostics);
+        let mesh = output.mesh().map(|source| match source {
+            // A lone mesh can afford far more vertices than one that is drawn for each particle.
+            MeshSource::Builtin(shape) if output.props.has(Prop::Displace) => {
+                Ok(self.assets.shape(shape, if role.is_fixture() { 96 } else { 12 }))
+            }
+            source => self.mesh(&source),
+        });
+        let mesh = noted(mesh.transpose(), diagnostics);
         let images = shaders.images.iter().map(|file| self.assets.picture(self.files, file, whole)).collect();
         let images = noted(images, diagnostics);
         Some(OutputPlan { shaders, texture: texture?, images: images?, mesh: mesh? })

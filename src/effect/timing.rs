@@ -1,6 +1,8 @@
 //! How long particles and their trails last, and the size of the pool that follows from it.
 
-use super::{Course, Emitter, Output, OutputKind, Prop, Role, Value};
+use glam::Vec4;
+
+use super::{Course, Emitter, Output, OutputKind, Prop, Props, Role, Setting, Value};
 
 /// The points that an output draws for each particle.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,6 +38,17 @@ impl Emitter {
         match self.props.extent(Prop::LifeTime) {
             Some([_, longest]) if !self.role.is_fixture() => as_written(longest.x),
             _ => f64::INFINITY,
+        }
+    }
+
+    /// In a range of `trail_life_time` with just one end at or below 0, that end stands for `life_time`'s.
+    pub fn inherit_trail_ends(&self, look: &mut Props) {
+        let Some(Setting { value: Value::Curve(curve), .. }) = look.0.get_mut(&Prop::TrailLifeTime) else { return };
+        let lives = self.props.extent(Prop::LifeTime).filter(|_| self.life_seconds().is_finite());
+        for range in curve.keys[0].choices.iter_mut().filter(|range| range.iter().any(|end| end.x > 0.0)) {
+            for (end, life) in range.iter_mut().zip(lives.unwrap_or([Vec4::X; 2])).filter(|(end, _)| end.x <= 0.0) {
+                *end = life;
+            }
         }
     }
 

@@ -12,7 +12,7 @@ use crate::compile::Program;
 use crate::diagnostic::Diagnostic;
 use crate::effect::{BuiltinShape, Emitter, Payload, Prop, Relative};
 use crate::limits;
-use crate::shader::abi::{Job, STATUS_WORDS};
+use crate::shader::abi::{EPOCH, Job, STATUS_WORDS};
 use crate::shader::data::{COLLIDER_ROWS, Data, Live};
 use crate::timeline::{Timeline, Volley, particle_size_metres};
 
@@ -90,6 +90,8 @@ impl<'a> Context<'a> {
             carry: Mat4::IDENTITY,
             inherit: Vec3::new(emitter.inherit.velocity, emitter.inherit.color, emitter.inherit.size),
             time: seconds as f32,
+            epochs: (seconds / f64::from(EPOCH)) as u32,
+            epoch_seconds: (seconds % f64::from(EPOCH)) as f32,
             model_scale: Vec3::new(model_axes.x_axis.length(), model_axes.y_axis.length(), model_axes.z_axis.length()),
             destination: destination.map_or(Vec3::ZERO, |place| inverse(frame).transform_point3(place.into())),
             seed: emitter.seed,

@@ -150,8 +150,9 @@ structs! {
         repeat: u32,
         salt: u32,
         delay: f32,
-        more_padding: u32,
-        most_padding: u32,
+        /// The time again, as whole epochs and the rest.
+        epochs: u32,
+        epoch_seconds: f32,
         /// WGSL has no way to write a NaN.
         not_finite: f32,
         padding: u32,
@@ -211,6 +212,8 @@ constants! {
     BANK_ROWS: u32 = 8 << 20;
     /// Stands for an infinite life, which would turn sums into NaN.
     ENDLESS: f32 = 1e30;
+    /// Seconds that 32 bits hold finely. A power of two, so that multiplying by it is exact.
+    EPOCH: f32 = 256.0;
     /// Lets a time that lies on a boundary but for rounding count as on it.
     ALMOST_ONE: f32 = 1.0 - 2e-6;
     /// An `update` that moves a particle farther has put it elsewhere, and it is not drawn on the way.

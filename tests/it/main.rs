@@ -33,4 +33,6 @@ mod saving;
 
 mod panels;
 
+mod drawing;
+mod formula;
 mod window;

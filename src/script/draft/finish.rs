@@ -73,6 +73,7 @@ fn outputs(emitter: &Emitter, pending: &Pending) -> Vec<Output> {
             follow_component(&mut look, *kind, string);
         }
         drop_keys(&mut look.props);
+        emitter.inherit_trail_ends(&mut look.props);
         Output { kind: *kind, span: span.clone(), props: look.props }
     };
     declared.iter().map(output).collect()
