@@ -32,11 +32,12 @@ fn plan() {
     }
 }
 
-// Admits this step's births, `task.each` of them timed and the rest from the inbox, up to a capacity of `task.most`.
+// Admits this step's births, `task.each` of them timed and the rest from the inbox, as far as `task.most` slots go.
+// `task.first` is the capacity, if the script gives one. Particles that end in this step do not count against it.
 @compute @workgroup_size(1)
 fn admit() {
     let kept = words[POOL_KEPT];
-    let room = less(task.most, kept);
+    let room = min(less(task.most, kept), less(task.first, words[POOL_LASTING]));
     let timed = min(task.each, room);
     let caused = min(inbox[1], room - timed);
     let dropped = task.each - timed + inbox[1] - caused + inbox[2];

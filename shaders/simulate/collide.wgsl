@@ -77,7 +77,7 @@ fn hit_shape(row: u32, ball: bool, start: vec3f, end: vec3f, first: bool) -> Hit
     let point = turned(data[row], hit.point) + data[row + 1u].xyz;
     let normal = turned(data[row], hit.normal);
     let was = turned(data[row + 2u], hit.point) + data[row + 3u].xyz;
-    return Hit(hit.along, point + normal * SKIN, normal, (point - was) / job.dt);
+    return Hit(hit.along, point + normal * SKIN, normal, (point - was) / substep_seconds());
 }
 
 fn distance_at(point: vec3f) -> f32 {
@@ -120,8 +120,14 @@ fn first_hit(start: vec3f, end: vec3f, first: bool) -> Hit {
     return hit;
 }
 
-// `gained` is the velocity that this step's forces added.
-fn collide(step_start: vec3f, gained: vec3f, seconds: f32) {
+// The speed into a surface that an acceleration alone explains, by two steps and a fall through the skin.
+// Up to it a particle rests: it does not bounce, and raises no event.
+fn resting_speed(weight: f32, skin: f32) -> f32 {
+    return 2.0 * (weight * job.dt + sqrt(weight * skin)) + 1e-3;
+}
+
+// `weight` is the acceleration that forces and neighbours gave it on this way.
+fn collide(step_start: vec3f, weight: vec3f, seconds: f32) {
     var start = step_start;
     var left = seconds;
     for (var bounces = 0; bounces < 4; bounces++) {
@@ -133,12 +139,13 @@ fn collide(step_start: vec3f, gained: vec3f, seconds: f32) {
         let relative = stepped_velocity - hit.surface_velocity;
         let closing = max(-dot(relative, hit.normal), 0.0);
         let sliding = relative - hit.normal * dot(relative, hit.normal);
-        // What a step or two of its own weight explains is resting, not an impact.
-        let impact = closing > 2.0 * abs(dot(gained, hit.normal)) + 1e-3;
+        let impact = closing > resting_speed(abs(dot(weight, hit.normal)), select(SKIN, DISTANCE_SKIN, DISTANCE_COLLIDER));
         let slowing = select(min(friction().x * closing / max(length(sliding), 1e-20), 1.0), friction().x, impact);
-        stepped_velocity += hit.normal * closing * select(1.0, 1.0 + bounce().x, impact) - sliding * slowing;
+        let change = hit.normal * closing * select(1.0, 1.0 + bounce().x, impact) - sliding * slowing;
         start = hit.point;
-        stepped_position = start + (stepped_velocity - hit.normal * dot(hit.surface_velocity, hit.normal)) * left;
+        stepped_velocity += change;
+        stepped_position += change * left;
+        stepped_position += hit.normal * max(dot(start - stepped_position, hit.normal), 0.0);
         if impact && contact.w < 0.0 {
             contact = vec4f(start, left);
         }

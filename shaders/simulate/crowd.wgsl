@@ -7,6 +7,21 @@
 var<private> crowding: vec3f;
 var<private> heading: vec4f;
 var<private> centre: vec4f;
+// What the neighbours that it touches add to its position and its velocity.
+var<private> contact_push: vec3f;
+var<private> contact_kick: vec3f;
+
+// All contacts are solved at once, so a resting one does only a share of its work in a substep.
+// With these shares a ball is stable among `STABLE_CONTACTS` others.
+const FIRMNESS = 0.3;
+const GRIP = 0.1;
+const STABLE_CONTACTS = 8.0;
+// The share of an overlap that a resting contact wants undone in a substep.
+const SPRINGINESS = 0.8;
+// The share of their sliding that resting balls lose in a substep, so that a heap without friction calms too.
+const VISCOSITY = 0.02;
+// The fastest that an overlap parts two balls, in substeps of their own weight. A deeper one is undone in place.
+const DEEPEST_LOAD = 80.0;
 
 // Cells next to each other in x have keys next to each other. The other strides are parts of the table that
 // follow the plastic number, which keeps the nine rows around any cell well apart.
@@ -20,6 +35,17 @@ fn cell_of(point: vec3f) -> vec3i {
     return vec3i(floor(point / job.cell_metres));
 }
 
+fn write_crowd(row: u32) {
+    let lives = alive_at(elapsed) && finite3(stepped_position + stepped_velocity);
+    crowd[row] = vec4u(bitcast<vec3u>(stepped_position), id);
+    crowd[row + 1u] = pack(stepped_velocity, select(0.0, mass().x, lives));
+}
+
+fn read_crowd(row: u32) {
+    stepped_position = unpack(crowd[row]).xyz;
+    stepped_velocity = unpack(crowd[row + 1u]).xyz;
+}
+
 @compute @workgroup_size(GROUP)
 fn copy_crowd(@builtin(global_invocation_id) at: vec3u) {
     let place = thread(at);
@@ -28,9 +54,8 @@ fn copy_crowd(@builtin(global_invocation_id) at: vec3u) {
     }
     if place < pool[POOL_LISTED] {
         slot = slot_at(place);
-        load_record();
-        crowd[2u * place] = vec4u(bitcast<vec3u>(stepped_position), id);
-        crowd[2u * place + 1u] = pack(stepped_velocity, select(0.0, mass().x, alive_at(elapsed)));
+        load_carried();
+        write_crowd(2u * place);
         if CROWDED {
             pool[job.cell_keys_at + place] = cell_key(cell_of(stepped_position));
         }
@@ -40,62 +65,97 @@ fn copy_crowd(@builtin(global_invocation_id) at: vec3u) {
 // Ids rise along the list, so it can be searched.
 fn other_particle(wanted: f32) -> Other {
     let count = pool[POOL_CROWD];
-    let first = crowd[0].w;
+    let first = crowd[job.crowd_at].w;
     let goal = (u32(round(wanted)) - first) & 0xffffffu;
     var low = 0u;
     for (var high = count; low < high;) {
         let middle = (low + high) / 2u;
-        if crowd[2u * middle].w - first < goal { low = middle + 1u; } else { high = middle; }
+        if crowd[job.crowd_at + 2u * middle].w - first < goal { low = middle + 1u; } else { high = middle; }
     }
-    if wanted < -0.5 || low >= count || crowd[2u * low].w - first != goal {
+    let row = job.crowd_at + 2u * low;
+    if wanted < -0.5 || low >= count || crowd[row].w - first != goal {
         return Other(vec3f(), vec3f(), false);
     }
-    let motion = unpack(crowd[2u * low + 1u]);
-    return Other(unpack(crowd[2u * low]).xyz, motion.xyz, motion.w > 0.0);
+    let motion = unpack(crowd[row + 1u]);
+    return Other(unpack(crowd[row]).xyz, motion.xyz, motion.w > 0.0);
 }
 
-// Sums up the neighbours, and bounces off those that it touches. `job.reach` holds the distances for
-// `separate`, `align`, `cohere` and touching.
-fn meet_neighbours() {
+// The sum of a ball's contacts of one kind.
+struct Contacts {
+    push: vec3f,
+    kick: vec3f,
+    count: f32,
+}
+
+var<private> impacts: Contacts;
+var<private> rests: Contacts;
+
+// Meets a ball that it overlaps, or would within this substep. `weight` is its acceleration.
+fn touch(away: vec3f, overlap: f32, motion: vec4f, weight: f32) {
+    let seconds = substep_seconds();
+    let share = motion.w / (motion.w + mass().x);
+    let relative = stepped_velocity - motion.xyz;
+    let closing = -dot(relative, away);
+    if overlap + max(closing, 0.0) * seconds <= 0.0 {
+        return;
+    }
+    let sliding = relative + away * closing;
+    let speed = max(length(sliding), 1e-20);
+    if closing > resting_speed(weight, 0.0) {
+        impacts.push += away * max(overlap, 0.0) * share;
+        impacts.kick += (away * closing * (1.0 + bounce().x) - sliding * friction().x) * share;
+        impacts.count += 1.0;
+        if contact.w < 0.0 {
+            contact = vec4f(stepped_position - away * (job.reach.w - overlap) / 2.0, seconds);
+        }
+    } else {
+        let sprung = min(overlap, DEEPEST_LOAD * weight * seconds * seconds / SPRINGINESS);
+        let load = FIRMNESS * max(closing + min(sprung, sprung * SPRINGINESS) / seconds, 0.0);
+        let slowing = min(friction().x * load / speed + select(0.0, VISCOSITY, load > 0.0), GRIP);
+        rests.push += away * (overlap - sprung) * FIRMNESS * share;
+        rests.kick += (away * load - sliding * slowing) * share;
+        rests.count += 1.0;
+    }
+}
+
+// Sums up the neighbours and the contacts. `home` is where the particle was when the grid was made, and `job.reach`
+// holds the distances for `separate`, `align`, `cohere` and touching.
+fn meet_neighbours(home: vec3f) {
     let count = pool[POOL_CROWD];
-    let home = cell_of(stepped_position);
-    var push = vec3f();
-    var kick = vec3f();
-    var touching = 0.0;
+    let cell = cell_of(home);
+    var weight = 0.0;
+    if COLLIDES_SELF {
+        weight = length(pull(stepped_position, stepped_velocity, 0.0));
+    }
     for (var row = 0; row < 9; row++) {
-        let low = cell_key(home + vec3i(-1, row % 3 - 1, row / 3 - 1));
+        let low = cell_key(cell + vec3i(-1, row % 3 - 1, row / 3 - 1));
         let high = (low + 3u) & job.cell_mask;
         let first = pool[job.cell_starts_at + low];
         let last = min(pool[job.cell_starts_at + high] + select(0u, count, high < low), first + NEIGHBOURS_PER_ROW);
         for (var entry = first; entry < last; entry++) {
-            let place = pool[job.cell_list_at + select(entry, entry - count, entry >= count)];
-            let them = crowd[2u * place];
+            let at = job.crowd_at + 2u * pool[job.cell_list_at + select(entry, entry - count, entry >= count)];
+            let them = crowd[at];
+            let motion = unpack(crowd[at + 1u]);
             let gap = stepped_position - unpack(them).xyz;
             let apart = length(gap);
-            if apart >= job.cell_metres || them.w == id {
+            if them.w == id || motion.w == 0.0 {
                 continue;
             }
-            let motion = unpack(crowd[2u * place + 1u]);
-            let within = (vec4f(apart) < job.reach) & vec4<bool>(motion.w > 0.0);
             // Two at one point part along a line that both agree on.
-            let line = vec3f(vec3u(hash(id ^ them.w)) >> vec3u(0u, 10u, 20u) & vec3u(1023u)) / 512.0 - 0.999;
+            let line = vec3f(vec3u((id ^ them.w) * 0x9e3779b9u) >> vec3u(2u, 12u, 22u) & vec3u(1023u)) / 512.0 - 0.999;
             let away = normalize(select(select(line, -line, id < them.w), gap, apart > 1e-9));
-            crowding += select(vec3f(), away * (1.0 - apart / job.reach.x), within.x);
-            heading += select(vec4f(), vec4f(motion.xyz, 1.0), within.y);
-            centre += select(vec4f(), vec4f(-gap, 1.0), within.z);
-            if COLLIDES_SELF && within.w {
-                let share = motion.w / (motion.w + mass().x);
-                let relative = stepped_velocity - motion.xyz;
-                let closing = max(-dot(relative, away), 0.0);
-                let sliding = relative - away * dot(relative, away);
-                let grip = min(friction().x * closing, length(sliding)) * unit_or(sliding, vec3f());
-                push += away * (job.reach.w - apart) * share;
-                kick += (away * closing * (1.0 + bounce().x) - grip) * share;
-                touching += 1.0;
+            if FLOCKS {
+                let within = vec3f(apart) < job.reach.xyz;
+                crowding += select(vec3f(), away * (1.0 - apart / job.reach.x), within.x);
+                heading += select(vec4f(), vec4f(motion.xyz, 1.0), within.y);
+                centre += select(vec4f(), vec4f(-gap, 1.0), within.z);
+            }
+            if COLLIDES_SELF {
+                touch(away, job.reach.w - apart, motion, weight);
             }
         }
     }
-    // All contacts are solved at once, so in a heap each may do only part of its work.
-    stepped_position += push / max(touching * 0.5, 1.0);
-    stepped_velocity += kick / max(touching * 0.6, 1.0);
+    let parts = max(vec2f(impacts.count, rests.count / STABLE_CONTACTS), vec2f(1.0));
+    contact_push = impacts.push / parts.x + rests.push / parts.y;
+    contact_kick = impacts.kick / parts.x + rests.kick / parts.y;
 }

@@ -1,6 +1,8 @@
 // The built-in forces, one for each row of `FORCES`, and the integrators. A force reads `in_position` and `in_velocity`.
 
 var<private> explained_force: vec3f;
+// How far into the step an integrator asks.
+var<private> seconds_ahead: f32;
 
 fn force_gravity(g: vec3f, unused: f32) -> vec3f {
     return g * mass().x;
@@ -51,12 +53,17 @@ fn force_cohere(radius: vec3f, strength: f32) -> vec3f {
     return select(vec3f(), strength * centre.xyz / centre.w, centre.w > 0.0);
 }
 
+// Each link looks a quarter of a substep ahead along itself. That damps the shivers that steps would pump up.
 fn force_chain(rest_length: vec3f, k: f32) -> vec3f {
+    let seconds = substep_seconds();
+    let stable = min(k, 0.5 * mass().x / (seconds * seconds));
     var total = vec3f();
     for (var side = -1.0; side < 2.0; side += 2.0) {
         let link = other_particle(in_id + side);
-        let gap = link.position - in_position;
-        total += select(vec3f(), k * (gap - rest_length.x * unit_or(gap, vec3f())), link.alive);
+        let gap = link.position + link.velocity * seconds_ahead - in_position;
+        let along = unit_or(gap, vec3f());
+        let stretch = dot(gap + (link.velocity - in_velocity) * seconds / 4.0, along) - rest_length.x;
+        total += select(vec3f(), stable * stretch * along, link.alive);
     }
     return total;
 }
@@ -72,6 +79,7 @@ fn pull(point: vec3f, speed: vec3f, seconds: f32) -> vec3f {
     enter(in_age + select(0.0, seconds, AGING), in_t + seconds);
     in_position = point;
     in_velocity = speed;
+    seconds_ahead = seconds;
     var total = vec3f();
     // {forces}
     leave(now, vec4f());
@@ -113,8 +121,9 @@ fn explain_force(@builtin(global_invocation_id) at: vec3u) {
     load_record();
     if id == job.wanted {
         enter(stepped_age, job.time);
+        in_dt = job.dt;
         if CROWDED {
-            meet_neighbours();
+            meet_neighbours(stepped_position);
         }
         pull(stepped_position, stepped_velocity, 0.0);
         inbox[job.repeat] = pack(explained_force, 0.0);

@@ -8,6 +8,9 @@ var<private> in_spin: vec3f;
 var<private> in_opacity: f32;
 var<private> in_size: f32;
 var<private> in_alive: bool;
+var<private> newborn: bool;
+// The time since birth at the start of this step, to the bit as the last step had it.
+var<private> elapsed_before: f32;
 
 fn bear_of_event(index: u32) {
     var low = 0u;
@@ -43,12 +46,8 @@ fn start_life(index: u32) {
 
 // Brings a stored particle up to the start of this step.
 fn resume_life() {
-    load_record();
-    if ATTACHED {
-        stepped_position = moved(job.carry, stepped_position);
-        previous_position = moved(job.carry, previous_position);
-        stepped_velocity = aimed(job.carry, stepped_velocity);
-    }
+    load_carried();
+    elapsed_before = elapsed;
     if HISTORY {
         // Samples are taken a step late, so that they hold what a closure did.
         let sample = floor(elapsed / job.history_seconds);
@@ -64,33 +63,15 @@ fn resume_life() {
     steps += 1.0;
 }
 
-fn keep_pins(start: vec3f) {
-    for (var pin = 0u; pin < job.pins; pin++) {
-        if u32(data[ROW_PINS + 2u * pin + 1u].x) == id {
-            stepped_position = data[ROW_PINS + 2u * pin].xyz;
-            stepped_velocity = select((stepped_position - start) / job.dt, vec3f(), steps <= 1.0);
-        }
-    }
-}
-
 fn advance(seconds: f32) {
     let start = stepped_position;
-    if CROWDED {
-        meet_neighbours();
-    }
-    let velocity_before = stepped_velocity;
-    integrate(seconds);
-    if SPEED_LIMITED {
-        let speed = length(stepped_velocity);
-        let excess = stepped_velocity * (1.0 - min(max_speed().x / max(speed, 1e-20), 1.0));
-        stepped_velocity -= excess;
-        stepped_position -= excess * seconds;
-    }
-    if COLLIDES {
-        collide(start, stepped_velocity - velocity_before, seconds);
-    }
-    if PINNED {
-        keep_pins(start);
+    if SUBSTEPPED && !newborn {
+        take_substeps();
+    } else {
+        if CROWDED && !SUBSTEPPED {
+            meet_neighbours(start);
+        }
+        travel(seconds);
     }
     previous_position = stepped_position - select(stepped_velocity, (stepped_position - start) / seconds, seconds > 1e-6) * job.dt;
     if WRAPPED {
@@ -132,10 +113,9 @@ fn update(seconds: f32) {
 }
 
 // The flag bits of an interval event, one for each time that it fell in this step. Its row holds the interval.
-fn interval_flags(row: u32, seconds: f32) -> u32 {
+fn interval_flags(row: u32) -> u32 {
     let interval = data[row].y * ALMOST_ONE;
-    let before = select((steps - 1.0) * job.dt, 0.0, seconds == elapsed);
-    let count = floor(min(elapsed, end_seconds) / interval) - floor(before / interval);
+    let count = floor(min(elapsed, end_seconds) / interval) - floor(elapsed_before / interval);
     return ((1u << u32(clamp(count, 0.0, data[row].z))) - 1u) << u32(data[row].x);
 }
 
@@ -150,7 +130,7 @@ fn turned_true(mark: u32, holds: bool) -> bool {
 }
 
 // Lives through `seconds`, and gives the flags of the events that this raised.
-fn live(seconds: f32, newborn: bool) -> u32 {
+fn live(seconds: f32) -> u32 {
     in_dt = seconds;
     enter(stepped_age, job.time - seconds);
     launched = launch();
@@ -165,7 +145,7 @@ fn live(seconds: f32, newborn: bool) -> u32 {
         advance(seconds);
     }
     // An age that nothing has set keeps to the count of steps, and gathers no rounding error.
-    let untouched = newborn || ROW_STATE == 0u || stepped_age == (steps - 1.0) * job.dt;
+    let untouched = newborn || ROW_STATE == 0u || stepped_age == elapsed_before;
     if AGING {
         stepped_age = select(stepped_age + seconds, elapsed, untouched);
     }
@@ -210,7 +190,7 @@ fn step_particles(@builtin(global_invocation_id) at: vec3u) {
     if place >= pool[POOL_LISTED] {
         return;
     }
-    let newborn = place >= pool[POOL_KEPT];
+    newborn = place >= pool[POOL_KEPT];
     if newborn {
         start_life(place - pool[POOL_KEPT]);
     } else {
@@ -218,11 +198,13 @@ fn step_particles(@builtin(global_invocation_id) at: vec3u) {
     }
     elapsed = steps * job.dt;
     var flags = 0u;
-    if newborn || alive_at((steps - 1.0) * job.dt) {
-        flags = live(select(job.dt, elapsed, newborn), newborn);
+    if newborn || alive_at(elapsed_before) {
+        flags = live(select(job.dt, elapsed, newborn));
     }
     store_record();
     // The dead keep their slot while their trail lasts.
-    pool[job.keys_at + place] = flags | select(0u, FLAG_KEPT, alive_at(elapsed - job.linger_seconds));
+    flags |= select(0u, FLAG_KEPT, alive_at(elapsed - job.linger_seconds));
+    end_seconds = min(end_seconds, select(ENDLESS, in_life, ENDS_ON_TIME));
+    pool[job.keys_at + place] = flags | select(0u, FLAG_LASTING, alive_at((steps + 1.0) * job.dt - job.linger_seconds));
     report_loops();
 }

@@ -9,6 +9,8 @@ use crate::limits;
 
 /// A guess at how often a particle collides or meets a condition, in its life or in its children's if that is shorter.
 const GUESSED_EVENTS: f64 = 8.0;
+/// The most slots past a capacity, for particles that end in the step in which others take their place.
+const HANDOVER_SLOTS: u64 = 1 << 16;
 
 pub struct Family {
     /// Parents before their children, as far as cycles allow.
@@ -41,7 +43,7 @@ pub struct Room {
     pub feeds: BTreeMap<usize, (f64, f64)>,
     /// Whether the feeds may fall short.
     pub guessed: bool,
-    /// Births past this are dropped.
+    /// The most slots that it may have.
     pub ceiling: u64,
 }
 
@@ -95,8 +97,7 @@ fn parents_first(members: Vec<usize>, links: &[(usize, usize, usize)]) -> Vec<us
 
 /// The longest that a particle lives, which only its `life_time` bounds if nothing holds its age back.
 fn longest_life(emitter: &Emitter, plan: &EmitterPlan) -> f64 {
-    let sets_age = plan.simulation.as_ref().is_some_and(|simulation| simulation.sets_age);
-    let mortal = emitter.props.flag(Prop::Aging) && emitter.props.flag(Prop::Reap) && !sets_age;
+    let mortal = plan.simulation.as_ref().is_some_and(|simulation| simulation.mortal);
     if mortal { emitter.life_seconds() } else { f64::INFINITY }
 }
 
@@ -154,7 +155,8 @@ impl Family {
                 room.ceiling = open_ended.min(limits::SCRIPTED_PARTICLES);
             }
             if emitter.props.has(Prop::Capacity) {
-                room.ceiling = emitter.props.number(Prop::Capacity) as u64;
+                let capacity = emitter.props.number(Prop::Capacity) as u64;
+                room.ceiling = capacity + capacity.min(HANDOVER_SLOTS);
             }
             let social = plan.simulation.as_ref().is_some_and(|it| it.linked || it.reach.max_element() > 0.0);
             let memory = births[place].feeds.values().map(|feed| feed.1 + span).fold(0.0, f64::max);

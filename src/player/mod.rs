@@ -290,6 +290,11 @@ impl Player {
         (self.counting, self.census_wanted) = (Some(Counting::start(cx.commands, known, &pools)), false);
     }
 
+    /// The steps that simulations have taken since the last swap, replays included.
+    pub fn steps_taken(&self) -> u64 {
+        self.runs.iter().map(|run| run.steps_taken).sum()
+    }
+
     /// The GPU memory that checkpoints of simulations hold.
     pub fn checkpoint_bytes(&self) -> u64 {
         self.runs.iter().map(Run::checkpoint_bytes).sum()

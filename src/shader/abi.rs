@@ -153,9 +153,13 @@ structs! {
         /// The time again, as whole epochs and the rest.
         epochs: u32,
         epoch_seconds: f32,
+        /// The parts into which this dispatch cuts a step.
+        substeps: u32,
+        crowd_at: u32,
+        next_crowd_at: u32,
         /// WGSL has no way to write a NaN.
         not_finite: f32,
-        padding: u32,
+        padding: Vec2,
     }
 
     /// A task of `ledger.wgsl`.
@@ -243,8 +247,11 @@ constants! {
     POOL_FIRST_ENTRY: u32 = 7;
     POOL_FIRST_BIRTH: u32 = 8;
     POOL_CROWD: u32 = 9;
+    POOL_LASTING: u32 = 10;
     POOL_HEADER: u32 = 16;
     FLAG_KEPT: u32 = 1;
+    /// It is not known to end in the next step, and so counts against the capacity.
+    FLAG_LASTING: u32 = 2;
 
     OWNS_COLOR: u32 = 1;
     OWNS_OPACITY: u32 = 2;

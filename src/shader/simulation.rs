@@ -2,6 +2,7 @@
 
 use glam::{Vec4, vec4};
 
+use super::abi::FLAG_LASTING;
 use super::data::Data;
 use super::link::{Linker, Workshop};
 use super::names::{Moment, as_row};
@@ -14,6 +15,11 @@ use crate::effect::*;
 
 /// Marks below this bit say what `update` owns. Those above say which conditions held.
 const FIRST_CONDITION_MARK: usize = 8;
+/// Substeps a second at which a heap of balls ten deep is pressed by a few millimetres.
+const CONTACT_RATE: f64 = 300.0;
+/// The radians of its quickest swing that a chain may go through in a substep. Past 1.6 it is unstable.
+const CHAIN_RADIANS: f64 = 1.2;
+const MOST_SUBSTEPS: f64 = 32.0;
 
 #[derive(Clone, Debug)]
 pub struct SimulationShader {
@@ -25,7 +31,22 @@ pub struct SimulationShader {
     pub reach: Vec4,
     /// Whether particles look each other up by id.
     pub linked: bool,
-    pub sets_age: bool,
+    /// Whether no particle outlives its `life_time`, unless a closure sets its age.
+    pub mortal: bool,
+    /// The parts into which its motion cuts a step, if it has contacts or a chain.
+    pub substeps: Option<u32>,
+}
+
+fn substeps(emitter: &Emitter, dt: f64) -> Option<u32> {
+    let lightest = emitter.props.extent(Prop::Mass).map_or(1.0, |[low, _]| f64::from(low.x));
+    let stiffness = emitter.forces.iter().filter_map(|force| match force.law {
+        ForceLaw::Builtin { second, .. } if force.name() == "chain" => Some(f64::from(second.abs())),
+        _ => None,
+    });
+    let chain = stiffness.reduce(|a, b| a + b).map(|k| 2.0 * (k / lightest).sqrt() / CHAIN_RADIANS);
+    let rate =
+        chain.into_iter().chain(emitter.props.has(Prop::CollideSelf).then_some(CONTACT_RATE)).reduce(f64::max)?;
+    Some(whole_above(rate * dt).clamp(1.0, MOST_SUBSTEPS) as u32)
 }
 
 impl Workshop<'_> {
@@ -67,6 +88,8 @@ impl Workshop<'_> {
                 .at(&emitter.spawn_on[0].span)
                 .hint("use `burst` or `spawn_rate` here, or leave `other` out"));
         }
+        let mortal = props.flag(Prop::Aging) && props.flag(Prop::Reap) && !linker.writes.contains("age");
+        let substeps = substeps(emitter, dt);
         let node = &effect.nodes[emitter.node].props;
         switches!(
             linker.recipe,
@@ -74,6 +97,9 @@ impl Workshop<'_> {
             REAP = props.flag(Prop::Reap),
             SPEED_LIMITED = limited,
             CROWDED = reach.max_element() > 0.0,
+            FLOCKS = reach.truncate().max_element() > 0.0,
+            SUBSTEPPED = substeps.is_some(),
+            ENDS_ON_TIME = mortal && !matches!(emitter.update, Some(Update::Closure(..))),
             COLLIDES_SELF = props.has(Prop::CollideSelf),
             COLLIDES = !emitter.colliders.is_empty(),
             DISTANCE_COLLIDER = emitter.colliders.iter().any(|collider| matches!(collider, Collider::Distance(_))),
@@ -85,15 +111,9 @@ impl Workshop<'_> {
         );
         let data = linker.finish_data(output);
         let linked = linker.uses_other || emitter.forces.iter().any(|force| force.name() == "chain");
-        let (sets_age, recipe) = (linker.writes.contains("age"), linker.recipe);
-        Ok(SimulationShader {
-            shader: self.shaders.get(Template::Simulate, recipe)?,
-            data,
-            flag_bits,
-            reach,
-            linked,
-            sets_age,
-        })
+        let recipe = linker.recipe;
+        let shader = self.shaders.get(Template::Simulate, recipe)?;
+        Ok(SimulationShader { shader, data, flag_bits, reach, linked, mortal, substeps })
     }
 }
 
@@ -137,8 +157,7 @@ impl Linker<'_, '_> {
 
     fn link_raises(&mut self, emitter: &Emitter, dt: f64) -> Result<Vec<std::ops::Range<u32>>, Diagnostic> {
         let mut flag_bits = Vec::new();
-        // The lowest bit says whether the particle is kept.
-        let mut bit = 1;
+        let mut bit = FLAG_LASTING.ilog2() + 1;
         for (index, raise) in emitter.raises.iter().enumerate() {
             let interval = if let Trigger::Interval { seconds } = raise.trigger { seconds } else { f64::INFINITY };
             // A particle's first step is up to twice as long as the others.
@@ -156,7 +175,7 @@ impl Linker<'_, '_> {
                 Trigger::Birth => format!("flag_if({row}u, newborn)"),
                 Trigger::Death => format!("flag_if({row}u, died)"),
                 Trigger::Collision => format!("flag_if({row}u, collided)"),
-                Trigger::Interval { .. } => format!("interval_flags({row}u, seconds)"),
+                Trigger::Interval { .. } => format!("interval_flags({row}u)"),
                 Trigger::Condition(snippet) => {
                     let Some(_) = self.snippet(snippet, &format!("condition{index}"), Gives::Flag, Moment::Step) else {
                         continue;

@@ -41,8 +41,14 @@ pub enum Template {
 
 impl Template {
     fn parts(self) -> &'static [&'static str] {
-        const SIMULATE: &str =
-            files!("simulate/step", "simulate/forces", "simulate/crowd", "simulate/collide", "simulate/raise");
+        const SIMULATE: &str = files!(
+            "simulate/step",
+            "simulate/travel",
+            "simulate/forces",
+            "simulate/crowd",
+            "simulate/collide",
+            "simulate/raise"
+        );
         match self {
             Self::Simulate => &[BASE, VALUES, PARTICLE, SIMULATE],
             Self::Look => &[BASE, VALUES, PARTICLE, SPRITE, LOOK, files!("look/no_splat")],

@@ -36,3 +36,5 @@ mod panels;
 mod drawing;
 mod formula;
 mod window;
+
+mod simulation;

@@ -5,6 +5,7 @@ mod pool;
 mod scripted;
 mod step;
 
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use glam::{Vec3, Vec4};
@@ -27,6 +28,9 @@ const SEEK_SECONDS: f64 = 1.0;
 const CHECKPOINT_SECONDS: f64 = 1.0;
 /// The fewest slots of a pool whose need is only guessed.
 const GUESSED_SLOTS: u64 = 1_024;
+/// Under a deadline, steps of no more slots than this are queued before the time is looked at.
+const QUEUED_SLOTS: u64 = 1 << 16;
+const DROPPED: Range<u64> = POOL_DROPPED as u64 * 4..POOL_DROPPED as u64 * 4 + 4;
 
 /// The first step that ends at or after a time.
 pub fn step_at(seconds: f64, step_rate: f64) -> i64 {
@@ -46,8 +50,12 @@ pub struct Run {
     /// Whether a replay of a window turned out to depend on more of the past.
     needs_whole_past: bool,
     set_age: bool,
-    /// Whether the particles were made under rules that have since been edited.
-    edited: bool,
+    /// The room that each member had in the last step.
+    rooms: Vec<u64>,
+    /// If particles were made under rules that have since been edited, the most room that those rules gave.
+    inherited_rooms: Option<Vec<u64>>,
+    /// Every step taken, replays included.
+    pub steps_taken: u64,
     /// The members that a fault has stopped.
     halted: Vec<usize>,
     checkpoints: Checkpoints,
@@ -66,19 +74,21 @@ impl Run {
                         .position(|member| old_program.effect.emitters[*member].name.name == *name)?;
                     Some((family, run, place))
                 })?;
-            let pool = run
-                .pools
-                .get(place)
-                .filter(|_| old_family.step_rate == family.step_rate && run.step >= run.exact_from)?;
+            let pool = run.pools.get(place).filter(|_| {
+                old_family.step_rate == family.step_rate && run.step >= run.exact_from && !run.halted.contains(&place)
+            })?;
             let shape = PoolShape::new(cx.program, family, index).holding(pool.shape.slots);
             let copy = (shape.record == pool.shape.record).then(|| pool.copy(cx.commands, shape).ok()).flatten()?;
-            Some((run.step, copy))
+            cx.commands.add(Command::Zero(copy.words.clone(), DROPPED));
+            let inherited = run.inherited_rooms.as_ref().map_or(0, |rooms| rooms[place]);
+            Some((run.step, copy, run.rooms.get(place).map_or(inherited, |room| inherited.max(*room))))
         };
-        let kept: Option<Vec<(i64, Pool)>> = family.members.iter().map(|index| old_pool(*index)).collect();
+        let kept: Option<Vec<(i64, Pool, u64)>> = family.members.iter().map(|index| old_pool(*index)).collect();
         match kept {
-            Some(kept) if kept.iter().all(|(step, _)| *step == kept[0].0) => {
-                let (step, pools) = (kept[0].0, kept.into_iter().map(|(_, pool)| pool).collect());
-                Self { pools, step, began: step, exact_from: step, edited: true, ..Self::default() }
+            Some(kept) if kept.iter().all(|(step, ..)| *step == kept[0].0) => {
+                let step = kept[0].0;
+                let (pools, rooms) = kept.into_iter().map(|(_, pool, room)| (pool, room)).unzip();
+                Self { pools, step, began: step, exact_from: step, inherited_rooms: Some(rooms), ..Self::default() }
             }
             _ => Self::default(),
         }
@@ -108,9 +118,13 @@ impl Run {
     /// Steps to the end of the step in which a time lies. Gives the share done if the deadline came first.
     pub fn reach(&mut self, cx: &mut Context, family: &Family, seconds: f64, deadline: Option<Instant>) -> Option<f32> {
         let target = step_at(seconds, family.step_rate);
+        // A closure that has failed is not tried again until an edit or a seek back.
+        if self.halted.len() == family.members.len() && target >= self.step {
+            return None;
+        }
         self.choose_start(cx, family, target);
         let keeps_checkpoints = deadline.is_some() || self.window(family).is_none();
-        let (mut batch, mut queued, mut since) = (4, 0, Instant::now());
+        let (mut batch, mut queued, mut since) = (1, 0, Instant::now());
         while self.step < target && self.halted.len() < family.members.len() {
             self.take_step(cx, family);
             if self.step == self.exact_from && !self.window_held(cx, family) {
@@ -119,13 +133,15 @@ impl Run {
                 self.choose_start(cx, family, target);
             }
             let every = (CHECKPOINT_SECONDS * family.step_rate).ceil() as i64;
-            if keeps_checkpoints && !self.edited && self.step >= self.exact_from && self.step % every == 0 {
+            let exact = self.inherited_rooms.is_none() && self.halted.is_empty() && self.step >= self.exact_from;
+            if keeps_checkpoints && exact && self.step % every == 0 {
                 let cap = limits::CHECKPOINT_BYTES / cx.program.families.len() as u64;
                 self.checkpoints.keep(cx.commands, self.step, &self.pools, cap);
             }
             queued += 1;
             let late = || deadline.is_some_and(|deadline| Instant::now() > deadline);
-            if self.step < target && (queued >= batch || late()) {
+            let heavy = deadline.is_some() && queued * self.rooms.iter().sum::<u64>() > QUEUED_SLOTS;
+            if self.step < target && (queued >= batch || heavy || late()) {
                 cx.commands.end_frame();
                 cx.commands.gpu.wait();
                 if late() {
@@ -150,16 +166,16 @@ impl Run {
     }
 
     fn window_held(&self, cx: &mut Context, family: &Family) -> bool {
-        let at = u64::from(POOL_DROPPED) * 4;
-        let dropped = |pool: &Pool| cx.commands.read::<u32>(&pool.words, at..at + 4)[0] > 0;
+        let dropped = |pool: &Pool| cx.commands.read::<u32>(&pool.words, DROPPED)[0] > 0;
         !matches!(family.replay, Replay::CheckedWindow { .. }) || !(self.set_age || self.pools.iter().any(dropped))
     }
 
     /// Keeps the present state, or replaces it with the one from which the target is reached soonest.
     fn choose_start(&mut self, cx: &mut Context, family: &Family, target: i64) {
         let leap = (target - self.step) as f64 / family.step_rate;
+        let edited = self.inherited_rooms.is_some();
         let usable =
-            !self.pools.is_empty() && target >= self.step.max(self.exact_from) && !(self.edited && leap > SEEK_SECONDS);
+            !self.pools.is_empty() && target >= self.step.max(self.exact_from) && !(edited && leap > SEEK_SECONDS);
         if usable && leap <= SEEK_SECONDS {
             return;
         }
@@ -178,14 +194,15 @@ impl Run {
             (None, Some(start)) => (start, target),
             (None, None) => (first, first),
         };
-        (self.began, self.edited, self.set_age) = (self.step, false, false);
+        (self.began, self.inherited_rooms, self.set_age) = (self.step, None, false);
         self.pools = restored.unwrap_or_default();
         self.halted.clear();
     }
 
     fn take_step(&mut self, cx: &mut Context, family: &Family) {
-        self.step += 1;
+        (self.step, self.steps_taken) = (self.step + 1, self.steps_taken + 1);
         let seconds = self.step as f64 / family.step_rate;
+        self.rooms = (0..family.members.len()).map(|place| room_at(cx, family, place, seconds)).collect();
         let rooms: Vec<u64> =
             (0..family.members.len()).map(|place| self.make_room(cx, family, place, seconds)).collect();
         if self.pools.len() < rooms.len() {
@@ -207,35 +224,46 @@ impl Run {
         Stepper { family, pools: &self.pools, place, step: self.step, room }.step(cx)?;
         if let Some(Update::Closure(closure, _)) = &cx.emitter(family.members[place]).update {
             let seconds = self.step as f64 / family.step_rate;
-            self.set_age |= scripted::run(cx.commands, &self.pools[place], closure.as_ref(), seconds, family.dt())?;
+            self.set_age |= scripted::run(cx.commands, &mut self.pools[place], closure.as_ref(), seconds, family.dt())?;
         }
         Ok(())
     }
 
-    /// Grows a pool to hold all that may be alive at a time, and gives that number.
+    /// Grows a pool to hold all that may be listed after the step that ends at a time, and gives the room for births.
     fn make_room(&mut self, cx: &mut Context, family: &Family, place: usize, seconds: f64) -> u64 {
-        let index = family.members[place];
-        let held = self.pools.get(place).map(|pool| pool.shape);
-        let shape = held.unwrap_or_else(|| PoolShape::new(cx.program, family, index));
-        let room = room_at(cx, family, place, seconds).min(shape.most_slots());
-        if held.is_some() && shape.slots >= room || self.pools.len() < place {
+        let (index, held) = (family.members[place], self.pools.get(place));
+        let shape = held.map_or_else(|| PoolShape::new(cx.program, family, index), |pool| pool.shape);
+        let (emitter, most) = (cx.emitter(index), family.rooms[place].ceiling.min(shape.most_slots()));
+        // Particles from before an edit live beside the new ones for a while.
+        let (own, inherited) = (self.rooms[place], self.inherited_rooms.as_ref().map_or(0, |rooms| rooms[place]));
+        let room = (own.max(inherited) + own.min(inherited).min(limits::ENDLESS_CAPACITY)).min(most);
+        let need = match emitter.update {
+            Some(Update::Closure(..)) => {
+                let due = cx.timeline.count(index, (self.step - 1) as f64 / family.step_rate, seconds);
+                room.min(held.map_or(0, |pool| pool.listed).saturating_add(due))
+            }
+            _ => room,
+        };
+        if held.is_some() && shape.slots >= need || self.pools.len() < place {
             return room;
         }
         // A steady rate's need is known from the start, give or take the steps that the dead stay listed for.
-        let steady = cx.emitter(index).foreseen_particles() as f64
-            * (1.0 + 5.0 * family.dt() / cx.emitter(index).span_seconds());
-        let slots = if steady as u64 >= room { steady as u64 + 2 } else { room + room / 2 };
-        let shape = shape.holding(slots.min(family.rooms[place].ceiling).min(shape.most_slots()).max(room).max(1));
-        let grown = match self.pools.get(place) {
-            Some(pool) => pool.copy(cx.commands, shape),
-            None => Pool::new(&cx.commands.gpu, shape),
+        let listed_dead = emitter.pool().map_or(0.0, |(slots, period)| slots as f64 / period * 5.0 * family.dt());
+        let steady = emitter.foreseen_particles() + listed_dead as u64 + 2;
+        let ample = if steady >= need { steady } else { need + need / 2 };
+        let mut grow = |slots: u64| match held {
+            Some(pool) => pool.copy(cx.commands, shape.holding(slots)),
+            None => Pool::new(&cx.commands.gpu, shape.holding(slots)),
         };
-        match grown {
+        match grow(ample.min(most)).or_else(|_| grow(need.max(1))) {
             Ok(pool) if held.is_some() => self.pools[place] = pool,
             Ok(pool) => self.pools.push(pool),
-            Err(fault) => cx.note(index, fault),
+            Err(fault) => {
+                cx.note(index, fault);
+                return shape.slots.min(room);
+            }
         }
-        room.min(self.pools.get(place).map_or(0, |pool| pool.shape.slots))
+        room
     }
 
     /// The forces on a particle, in the order of its emitter's.

@@ -9,6 +9,7 @@ use crate::gpu::order::{pick_words, sort_words};
 use crate::gpu::store::{ROW, Store};
 use crate::shader::abi::{BANK_ROWS, Job, POOL_HEADER};
 use crate::shader::rows::RecordLayout;
+use crate::shader::simulation::SimulationShader;
 
 /// All that decides the sizes of a pool's buffers and what their words mean.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,7 +20,8 @@ pub struct PoolShape {
     history_seconds: f32,
     /// The fewest births that an event in its inbox causes, and the number of raises that post there.
     heard: Option<(u64, u64)>,
-    pub copies_crowd: bool,
+    /// The copies of each particle's state that others read. Substeps go to and fro between two.
+    pub crowd_copies: u64,
     pub on_grid: bool,
 }
 
@@ -43,14 +45,15 @@ impl PoolShape {
             family.links.iter().filter(|link| link.2 == index).map(|link| emitters[link.0].raises[link.1].count.max(1));
         let heard = counts.clone().min().map(|fewest| (fewest.into(), counts.count() as u64));
         let on_grid = plan.simulation.as_ref().is_some_and(|simulation| simulation.reach.max_element() > 0.0);
-        let copies_crowd = on_grid || plan.simulation.as_ref().is_some_and(|simulation| simulation.linked);
+        let copies = |it: &SimulationShader| u64::from(on_grid || it.linked) + u64::from(it.substeps.is_some());
+        let crowd_copies = plan.simulation.as_ref().map_or(0, copies);
         Self {
             slots: 0,
             record: plan.record,
             history_rows,
             history_seconds: spacing.min(1e9) as f32,
             heard,
-            copies_crowd,
+            crowd_copies,
             on_grid,
         }
     }
@@ -90,7 +93,7 @@ impl PoolShape {
             records.saturating_sub(BANK_ROWS.into()) * ROW,
             self.slots * u64::from(self.history_rows) * ROW,
             (1 + self.inbox_entries() * u64::from(self.record.inbox_rows())) * ROW,
-            if self.copies_crowd { 2 * self.slots * ROW } else { 0 },
+            self.crowd_copies * 2 * self.slots * ROW,
         ]
     }
 
@@ -106,6 +109,8 @@ pub fn cell_bits(particles: u64) -> u32 {
 
 pub struct Pool {
     pub shape: PoolShape,
+    /// How many slots are in use, if it is scripted. Only the GPU knows that of the others.
+    pub listed: u64,
     pub words: Store,
     pub records: Store,
     more_records: Store,
@@ -120,6 +125,7 @@ impl Pool {
         let [words, records, more_records, history, inbox, crowd] = shape.bytes().map(|bytes| Store::new(gpu, bytes));
         Ok(Self {
             shape,
+            listed: 0,
             words: words?,
             records: records?,
             more_records: more_records?,
@@ -135,7 +141,7 @@ impl Pool {
 
     /// A pool of the same particles, with the same records and at least as many slots.
     pub fn copy(&self, commands: &mut Commands, shape: PoolShape) -> Result<Self, Diagnostic> {
-        let copy = Self::new(&commands.gpu, shape)?;
+        let copy = Self { listed: self.listed, ..Self::new(&commands.gpu, shape)? };
         let (flags_at, slots) = (u64::from(self.shape.flags_at()) * 4, self.shape.slots * 4);
         commands.copy(&self.words, 0..flags_at, &copy.words, 0);
         commands.copy(&self.words, flags_at..flags_at + slots, &copy.words, u64::from(shape.flags_at()) * 4);

@@ -66,7 +66,7 @@ fn write(record: &mut [Vec4], layout: &RecordLayout, now: &ScriptedParticle, dt:
 /// Gives whether the closure set an age.
 pub fn run(
     commands: &mut Commands,
-    pool: &Pool,
+    pool: &mut Pool,
     closure: &dyn Step,
     seconds: f64,
     dt: f64,
@@ -78,11 +78,19 @@ pub fn run(
     let mut rows: Vec<Vec4> = read_staged(&commands.gpu, &staged);
     let mut records: Vec<&mut [Vec4]> = rows.chunks_exact_mut(layout.rows as usize).collect();
 
+    pool.listed = words[POOL_LISTED as usize].into();
     let listed = (0..words[POOL_LISTED as usize]).map(|place| (words[(POOL_HEADER + place) as usize] ^ place) as usize);
     let lives = |slot: &usize| records[*slot][2].w * (dt as f32) < records[*slot][layout.state as usize].y * ALMOST_ONE;
     let slots: Vec<usize> = listed.filter(lives).collect();
     let mut particles: Vec<_> = slots.iter().map(|slot| read(records[*slot], layout)).collect();
-    closure.run(&mut particles, seconds, dt)?;
+    // A newborn has lived through only a part of this step.
+    let part = |slot: &usize| records[*slot][2].w.min(1.0);
+    let mut waiting = particles.as_mut_slice();
+    for alike in slots.chunk_by(|a, b| part(a) == part(b)) {
+        let (these, rest) = waiting.split_at_mut(alike.len());
+        closure.run(these, seconds, dt * f64::from(part(&alike[0])))?;
+        waiting = rest;
+    }
     let mut set_age = false;
     for (slot, particle) in slots.iter().zip(&particles) {
         set_age |= particle.age != records[*slot][layout.state as usize].x;

@@ -1,9 +1,11 @@
 //! The commands of one fixed step of a family.
 
+use glam::Mat4;
+
 use super::pool::{Pool, cell_bits};
 use crate::compile::{Family, Program};
 use crate::diagnostic::Diagnostic;
-use crate::effect::Trigger;
+use crate::effect::{Prop, Trigger};
 use crate::gpu::Gpu;
 use crate::gpu::bindings::Group;
 use crate::gpu::commands::{Command, Inputs, Threads};
@@ -21,7 +23,12 @@ pub fn prepare(gpu: &Gpu, program: &Program) {
     for (emitter, plan) in program.effect.emitters.iter().zip(&program.emitters) {
         let Some(simulation) = &plan.simulation else { continue };
         let (on_grid, raises) = (simulation.reach.max_element() > 0.0, !emitter.raises.is_empty());
-        let own = [("step_particles", true), ("raise", raises), ("copy_crowd", on_grid || simulation.linked)];
+        let own = [
+            ("step_particles", true),
+            ("raise", raises),
+            ("copy_crowd", on_grid || simulation.linked),
+            ("substep", simulation.substeps.is_some()),
+        ];
         own.into_iter().filter(|(_, used)| *used).for_each(|(entry, _)| drop(kernel(gpu, simulation, entry)));
         let ordering = PICK_KERNELS.into_iter().chain(["rank", "find_starts"].into_iter().filter(|_| on_grid));
         ordering.for_each(|entry| drop(order::kernel(gpu, Template::Order, entry)));
@@ -76,6 +83,7 @@ impl Stepper<'_> {
             carry: cx.carry(self.index(), self.seconds(1), self.seconds(0)),
             dt: dt as f32,
             step: self.step as u32,
+            substeps: 1,
             linger_seconds: emitter.trail_seconds() as f32,
             keys_at: shape.flags_at(),
             list_at: self.pick(0, 0).list_at(),
@@ -112,17 +120,27 @@ impl Stepper<'_> {
         Threads::Ordered(cx.commands.tally("plan", &self.pool().words, None, all))
     }
 
-    /// Copies the particles' state for others to read, and sorts them into grid cells.
-    fn gather_crowd(&self, cx: &mut Context, job: &mut Job, data: u32) {
-        let pool = self.pool();
-        if pool.shape.copies_crowd {
-            let threads = self.each_listed(cx);
-            self.dispatch(cx, "copy_crowd", (*job, data), &pool.inbox, threads);
-        }
+    /// Copies the particles' state for others to read, and sorts them into grid cells. Gives a thread for each.
+    fn gather_crowd(&self, cx: &mut Context, job: &mut Job, data: u32) -> Threads {
+        let (pool, threads) = (self.pool(), self.each_listed(cx));
+        self.dispatch(cx, "copy_crowd", (*job, data), &pool.inbox, threads.clone());
         if pool.shape.on_grid {
             let sorted = cx.commands.sort(&pool.words, self.listed(), job.cell_keys_at, cell_bits(self.room));
             cx.commands.find_starts(&pool.words, self.listed(), &sorted, job.cell_mask + 1, job.cell_starts_at);
             job.cell_list_at = sorted.list_at;
+        }
+        threads
+    }
+
+    /// Leaves the job with the halves of the crowd that the last substep read and wrote.
+    fn take_substeps(&self, cx: &mut Context, job: &mut Job, simulation: &SimulationShader, threads: Threads) {
+        let Some(substeps) = simulation.substeps else { return };
+        let (half, seconds) = (2 * self.pool().shape.slots as u32, self.family.dt() / f64::from(substeps));
+        for repeat in 0..substeps {
+            (job.crowd_at, job.next_crowd_at) = if repeat % 2 == 0 { (0, half) } else { (half, 0) };
+            let end = self.seconds(0) - f64::from(substeps - 1 - repeat) * seconds;
+            let data = cx.push_data(&simulation.data, end, seconds);
+            self.dispatch(cx, "substep", (Job { substeps, repeat, ..*job }, data), &self.pool().inbox, threads.clone());
         }
     }
 
@@ -132,10 +150,19 @@ impl Stepper<'_> {
         cx.commands.add(Command::Owner(Some(index)));
         let (mut job, data) = self.job(cx, simulation);
         cx.add_births(&mut job, index, self.seconds(1), self.seconds(0), self.room)?;
-        self.gather_crowd(cx, &mut job, data);
+        if pool.shape.crowd_copies > 0 {
+            let threads = self.gather_crowd(cx, &mut job, data);
+            self.take_substeps(cx, &mut job, simulation, threads);
+        }
+        let props = &cx.emitter(index).props;
+        let capacity = props.has(Prop::Capacity).then(|| props.number(Prop::Capacity) as u32);
+        if capacity.is_some() {
+            cx.commands.pick(&pool.words, &self.pick(FLAG_LASTING.ilog2(), POOL_LASTING));
+        }
         cx.commands.pick(&pool.words, &self.pick(FLAG_KEPT.ilog2(), POOL_KEPT));
         let due = cx.timeline.count(index, self.seconds(1), self.seconds(0)).min(1 << 30) as u32;
-        let births = Tally { each: due, most: self.room as u32, ..Default::default() };
+        let births =
+            Tally { each: due, most: self.room as u32, first: capacity.unwrap_or(u32::MAX), ..Default::default() };
         let orders = cx.commands.tally("admit", &pool.words, Some(&pool.inbox), births);
         self.dispatch(cx, "step_particles", (job, data), &pool.inbox, Threads::Ordered(orders));
         for &(_, raise, child) in self.family.links.iter().filter(|link| link.0 == index) {
@@ -175,8 +202,11 @@ impl Stepper<'_> {
     /// Writes each force on one particle into a row of `rows`.
     pub fn explain(&self, cx: &mut Context, id: u32, rows: &wgpu::Buffer) {
         let Some(simulation) = &cx.program.emitters[self.index()].simulation else { return };
-        let (mut job, data) = self.job(cx, simulation);
-        self.gather_crowd(cx, &mut job, data);
+        let (job, data) = self.job(cx, simulation);
+        let mut job = Job { carry: Mat4::IDENTITY, substeps: simulation.substeps.unwrap_or(1), ..job };
+        if self.pool().shape.crowd_copies > 0 {
+            self.gather_crowd(cx, &mut job, data);
+        }
         for repeat in 0..cx.emitter(self.index()).forces.len() as u32 {
             let threads = self.each_listed(cx);
             self.dispatch(cx, "explain_force", (Job { wanted: id, repeat, ..job }, data), rows, threads);
