@@ -88,7 +88,7 @@ fn develop(compiler: &mut Compiler, context: &Context, gpu: &Gpu, order: &Order)
     let program = compiler.compile(&files, &order.path, &Arc::default()).program?;
     let title = program.effect.scene.text(Prop::Title).map(str::to_owned);
     let shot = Shot { transparent: order.transparent, ..Shot::new(SECONDS, order.size) };
-    let picture = Player::new(gpu, program).ok()?.picture(&shot);
+    let picture = Player::new(gpu, program).ok()?.still(&shot);
     let image = ColorImage::from_rgba_unmultiplied(order.size.map(|side| side as usize), &picture);
     Some(Print { texture: context.load_texture("print", image, TextureOptions::LINEAR), title })
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use egui::epaint::ImageDelta;
 use egui_wgpu::{Renderer, RendererOptions, ScreenDescriptor};
-use wgpu::{CurrentSurfaceTexture, TextureFormat};
+use wgpu::{CurrentSurfaceTexture, TextureFormat, TextureUsages};
 use winit::window::Window;
 
 use crate::diagnostic::Diagnostic;
@@ -30,9 +30,11 @@ impl Screen {
             || Diagnostic::error("the graphics driver cannot draw into a window").hint("`sparkloom render` needs none");
         let surface = surface.ok_or_else(unfit)?;
         let is_plain = |format: &TextureFormat| matches!(format, TextureFormat::Bgra8Unorm | TextureFormat::Rgba8Unorm);
-        let format = surface.get_capabilities(&gpu.adapter).formats.into_iter().find(is_plain).ok_or_else(unfit)?;
+        let offered = surface.get_capabilities(&gpu.adapter);
+        let format = offered.formats.into_iter().find(is_plain).ok_or_else(unfit)?;
         let configuration = wgpu::SurfaceConfiguration {
             format,
+            usage: TextureUsages::RENDER_ATTACHMENT | offered.usages & TextureUsages::COPY_DST,
             present_mode: wgpu::PresentMode::AutoVsync,
             desired_maximum_frame_latency: 1,
             ..surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(unfit)?

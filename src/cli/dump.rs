@@ -28,7 +28,7 @@ pub fn run(call: &Dump) -> Outcome {
         answer(|out| samples.iter().try_for_each(|sample| write_line(out, &opening, sample, call.trails)))?;
     }
     // Only a drawn frame counts dropped births and capped loops.
-    player.picture(&Shot { size: [1, 1], share_drawn: 0.0, ..shot });
+    player.picture(&Shot { size: [1, 1], share_drawn: 0.0, fast_paths: false, ..shot });
     stage.review(&mut player)
 }
 

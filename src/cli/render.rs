@@ -98,7 +98,7 @@ impl<'a> Job<'a> {
         match self.film {
             Some((_, frames)) => self.film(stage, &mut player, frames)?,
             None => {
-                let picture = player.picture(&self.shot(0.0));
+                let picture = player.still(&self.shot(0.0));
                 stage.review(&mut player)?;
                 interrupt::whole(|| save_png(output, &picture))?;
             }
