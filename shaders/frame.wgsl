@@ -1,14 +1,33 @@
 // What every shader knows: the camera, the task in hand, and small geometry and colour functions.
 
-@group(0) @binding(0) var<uniform> view: View;
-@group(0) @binding(1) var<uniform> job: Job;
+@group(0) @binding(0) var<uniform> bound_view: View;
+@group(0) @binding(1) var<uniform> bound_job: Job;
 // Property values, snippet numbers and node places. `Data` lays it out.
 @group(0) @binding(2) var<uniform> data: array<vec4f, DATA_ROWS>;
 // Rows that the CPU works out for each frame: volleys and ribbon courses.
 @group(0) @binding(3) var<storage, read> table: array<vec4u>;
 @group(0) @binding(4) var<storage, read_write> status: array<atomic<u32>>;
 
-fn thread(at: vec3u) -> u32 {
+var<private> view: View;
+var<private> job: Job;
+// False, but the driver cannot know it.
+var<private> never: bool;
+
+// Every entry point starts here, for two habits of Mesa's software driver. It reads a uniform once for each lane unless
+// the read is outside all branches. And it may compile a shader again at every use, with the uniforms that its branches
+// test written in, unless they seem to vary.
+fn take_uniforms(impossible: bool) {
+    never = impossible;
+    view = bound_view;
+    job = bound_job;
+    if never {
+        view = View();
+        job = Job();
+    }
+}
+
+fn start_thread(at: vec3u) -> u32 {
+    take_uniforms(at.z > 0u);
     return at.y * GROUPS_ACROSS * GROUP + at.x;
 }
 

@@ -8,6 +8,7 @@ struct Varyings {
 
 @vertex
 fn vertex(@builtin(vertex_index) number: u32) -> Varyings {
+    take_uniforms(number == NOWHERE);
     let line = i32(number / 4u) - i32(GRID_METRES);
     let place = vec2f(f32(line), (2.0 * f32(number & 1u) - 1.0) * f32(GRID_METRES));
     let turned_place = select(place, place.yx, (number & 2u) != 0u);
@@ -17,6 +18,7 @@ fn vertex(@builtin(vertex_index) number: u32) -> Varyings {
 
 @fragment
 fn grid(varyings: Varyings) -> @location(0) vec4f {
+    take_uniforms(varyings.clip.x < 0.0);
     let fade = saturate(1.0 - length(varyings.place) / f32(GRID_METRES));
     let dark_ink = view.ink.r < 0.5;
     return vec4f(view.ink, 1.0) * varyings.strength * fade * fade * select(1.0, 5.0, dark_ink || SRGB_BLENDING);

@@ -9,6 +9,7 @@ struct Varyings {
 
 @vertex
 fn vertex(@builtin(vertex_index) number: u32) -> Varyings {
+    take_uniforms(number == NOWHERE);
     let index = number / 4u;
     var sprite = read_sprite(index);
     let corner = corner_of(number);
@@ -31,6 +32,7 @@ fn vertex(@builtin(vertex_index) number: u32) -> Varyings {
 }
 
 fn fragment_of(varyings: Varyings) -> Fragment {
+    take_uniforms(varyings.clip.x < 0.0);
     let detail = detail_of(varyings);
     take_self(detail.index, 0.0);
     let normal = facing_eye(detail.normal, detail.position);

@@ -13,6 +13,7 @@ const SMOOTH_EDGES = KIND != KIND_TUBE && BLENDING != BLENDING_NONE;
 
 @vertex
 fn vertex(@builtin(vertex_index) number: u32, @builtin(instance_index) facet: u32) -> Varyings {
+    take_uniforms(number == NOWHERE);
     let index = number / 4u;
     let corner = corner_of(number);
     let newer_side = unpack(sprites[sprite_row(index) + 1u]).xyz;
@@ -45,6 +46,7 @@ fn vertex(@builtin(vertex_index) number: u32, @builtin(instance_index) facet: u3
 }
 
 fn fragment_of(varyings: Varyings) -> Fragment {
+    take_uniforms(varyings.clip.x < 0.0);
     let detail = detail_of(varyings);
     take_self(detail.index, varyings.place.w);
     let half_width = max(varyings.place.y, 1e-9);

@@ -24,6 +24,7 @@ fn displacement(rest: vec3f, normal: vec3f, uv: vec2f, tint: vec4f) -> vec3f {
 
 @vertex
 fn vertex(@location(0) place: vec3f, @location(1) normal: vec3f, @location(2) uv: vec2f, @builtin(instance_index) index: u32) -> Varyings {
+    take_uniforms(index == NOWHERE);
     let sprite = read_sprite(index);
     // The cofactors carry normals rightly under an uneven scale.
     let cofactors = mat3x3f(cross(sprite.y, sprite.z), cross(sprite.z, sprite.x), cross(sprite.x, sprite.y));
@@ -45,6 +46,7 @@ fn seen_normal(rightward: vec3f, downward: vec3f, otherwise: vec3f) -> vec3f {
 }
 
 fn fragment_of(varyings: Varyings) -> Fragment {
+    take_uniforms(varyings.clip.x < 0.0);
     take_self(varyings.index, 0.0);
     // The face itself says which side is seen: a smooth normal turns away before the outline does.
     let face = seen_normal(dpdx(varyings.position), dpdy(varyings.position), towards_eye(varyings.position));

@@ -10,6 +10,7 @@ struct Varyings {
 
 @vertex
 fn vertex(@builtin(vertex_index) number: u32) -> Varyings {
+    take_uniforms(number == NOWHERE);
     let sprite = read_sprite(number / 4u);
     let radius = length(sprite.x) / 2.0;
     let z = towards_eye(sprite.centre);
@@ -22,6 +23,7 @@ fn vertex(@builtin(vertex_index) number: u32) -> Varyings {
 }
 
 fn fragment_of(varyings: Varyings) -> Fragment {
+    take_uniforms(varyings.clip.x < 0.0);
     take_self(varyings.index, 0.0);
     let radius = varyings.centre_radius.w;
     let back = towards_eye(varyings.position);

@@ -10,6 +10,7 @@ fn marked(tile: vec2u, back: vec2u) -> bool {
 
 @vertex
 fn vertex(@builtin(vertex_index) number: u32) -> @builtin(position) vec4f {
+    take_uniforms(number == NOWHERE);
     let tile = vec2u(number / 4u % view.tiles_across, number / 4u / view.tiles_across);
     let touched = marked(tile, vec2u(0u, 0u)) || marked(tile, vec2u(1u, 0u)) || marked(tile, vec2u(0u, 1u)) || marked(tile, vec2u(1u, 1u));
     let corner = select(vec2u(), vec2u(number, number >> 1u) & vec2u(1u), touched);
@@ -20,6 +21,7 @@ fn vertex(@builtin(vertex_index) number: u32) -> @builtin(position) vec4f {
 // It clears the sums as it goes, which costs less than clearing all three words of every pixel.
 @fragment
 fn add_sums(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    take_uniforms(pixel.x < 0.0);
     let at = 3u * u32(i32(pixel.y) * i32(view.size.x) + i32(pixel.x));
     let sum = vec3u(sums[at], sums[at + 1u], sums[at + 2u]);
     if any(sum != vec3u()) {
@@ -32,6 +34,7 @@ fn add_sums(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
 
 @fragment
 fn add_packed_sums(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    take_uniforms(pixel.x < 0.0);
     let at = u32(i32(pixel.y) * i32(view.size.x) + i32(pixel.x));
     return vec4f(vec3f(vec3i(packed_fields(sums[at]))) / vec3f(PACKED_WHITE), 0.0);
 }

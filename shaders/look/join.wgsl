@@ -16,7 +16,7 @@ fn way_from(neighbour: u32, same_ribbon: bool, centre: vec3f) -> vec4f {
 
 @compute @workgroup_size(GROUP)
 fn join(@builtin(global_invocation_id) at: vec3u) {
-    let index = thread(at);
+    let index = start_thread(at);
     let count = sprites[0].x;
     if index >= count {
         return;

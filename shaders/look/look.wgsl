@@ -108,9 +108,10 @@ fn make_sprite(point: u32, metres: f32) -> Sprite {
 
 fn write_sprite(index: u32, sprite: Sprite) {
     let at = sprite_row(index);
+    let tint = pack_light(sprite.tint);
     sprites[at] = pack(sprite.centre, sprite.cell);
-    sprites[at + 1u] = vec4u(bitcast<vec3u>(sprite.x), pack2x16float(sprite.tint.rg));
-    sprites[at + 2u] = vec4u(bitcast<vec3u>(sprite.y), pack2x16float(sprite.tint.ba));
+    sprites[at + 1u] = vec4u(bitcast<vec3u>(sprite.x), tint.x);
+    sprites[at + 2u] = vec4u(bitcast<vec3u>(sprite.y), tint.y);
     if ROW_Z > 0u {
         sprites[at + ROW_Z] = pack(sprite.z, 0.0);
     }
@@ -156,9 +157,8 @@ fn look_at(place: u32) {
     let listed = select(entries, scratch[SCRATCH_LISTED], job.mode == MODE_PICKED);
     let count = select(listed * each, entries, keying);
     let index = job.first + place;
-    if index >= count || place >= job.most {
-        return;
-    }
+    // Spare threads work on like the others, and only write nothing: see `take_uniforms`.
+    let wanted = index < count && place < job.most;
     var entry = select(index / each, index, keying);
     if KIND == KIND_STRIP && !keying {
         entry = listed - 1u - entry;
@@ -180,6 +180,9 @@ fn look_at(place: u32) {
         offset_depth(&sprite, f32(entry) / f32(entries));
     }
     shows = shows && finite3(sprite.centre + sprite.x + sprite.y + sprite.cell);
+    if !wanted {
+        return;
+    }
     if job.census != 0u {
         take_census(sprite, shows, select(point, 0u, KIND == KIND_STRIP));
     }
@@ -210,5 +213,5 @@ fn look_at(place: u32) {
 
 @compute @workgroup_size(GROUP)
 fn look(@builtin(global_invocation_id) at: vec3u) {
-    look_at(thread(at));
+    look_at(start_thread(at));
 }

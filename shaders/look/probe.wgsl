@@ -12,10 +12,11 @@ fn write_sample(index: u32, shows: bool) {
 
 @compute @workgroup_size(GROUP)
 fn probe(@builtin(global_invocation_id) at: vec3u) {
-    let index = job.first + thread(at);
+    let place = start_thread(at);
+    let index = job.first + place;
     let points = select(1u, job.points, TRAIL && job.mode == PROBE_TRAILS);
     let profile = job.mode == PROBE_PROFILE;
-    if thread(at) >= job.most || (!profile && index >= particle_count() * points) {
+    if place >= job.most || (!profile && index >= particle_count() * points) {
         return;
     }
     var shows = take_item(select(index / points, 0u, profile), index % points);
@@ -33,7 +34,7 @@ fn probe(@builtin(global_invocation_id) at: vec3u) {
     if job.mode == PROBE_ONE && id != job.wanted {
         return;
     }
-    write_sample(select(thread(at), 0u, job.mode == PROBE_ONE), shows || profile);
+    write_sample(select(place, 0u, job.mode == PROBE_ONE), shows || profile);
     if job.mode == PROBE_ONE {
         sprites[4] = pack(launched.position, 0.0);
         sprites[5] = pack(launched.velocity, 0.0);

@@ -14,7 +14,7 @@ var<private> packs: bool;
 @compute @workgroup_size(GROUP)
 fn look_packed(@builtin(global_invocation_id) at: vec3u) {
     packs = true;
-    look_at(thread(at));
+    look_at(start_thread(at));
 }
 
 // Sums that stop at white still come out the same in any order. A pixel that is full is not written again.

@@ -20,12 +20,23 @@ fn sprite_row(index: u32) -> u32 {
     return 1u + index * SPRITE_ROWS;
 }
 
+// Four floats of 16 bits with no sign, from 2^-15 to 2^17. A software driver is slow at the built-in half floats.
+fn pack_light(light: vec4f) -> vec2u {
+    let bits = (bitcast<vec4u>(clamp(light, vec4f(bitcast<f32>(FAINTEST_BITS)), vec4f(6e4))) - FAINTEST_BITS + 0x800u) >> vec4u(12u);
+    return bits.xz | bits.yw << vec2u(16u);
+}
+
+fn unpack_light(words: vec2u) -> vec4f {
+    let bits = (words.xxyy >> vec4u(0u, 16u, 0u, 16u)) & vec4u(0xffffu);
+    return select(bitcast<vec4f>((bits << vec4u(12u)) + FAINTEST_BITS), vec4f(), bits == vec4u());
+}
+
 fn read_sprite(index: u32) -> Sprite {
     let at = sprite_row(index);
     let first = unpack(sprites[at]);
     let x = sprites[at + 1u];
     let y = sprites[at + 2u];
-    let tint = vec4f(unpack2x16float(x.w), unpack2x16float(y.w));
+    let tint = unpack_light(vec2u(x.w, y.w));
     var sprite = Sprite(first.xyz, first.w, unpack(x).xyz, unpack(y).xyz, vec3f(), tint, vec4f(1.0, 1.0, 0.0, 0.0));
     if ROW_Z > 0u {
         sprite.z = unpack(sprites[at + ROW_Z]).xyz;

@@ -33,11 +33,11 @@ fn set_attributes(rows: array<vec4f, ATTRIBUTES + 1u>) {
 }
 
 fn number(index: u32) -> f32 {
-    return data[index / 4u][index % 4u];
+    return fixed(index / 4u)[index % 4u];
 }
 
 fn node_place(row: u32) -> vec3f {
-    return data[row].xyz;
+    return fixed(row).xyz;
 }
 
 fn steady_random(site: u32) -> f32 {
@@ -53,16 +53,15 @@ fn random4(header: u32, key: u32) -> vec4f {
 
 // A property's header is three rows: its first range's start and span, then where its keys lie and their count.
 fn fixed(header: u32) -> vec4f {
-    return data[header];
+    return select(data[header], vec4f(), never);
 }
 
 fn word(header: u32) -> u32 {
-    return u32(data[header].x);
+    return u32(i32(fixed(header).x));
 }
 
-fn key_value(header: u32, key: u32) -> vec4f {
-    let keys = data[header + 2u];
-    var range = u32(keys.z) + 2u * key;
+fn key_value(header: u32, keys: vec4f, key: u32) -> vec4f {
+    var range = u32(i32(keys.z)) + 2u * key;
     if KEY_TABLES {
         let entry = data[u32(keys.x) + key];
         range = u32(entry.z) + 2u * u32(random4(header + 1u, key).x * entry.w);
@@ -73,15 +72,15 @@ fn key_value(header: u32, key: u32) -> vec4f {
 // A value that is drawn once for each particle.
 fn drawn(header: u32) -> vec4f {
     if KEY_TABLES {
-        return key_value(header, 0u);
+        return key_value(header, data[header + 2u], 0u);
     }
     return data[header] + data[header + 1u] * random4(header, 0u);
 }
 
-// A value that follows `p` through its keys.
-fn curve(header: u32) -> vec4f {
+// A value of so many lanes that follows `p` through its keys.
+fn curve(header: u32, lanes: u32) -> vec4f {
     let keys = data[header + 2u];
-    let last = u32(keys.y) - 1u;
+    let last = u32(i32(keys.y)) - 1u;
     let along = saturate(in_p) * (keys.y - 1.0);
     var key = u32(i32(along));
     var share = fract(along);
@@ -95,7 +94,19 @@ fn curve(header: u32) -> vec4f {
         let start = data[first + key].x;
         share = saturate((in_p - start) / max(data[first + min(key + 1u, last)].x - start, 1e-9));
     }
-    return mix(key_value(header, key), key_value(header, min(key + 1u, last)), share);
+    // A loop holds the code for one key, and a value with a single key goes round it once.
+    let next = min(key + 1u, last);
+    var value = vec4f();
+    var weight = 1.0;
+    loop {
+        value = select(vec4f(), mix(value, key_value(header, keys, key), weight), vec4u(0u, 1u, 2u, 3u) < vec4u(lanes));
+        continuing {
+            weight = share;
+            key++;
+            break if key > next;
+        }
+    }
+    return value;
 }
 
 fn enter(age: f32, time: f32) {

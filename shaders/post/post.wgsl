@@ -70,6 +70,7 @@ fn heat(count: f32) -> vec3f {
 
 @fragment
 fn resolve(varyings: Varyings) -> @location(0) vec4f {
+    take_uniforms(varyings.pixel.x < 0.0);
     let texel = textureLoad(source, vec2i(varyings.pixel.xy), 0);
     if OVERDRAW {
         return vec4f(heat(texel.r), 1.0);
@@ -98,6 +99,7 @@ fn luma(color: vec4f) -> f32 {
 // After Lottes' FXAA: blurs along an edge, whose direction comes from the four corners of the pixel.
 @fragment
 fn smooth_edges(varyings: Varyings) -> @location(0) vec4f {
+    take_uniforms(varyings.pixel.x < 0.0);
     let texel = 1.0 / view.size;
     let middle = textureLoad(source, vec2i(varyings.pixel.xy), 0);
     let other = texel * vec2f(0.5, -0.5);

@@ -48,7 +48,7 @@ fn read_crowd(row: u32) {
 
 @compute @workgroup_size(GROUP)
 fn copy_crowd(@builtin(global_invocation_id) at: vec3u) {
-    let place = thread(at);
+    let place = start_thread(at);
     if place == 0u {
         pool[POOL_CROWD] = pool[POOL_LISTED];
     }

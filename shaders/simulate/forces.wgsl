@@ -114,10 +114,11 @@ fn integrate(h: f32) {
 // Writes force number `job.repeat` on the particle `job.wanted`, for the inspector's arrows.
 @compute @workgroup_size(GROUP)
 fn explain_force(@builtin(global_invocation_id) at: vec3u) {
-    if thread(at) >= pool[POOL_LISTED] {
+    let place = start_thread(at);
+    if place >= pool[POOL_LISTED] {
         return;
     }
-    slot = slot_at(thread(at));
+    slot = slot_at(place);
     load_record();
     if id == job.wanted {
         enter(stepped_age, job.time);

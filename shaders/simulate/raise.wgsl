@@ -22,7 +22,7 @@ fn event_lag() -> f32 {
 // An entry is a row with its first birth's number, a hash for their ids and their age, then the event's rows.
 @compute @workgroup_size(GROUP)
 fn raise(@builtin(global_invocation_id) at: vec3u) {
-    let index = thread(at);
+    let index = start_thread(at);
     if index >= pool[POOL_RAISED] {
         return;
     }

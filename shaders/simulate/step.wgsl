@@ -133,7 +133,6 @@ fn turned_true(mark: u32, holds: bool) -> bool {
 fn live(seconds: f32) -> u32 {
     in_dt = seconds;
     enter(stepped_age, job.time - seconds);
-    launched = launch();
     if INTEGRATED {
         if newborn {
             stepped_position = moved(job.frame, posed(launched.position));
@@ -180,7 +179,7 @@ fn live(seconds: f32) -> u32 {
 // The survivors of the last step have been listed before the rest. Births take the places after them.
 @compute @workgroup_size(GROUP)
 fn step_particles(@builtin(global_invocation_id) at: vec3u) {
-    let place = thread(at);
+    let place = start_thread(at);
     if place < pool[POOL_BEFORE] {
         slot = pool[job.list_at + place];
         pool[POOL_HEADER + place] = slot ^ place;
@@ -197,6 +196,7 @@ fn step_particles(@builtin(global_invocation_id) at: vec3u) {
         resume_life();
     }
     elapsed = steps * job.dt;
+    launched = launch();
     var flags = 0u;
     if newborn || alive_at(elapsed_before) {
         flags = live(select(job.dt, elapsed, newborn));

@@ -52,7 +52,7 @@ fn travel(seconds: f32) {
 // Takes substep number `job.repeat`. The last one leaves its results by slot, since the list is about to change.
 @compute @workgroup_size(GROUP)
 fn substep(@builtin(global_invocation_id) at: vec3u) {
-    let place = thread(at);
+    let place = start_thread(at);
     if place >= pool[POOL_CROWD] {
         return;
     }

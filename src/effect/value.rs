@@ -25,6 +25,17 @@ pub enum Shape {
     Flag,
 }
 
+impl Shape {
+    pub fn lanes(self) -> usize {
+        match self {
+            Self::Number | Self::Flag => 1,
+            Self::Pair => 2,
+            Self::Vector | Self::Scale => 3,
+            Self::Color => 4,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Value {
     /// One value for the whole emitter or scene.

@@ -1,5 +1,6 @@
 //! Builds pipelines, and keeps them by their shader's text so that equal structures share one.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::Mutex;
@@ -120,8 +121,9 @@ impl Gpu {
 
     fn module(&self, shader: &Shader) -> wgpu::ShaderModule {
         self.pipelines.modules.get(shader.key, self.round(), |_| {
-            let descriptor =
-                wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl((*shader.text).into()) };
+            // An empty module lacks the entry point, which the pipeline then reports.
+            let source = wgpu::ShaderSource::Naga(Cow::Owned(shader.module().unwrap_or_default()));
+            let descriptor = wgpu::ShaderModuleDescriptor { label: None, source };
             let checks =
                 wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
             // SAFETY: the templates' loops all end, and the snippet pass gives every loop of a user's a budget.

@@ -150,9 +150,9 @@ pub struct RibbonMesh {
     pub ring: usize,
 }
 
-/// A half-precision float that is finite and not negative.
+/// One of the floats of `pack_light`.
 fn half(bits: u32) -> f32 {
-    f32::from_bits((bits & 0x7fff) << 13) * 2f32.powi(112)
+    if bits & 0xffff == 0 { 0.0 } else { f32::from_bits(((bits & 0xffff) << 12) + FAINTEST_BITS) }
 }
 
 impl RibbonMesh {

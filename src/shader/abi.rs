@@ -234,6 +234,8 @@ constants! {
     /// The integer that stands for white in a sum of light.
     LIGHT_UNIT: f32 = 65_536.0;
     FULL_LIGHT: u32 = 0x7fff_ffff;
+    /// The bits of 2^-15, up to which a packed light counts as none.
+    FAINTEST_BITS: u32 = 0x3800_0000;
     BRIGHTEST_SPLAT: f32 = 256.0;
 
     /// Places in the list after the last step, with those that died in it.

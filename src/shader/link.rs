@@ -28,6 +28,7 @@ pub struct Linker<'a, 'w> {
     pub shop: &'a mut Workshop<'w>,
     pub emitter: usize,
     pub recipe: Recipe,
+    unset: Vec<Prop>,
     pub data: Data,
     /// The pictures that snippets `sample`, in the order of their bindings.
     pub images: Vec<AssetPath>,
@@ -41,8 +42,8 @@ pub struct Linker<'a, 'w> {
 impl<'a, 'w> Linker<'a, 'w> {
     pub fn new(shop: &'a mut Workshop<'w>, emitter: usize) -> Self {
         let (reads, writes) = Default::default();
-        let (recipe, data, images) = Default::default();
-        Self { shop, emitter, recipe, data, images, reads, writes, uses_other: false, has_loops: false }
+        let (recipe, unset, data, images) = Default::default();
+        Self { shop, emitter, recipe, unset, data, images, reads, writes, uses_other: false, has_loops: false }
     }
 
     /// Adds the function `snippet_NAME`. Gives what it is, or nothing if the snippet is at fault.
@@ -138,7 +139,18 @@ impl<'a, 'w> Linker<'a, 'w> {
     pub fn properties(&mut self, props: &Props, list: &[Prop]) {
         for prop in list {
             self.property(*prop, props, *prop);
+            self.unset.extend((!props.has(*prop)).then_some(*prop));
         }
+    }
+
+    /// Unset properties are read like the others, so that emitters share shaders and a new setter compiles nothing.
+    /// A shader with snippets is rarely shared and often compiled again, so it is better off without them.
+    pub fn take_recipe(&mut self) -> Recipe {
+        let (mut recipe, unset) = (std::mem::take(&mut self.recipe), std::mem::take(&mut self.unset));
+        if !recipe.snippets.is_empty() {
+            recipe.read.retain(|prop| !unset.contains(prop));
+        }
+        recipe
     }
 
     /// Links a group of properties if any is set, and says so. Emitters that use parts of one group share a shader.

@@ -7,6 +7,7 @@ mod link;
 mod names;
 pub mod output;
 mod particle;
+mod prune;
 pub mod rows;
 pub mod simulation;
 pub mod snippet;

@@ -23,8 +23,11 @@ impl Scenery {
     pub fn of(effect: &Effect) -> Self {
         let outputs =
             || effect.emitters.iter().flat_map(|emitter| &emitter.outputs).filter(|it| it.props.flag(Prop::Visible));
-        let needs_depth =
-            |output: &Output| output.writes_depth() || !matches!(output.z_test(), ZTest::LessEqual | ZTest::Always);
+        let needs_depth = |output: &Output| {
+            output.writes_depth()
+                || output.kind == OutputKind::Sphere
+                || !matches!(output.z_test(), ZTest::LessEqual | ZTest::Always)
+        };
         Self {
             srgb_blending: effect.scene.word::<BlendSpace>(Prop::BlendSpace) == BlendSpace::Srgb,
             depth: outputs().any(needs_depth),
@@ -131,7 +134,7 @@ impl Workshop<'_> {
         linker.link_particle(output, record);
         linker.link_look(output);
         let data = linker.finish_data(output);
-        let Linker { recipe: mut look, images, .. } = linker;
+        let (mut look, images) = (linker.take_recipe(), linker.images);
         declare_kind(&mut look, emitter, output, &sprite);
         let splat = can_splat(output).then(|| {
             let mut splat = look.clone();
@@ -159,7 +162,7 @@ impl Linker<'_, '_> {
         } else {
             switches!(self.recipe, ATTRIBUTES = 0);
         }
-        let mut recipe = std::mem::take(&mut self.recipe);
+        let mut recipe = self.take_recipe();
         declare_surface(&mut recipe, output, scenery);
         let orient = if output.props.flag(Prop::CastShadows) { output.orient() } else { Orient::Free };
         switches!(recipe, KEY_TABLES = false, LOOPS = std::mem::take(&mut self.has_loops), ORIENT = orient);

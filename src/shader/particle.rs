@@ -11,7 +11,7 @@ use crate::diagnostic::Diagnostic;
 use crate::effect::Prop::*;
 use crate::effect::{Output, Prop, Value};
 
-const LAUNCH: &[Prop] = &[LifeTime, Position, Velocity, Acceleration];
+const LAUNCH: &[Prop] = &[Position, Velocity, Acceleration];
 const RADIAL: &[Prop] = &[RadialPosition, RadialVelocity, RadialAcceleration, ConeAngle, ConeSpeed];
 const SWIRL: &[Prop] = &[
     AngularVelocity,
@@ -30,6 +30,7 @@ impl Linker<'_, '_> {
         self.declare_attributes();
         self.bear_attributes();
         record.declare(&mut self.recipe);
+        self.property(LifeTime, props, LifeTime);
         self.properties(props, LAUNCH);
         let (radial, swirl, offset) =
             (self.group(props, RADIAL), self.group(props, SWIRL), self.group(props, &[Offset]));

@@ -59,7 +59,8 @@ impl Workshop<'_> {
         linker.link_particle(output, record);
         linker.group(&output.props, &[Prop::Angles, Prop::Spin]);
         linker.group(props, &[Prop::Mass]);
-        linker.properties(props, &[Prop::Bounce, Prop::Friction, Prop::CollideRadius]);
+        linker.properties(props, &[Prop::Bounce, Prop::Friction]);
+        linker.property(Prop::CollideRadius, props, Prop::CollideRadius);
         let limited = linker.group(props, &[Prop::MaxSpeed]);
         linker.link_forces(emitter);
         linker.link_colliders(emitter);
@@ -111,7 +112,7 @@ impl Workshop<'_> {
         );
         let data = linker.finish_data(output);
         let linked = linker.uses_other || emitter.forces.iter().any(|force| force.name() == "chain");
-        let recipe = linker.recipe;
+        let recipe = linker.take_recipe();
         let shader = self.shaders.get(Template::Simulate, recipe)?;
         Ok(SimulationShader { shader, data, flag_bits, reach, linked, mortal, substeps })
     }

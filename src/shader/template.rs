@@ -74,6 +74,17 @@ pub struct Shader {
     pub key: u64,
 }
 
+impl Shader {
+    /// What a driver is given. Nothing if the text is not WGSL.
+    pub fn module(&self) -> Option<naga::Module> {
+        let parsed = naga::front::wgsl::parse_str(&self.text);
+        debug_assert!(parsed.is_ok(), "{}", parsed.unwrap_err().emit_to_string(&self.text));
+        let mut module = parsed.ok()?;
+        super::prune::prune(&mut module);
+        Some(module)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Switch {
     Flag(bool),
@@ -160,8 +171,10 @@ impl Recipe {
     fn write_readers(&self, text: &mut String, body: &str) {
         for row in TABLE {
             let from_data = match row.form {
-                Form::Random(_) | Form::Birth(_) => "drawn",
-                Form::OverLife(_) | Form::Snippet(_) => "curve",
+                Form::Random(_) | Form::Birth(_) => format!("drawn({}u)", header(row.prop)),
+                Form::OverLife(shape) | Form::Snippet(shape) => {
+                    format!("curve({}u, {}u)", header(row.prop), shape.lanes())
+                }
                 _ => continue,
             };
             // `target` is a reserved word in WGSL.
@@ -171,7 +184,7 @@ impl Recipe {
             }
             let code = match self.computed.iter().find(|(prop, _)| *prop == row.prop) {
                 Some((_, code)) => code.clone(),
-                None if self.read.contains(&row.prop) => format!("return {from_data}({}u);", header(row.prop)),
+                None if self.read.contains(&row.prop) => format!("return {from_data};"),
                 None => {
                     let [x, y, z, w] = row.default_lanes().to_array();
                     format!("return vec4f({x:?}, {y:?}, {z:?}, {w:?});")

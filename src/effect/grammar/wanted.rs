@@ -48,12 +48,7 @@ impl<'a> Wanted<'a> {
     }
 
     pub fn lanes(&self) -> usize {
-        match self.shape() {
-            Shape::Number | Shape::Flag => 1,
-            Shape::Pair => 2,
-            Shape::Vector | Shape::Scale => 3,
-            Shape::Color => 4,
-        }
+        self.shape().lanes()
     }
 
     /// Whether one number stands for all lanes.
