@@ -17,6 +17,7 @@ mod scratch;
 mod script;
 mod script_limits;
 mod script_plans;
+mod shipped;
 mod simulation;
 mod snippet;
 mod timeline;
