@@ -3,11 +3,9 @@
 use std::ops::Range;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
-
 use crate::diagnostic::Diagnostic;
 use crate::effect::ParamValue;
-use crate::files::{self, Draft, Files, cannot_write};
+use crate::files::{self, Draft, Files, cannot_write, encode_like};
 use crate::limits;
 
 /// `text` with the bytes in `range` replaced.
@@ -114,18 +112,4 @@ pub fn save(path: &Path, expected_text: &str, new_text: &str) -> Result<String, 
     }
     draft.commit().map_err(failed)?;
     Ok(text)
-}
-
-/// `text` with the byte-order mark of `model`, in the encoding that the mark names.
-fn encode_like(model: &[u8], text: &str) -> Vec<u8> {
-    let (encoding, mark_length) = Encoding::for_bom(model).unwrap_or((UTF_8, 0));
-    let mut bytes = model[..mark_length].to_vec();
-    if encoding == UTF_16LE {
-        bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes));
-    } else if encoding == UTF_16BE {
-        bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes));
-    } else {
-        bytes.extend(text.bytes());
-    }
-    bytes
 }

@@ -28,7 +28,12 @@ pub(super) fn load(files: &Files, path: &Path, bytes: &[u8]) -> Result<Vec<Part>
         Some(_) => gltf::Gltf::from_slice_without_validation(bytes),
         None => gltf::Gltf::from_slice_without_validation(files::decode(bytes).as_bytes()),
     };
-    let gltf::Gltf { document, blob } = parsed.map_err(|_| damaged(path, "it is cut short, or is not glTF 2"))?;
+    let gltf::Gltf { document, blob } = parsed.map_err(|error| match error {
+        gltf::Error::Deserialize(at) if !at.is_eof() && files::ending(path) == "gltf" => {
+            damaged(path, format_args!("line {}, column {} is not glTF 2", at.line(), at.column()))
+        }
+        _ => damaged(path, "it is cut short, or is not glTF 2"),
+    })?;
     let root = document.into_json();
     if root.extensions_required.iter().any(|name| COMPRESSIONS.contains(&name.as_str())) {
         let message = format!("`{}` is compressed", path.display());

@@ -13,7 +13,7 @@ use crate::{files, limits};
 pub(super) fn load(path: &Path, bytes: &[u8]) -> Result<Vec<Part>, Diagnostic> {
     // tobj takes a comment after a vertex for a colour, and keeps every face before any can be counted.
     let (mut text, mut triangles) = (String::new(), 0);
-    for line in files::decode(bytes).lines().flat_map(|line| line.split('\r')) {
+    for line in files::decode(bytes).lines() {
         let statement = line.split('#').next().unwrap_or_default().trim_start();
         let mut words = statement.split_whitespace();
         let keyword = words.next();

@@ -1,5 +1,6 @@
 //! Errors and warnings as data. The overlay, the terminal and the JSON output are views of them.
 
+mod pasted;
 mod report;
 
 use std::fmt;
@@ -7,6 +8,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use pasted::{pasted_character, wrong_encoding};
 pub use report::{echo, say};
 
 /// The decoded text of a file.

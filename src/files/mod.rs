@@ -10,6 +10,8 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
 pub use draft::{Draft, cannot_write, write};
 pub use version::Version;
 
@@ -114,9 +116,26 @@ impl Files {
     }
 }
 
-/// Text from UTF-8, or from the encoding that a byte-order mark names.
+/// Text from UTF-8, or from the encoding that a byte-order mark names. Lines that all end in CR alone end in LF.
 pub fn decode(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+    let text = UTF_8.decode(bytes).0;
+    if text.contains('\n') { text.into_owned() } else { text.replace('\r', "\n") }
+}
+
+/// The reverse of [`decode`]: `text` with the byte-order mark, the encoding and the lone CRs of `model`.
+pub fn encode_like(model: &[u8], text: &str) -> Vec<u8> {
+    let before = UTF_8.decode(model).0;
+    let text = if before.contains('\r') && !before.contains('\n') { &text.replace('\n', "\r") } else { text };
+    let (encoding, mark_length) = Encoding::for_bom(model).unwrap_or((UTF_8, 0));
+    let mut bytes = model[..mark_length].to_vec();
+    if encoding == UTF_16LE {
+        bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes));
+    } else if encoding == UTF_16BE {
+        bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes));
+    } else {
+        bytes.extend(text.bytes());
+    }
+    bytes
 }
 
 /// The folder that holds a path; `.` for a bare name.

@@ -11,8 +11,9 @@ use rhai::{AST, Engine, GlobalRuntimeState, Module, ModuleResolver, Position, Sc
 use super::closure::Code;
 use super::draft::Draft;
 use super::engine::{self, ENGINE, Outcome, thrown};
+use super::syntax::TokenKind::Text;
 use super::{Ran, calls, guard, random, wording};
-use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::diagnostic::{Diagnostic, Severity, Source, Span, wrong_encoding};
 use crate::effect::grammar::{Excerpt, beside, quoted, unwrap_url};
 use crate::files::Files;
 use crate::limits;
@@ -74,6 +75,13 @@ fn parse(source: Arc<Source>) -> Result<AST, Diagnostic> {
             ))
             .at(&Span::new(&file.source, at..at))
             .hint("use loops and functions for what repeats"));
+        }
+        // In code it is a syntax error, and in a comment it does no harm.
+        let is_garbled = |at: &usize| file.is(*at, Text) && file.text(*at).contains(char::REPLACEMENT_CHARACTER);
+        if let Some(at) = (0..file.tokens.len()).find(is_garbled) {
+            run.draft
+                .report
+                .add(Diagnostic { severity: Severity::Warning, ..wrong_encoding() }.at(&file.span(at..at + 1)));
         }
         let parts = [&"\n".repeat(file.lines_before), &file.source.text];
         let parsed = ENGINE.compile_scripts_with_scope(&Scope::new(), parts);

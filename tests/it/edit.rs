@@ -81,6 +81,8 @@ fn new_lines_end_like_the_old_ones() {
     let scratch = Scratch::new();
     let saved = edit::save(&scratch.write("a.rhai", "a\r\n"), "a\r\n", "a\r\nb\n").unwrap();
     assert_eq!((&*saved, &*scratch.text("a.rhai")), ("a\r\nb\r\n", "a\r\nb\r\n"));
+    let saved = edit::save(&scratch.write("a.rhai", "a\r"), "a\n", "a\nb\n").unwrap();
+    assert_eq!((&*saved, &*scratch.text("a.rhai")), ("a\nb\n", "a\rb\r"));
 }
 
 #[cfg(unix)]

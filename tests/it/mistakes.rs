@@ -51,7 +51,7 @@ fn each_mistake_is_pointed_at_with_what_to_type() {
     for file in std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/mistakes")).unwrap() {
         for case in std::fs::read_to_string(file.unwrap().path()).unwrap().split("// --- ").skip(1) {
             let (script, expected) = parse(case);
-            for script in [script.replace('\n', "\r\n"), script] {
+            for script in ["\r\n", "\r", "\n"].map(|end| script.replace('\n', end)) {
                 let files = Files::default().with_text("main.rhai", script);
                 let found = compiler.compile(&files, Path::new("main.rhai"), &Arc::default()).diagnostics;
                 if expected.is_empty()

@@ -154,3 +154,23 @@ emitter("a").texture("art\spark.png");
 // --- a name with an accent
 let größe = 1;
 //  ^ error: cannot be a name | a to z
+
+// --- pi from a slide
+let turn = 2 * π;
+//             ^ error: a Greek letter | `PI`
+
+// --- a square from a slide
+let area = 3.14 * (2)²;
+//                   ^ error: a typeset power | `pow(x, 2)`
+
+// --- a division sign
+let half = 1 ÷ 2;
+//           ^ error: a typeset division sign | `/`
+
+// --- curly quotes saved as Windows-1252
+emitter(�a�);
+//      ^ error: the file is not UTF-8 | save the file as UTF-8
+
+// --- an accent saved as Windows-1252
+label("caf�");
+//    ^ warning: the file is not UTF-8 | save the file as UTF-8

@@ -11,7 +11,7 @@ use glam::{DVec4, Vec4};
 
 pub use attributes::{Item, attribute_string};
 pub use excerpt::Excerpt;
-pub use numbers::{color, number_length, pasted_character};
+pub use numbers::{color, number_length};
 pub use wanted::{Wanted, number_text};
 
 use super::{AssetPath, BuiltinShape, Curve, Form, MeshSource, Named, Prop, RibbonShape, Snippet, Spellings, Value};

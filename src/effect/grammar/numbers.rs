@@ -3,7 +3,7 @@
 use glam::{DVec4, Vec4};
 
 use super::{Excerpt, Reader, quoted};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, pasted_character};
 use crate::effect::{Prop, Shape};
 
 impl Reader<'_> {
@@ -147,22 +147,5 @@ pub fn color(text: &str) -> Result<DVec4, Diagnostic> {
                 .hint("use a CSS name such as `orange`, a code such as `#fa0`, or `rgb(1, 0.5, 0)`")
                 .suggest(text, names)
         },
-    )
-}
-
-/// The error for a character that word processors put in place of a plain one.
-pub fn pasted_character(character: char) -> Option<Diagnostic> {
-    let (name, plain) = match character {
-        '“' | '”' | '„' | '‘' | '’' | '«' | '»' => ("a curly quote", "a straight quote, `\"`"),
-        '\u{a0}' | '\u{202f}' | '\u{2000}'..='\u{200a}' | '\u{3000}' => ("a no-break space", "an ordinary space"),
-        '\u{200b}'..='\u{200f}' | '\u{feff}' | '\u{ad}' => ("an invisible character", "nothing"),
-        '−' | '–' | '—' | '‐' | '‑' => ("a typeset minus sign or dash", "a plain `-`"),
-        '×' | '·' => ("a typeset multiplication sign", "`*`"),
-        '…' => ("a typeset ellipsis", "`..`"),
-        _ => return None,
-    };
-    Some(
-        Diagnostic::error(format!("this is {name}, as pasted from slides or a document"))
-            .hint(format!("delete it, and type {plain} in its place")),
     )
 }

@@ -3,8 +3,8 @@
 use rhai::{LexError, ParseError, ParseErrorType};
 
 use super::{decimal_comma, fault, forgotten_dot};
-use crate::diagnostic::{Diagnostic, Span};
-use crate::effect::grammar::{color, pasted_character, quoted};
+use crate::diagnostic::{Diagnostic, Span, pasted_character};
+use crate::effect::grammar::{color, quoted};
 use crate::limits;
 use crate::script::calls::{CONSTRUCTORS, is_method};
 use crate::script::sources::{File, Sources};
@@ -56,7 +56,7 @@ fn open_string(file: &File, token: usize) -> Option<Diagnostic> {
 
 fn pasted(file: &File, token: usize) -> Option<Diagnostic> {
     (token.saturating_sub(1)..=token + 1)
-        .filter(|at| file.is(*at, Symbol))
+        .filter(|at| file.is(*at, Symbol) || file.text(*at).chars().count() == 1)
         .find_map(|at| Some(pasted_character(file.text(at).chars().next()?)?.at(&file.span(at..at + 1))))
 }
 

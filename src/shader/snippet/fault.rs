@@ -14,7 +14,11 @@ pub struct Fault {
 
 impl Fault {
     pub fn new(at: &Range<usize>, message: impl Into<String>) -> Self {
-        Self { at: at.clone(), diagnostic: Diagnostic::error(message) }
+        Self::of(at, Diagnostic::error(message))
+    }
+
+    pub fn of(at: &Range<usize>, diagnostic: Diagnostic) -> Self {
+        Self { at: at.clone(), diagnostic }
     }
 
     pub fn hint(self, hint: impl Into<String>) -> Self {

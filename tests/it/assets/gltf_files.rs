@@ -121,6 +121,7 @@ fn bad_files_are_refused_with_their_cause() {
     }
     let wild_index = [("/meshes/0/primitives/0/indices", json!(2)), ("/accessors/2/count", json!(6))];
     assert_refused(load_mesh("a.glb", glb(&changed(&wild_index))), "a vertex that is not there");
+    assert_refused(load_mesh("a.gltf", "{\n  // a remark\n}"), "line 2, column 3 is not glTF");
     let whole = glb(&square());
     for kept in 0..whole.len() {
         assert_refused(load_mesh("a.glb", &whole[..kept]), "cut short");

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::diagnostic::pasted_character;
 use crate::shader::snippet::fault::{Fault, Outcome};
 use crate::shader::snippet::marks;
 
@@ -103,28 +104,19 @@ fn number_length(text: &str) -> usize {
 }
 
 fn stray(character: char, start: usize) -> Fault {
-    let (what, hint) = match character {
-        '−' | '–' | '—' | '‐' | '‑' => ("a typographic minus or dash".into(), "type a plain `-`"),
-        '“' | '”' | '„' | '‘' | '’' => ("a curly quote".into(), "type a straight quote"),
-        '\u{a0}' | '\u{202f}' => ("a no-break space".into(), "delete it and type a plain space"),
-        '\u{200b}'..='\u{200f}' | '\u{feff}' | '\u{ad}' => ("an invisible character".into(), "delete it"),
-        _ if character.is_whitespace() || character.is_control() => {
-            (format!("the invisible character U+{:04X}", u32::from(character)), "delete it and type a plain space")
-        }
-        _ => (
-            format!("`{character}`"),
-            match character {
-                '×' | '·' | '∗' => "multiply with `*`",
-                '÷' => "divide with `/`",
-                'π' => "write `PI`",
-                '²' | '³' => "for a power, write `pow(x, 2.)`",
-                '°' => "trigonometry uses radians: write `radians(90.)`",
-                '≤' | '≥' | '≠' => "compare with `<=`, `>=` or `!=`",
-                '$' => "`${…}` works only between backticks; a `param` can be used by its name",
-                _ if character.is_alphabetic() => "names are made of a to z, digits and `_`",
-                _ => "remove it",
-            },
-        ),
+    let at = start..start + character.len_utf8();
+    if let Some(diagnostic) = pasted_character(character) {
+        return Fault::of(&at, diagnostic);
+    }
+    let is_visible = !character.is_whitespace() && !character.is_control();
+    let what = match is_visible {
+        true => format!("`{character}`"),
+        false => format!("the invisible character U+{:04X}", u32::from(character)),
     };
-    Fault::new(&(start..start + character.len_utf8()), format!("{what} cannot be used in GLSL")).hint(hint)
+    Fault::new(&at, format!("{what} cannot be used in GLSL")).hint(match character {
+        '°' => "trigonometry uses radians: write `radians(90.)`",
+        '$' => "`${…}` works only between backticks; a `param` can be used by its name",
+        _ if character.is_alphabetic() => "names are made of a to z, digits and `_`",
+        _ => "remove it",
+    })
 }
