@@ -204,7 +204,7 @@ fn look_at(place: u32) {
             sprite = Sprite(vec3f(), GAP, vec3f(), vec3f(), vec3f(), vec4f(), vec4f());
         }
         write_sprite(place, sprite);
-        if RIBBON && place == 0u {
+        if place == 0u {
             sprites[0].x = min(count - job.first, job.most);
         }
     }

@@ -20,17 +20,6 @@ fn sprite_row(index: u32) -> u32 {
     return 1u + index * SPRITE_ROWS;
 }
 
-// Four floats of 16 bits with no sign, from 2^-15 to 2^17. A software driver is slow at the built-in half floats.
-fn pack_light(light: vec4f) -> vec2u {
-    let bits = (bitcast<vec4u>(clamp(light, vec4f(bitcast<f32>(FAINTEST_BITS)), vec4f(6e4))) - FAINTEST_BITS + 0x800u) >> vec4u(12u);
-    return bits.xz | bits.yw << vec2u(16u);
-}
-
-fn unpack_light(words: vec2u) -> vec4f {
-    let bits = (words.xxyy >> vec4u(0u, 16u, 0u, 16u)) & vec4u(0xffffu);
-    return select(bitcast<vec4f>((bits << vec4u(12u)) + FAINTEST_BITS), vec4f(), bits == vec4u());
-}
-
 fn read_sprite(index: u32) -> Sprite {
     let at = sprite_row(index);
     let first = unpack(sprites[at]);

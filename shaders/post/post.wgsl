@@ -68,6 +68,13 @@ fn heat(count: f32) -> vec3f {
     return mix(color, vec3f(1.0), saturate(level - 3.0)) * min(count, 1.0);
 }
 
+// A fit of `encode_srgb` from 0 to 1, good to a tenth of a byte's step, at a third of the cost.
+fn srgb_for_bytes(light: vec3f) -> vec3f {
+    let root = sqrt(light);
+    let curve = 0.29811961 * sqrt(root) + 0.83374746 * root - 0.05532255 * light - 0.07690694;
+    return select(curve, light * 12.92, light <= vec3f(0.0031308));
+}
+
 @fragment
 fn resolve(varyings: Varyings) -> @location(0) vec4f {
     take_uniforms(varyings.pixel.x < 0.0);
@@ -80,12 +87,10 @@ fn resolve(varyings: Varyings) -> @location(0) vec4f {
         light += textureSampleLevel(glow, smooth_sampler, varyings.uv, 0.0).rgb * view.bloom;
     }
     light *= view.exposure;
-    if SRGB_BLENDING && TONE_MAPPING != TONE_NONE {
-        light = encode_srgb(tone_mapped(decode_srgb(light)));
-    } else {
-        light = from_blend_space(tone_mapped(light));
+    var color = saturate(light);
+    if !SRGB_BLENDING || TONE_MAPPING != TONE_NONE {
+        color = srgb_for_bytes(saturate(tone_mapped(select(light, decode_srgb(light), SRGB_BLENDING))));
     }
-    let color = saturate(light);
     // Viewers lay sRGB values over the page, and added light has no alpha of its own. The least alpha that can
     // carry the colour gives the opaque picture over black, and no dark fringe over white.
     let alpha = max(saturate(texel.a), max(color.r, max(color.g, color.b)));

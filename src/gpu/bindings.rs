@@ -18,13 +18,15 @@ pub enum Group {
     Sprites,
     /// `textures.wgsl` and `surface.wgsl`.
     Surface,
-    Sums,
+    /// Buffers that have been copied into textures.
+    Rows,
+    Merge,
     Post,
 }
 
 impl Group {
-    pub const ALL: [Self; 7] =
-        [Self::Frame, Self::Particles, Self::Words, Self::Sprites, Self::Surface, Self::Sums, Self::Post];
+    pub const ALL: [Self; 8] =
+        [Self::Frame, Self::Particles, Self::Words, Self::Sprites, Self::Surface, Self::Rows, Self::Merge, Self::Post];
 
     fn slots(self) -> Vec<BindingType> {
         let buffer = |ty, has_dynamic_offset| BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None };
@@ -45,7 +47,8 @@ impl Group {
             Self::Surface => {
                 vec![layers, filter, depth, depth, flat, compare, flat, filter, filter, layers, layers, layers, layers]
             }
-            Self::Sums => vec![read, write],
+            Self::Rows => vec![texture(TextureSampleType::Uint, TextureViewDimension::D2); 2],
+            Self::Merge => vec![read, write],
             Self::Post => vec![flat, flat, filter],
         }
     }

@@ -88,6 +88,12 @@ pub enum Command {
         from: wgpu::TextureView,
         to: wgpu::TextureView,
     },
+    /// Copies so many lines of `ROWS_ACROSS` rows.
+    CopyRows {
+        from: wgpu::Buffer,
+        to: wgpu::TextureView,
+        lines: u32,
+    },
     /// The commands that follow are this emitter's, as far as timing goes.
     Owner(Option<usize>),
 }

@@ -1,7 +1,8 @@
 //! Writes a list of commands into a wgpu encoder, with one pass for each run of commands that can share it.
 
 use super::commands::{Command, Orders, Shapes, Target, Threads};
-use crate::shader::abi::GROUPS_ACROSS;
+use super::store::ROW;
+use crate::shader::abi::{GROUPS_ACROSS, ROWS_ACROSS};
 
 pub struct Encoding<'a> {
     pub frame: wgpu::BindGroup,
@@ -119,6 +120,13 @@ fn transfer(encoder: &mut wgpu::CommandEncoder, command: &Command) {
         Command::CopyTexture { from, to } => {
             let (from, to) = (from.texture(), to.texture());
             encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), from.size());
+        }
+        Command::CopyRows { from, to, lines } => {
+            let bytes_per_row = Some(ROWS_ACROSS * ROW as u32);
+            let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: None };
+            let size = wgpu::Extent3d { width: ROWS_ACROSS, height: *lines, depth_or_array_layers: 1 };
+            let from = wgpu::TexelCopyBufferInfo { buffer: from, layout };
+            encoder.copy_buffer_to_texture(from, to.texture().as_image_copy(), size);
         }
         Command::Dispatch { .. } | Command::Draw { .. } | Command::Open(_) | Command::Owner(_) => {}
     }

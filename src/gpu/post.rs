@@ -64,11 +64,7 @@ pub fn finish(
                 Bound::Sampler(cx.uploads.samplers.smooth.clone()),
             ];
             let groups = vec![cx.commands.group(Group::Post, bound)];
-            let target = cx.commands.target(Target {
-                color: to.clone(),
-                depth: None,
-                clear: (!adds).then_some(wgpu::Color::TRANSPARENT),
-            });
+            let target = cx.commands.target(Target { color: to.clone(), depth: None, clear: None });
             let pipeline = gpu.raster(&shader, raster(fragment, to.texture().format(), adds));
             cx.commands.add(Command::Draw {
                 target,

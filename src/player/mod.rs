@@ -14,7 +14,7 @@ pub use crate::gpu::census::Census;
 use crate::gpu::census::Counting;
 use crate::gpu::commands::{Commands, read_staged, staging};
 use crate::gpu::draw::{Cast, Easel};
-pub use crate::gpu::draw::{Shot, View};
+pub use crate::gpu::draw::{FastPath, Shot, View};
 use crate::gpu::job::Context;
 pub use crate::gpu::probe::{RibbonMesh, Sample};
 use crate::gpu::simulate::{Run, room_at, step_at};
@@ -288,6 +288,11 @@ impl Player {
         };
         let known = self.census.iter().enumerate().map(&mut known).collect();
         (self.counting, self.census_wanted) = (Some(Counting::start(cx.commands, known, &pools)), false);
+    }
+
+    /// Those that the last frame took.
+    pub fn fast_paths(&self) -> &[FastPath] {
+        &self.easel.fast_paths
     }
 
     /// The steps that simulations have taken since the last swap, replays included.

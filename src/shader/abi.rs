@@ -89,7 +89,8 @@ structs! {
         fog_far: f32,
         bloom: f32,
         exposure: f32,
-        tiles_across: u32,
+        /// The width of the columns that fast paths mark.
+        column_pixels: f32,
         is_light: u32,
     }
 
@@ -159,7 +160,9 @@ structs! {
         next_crowd_at: u32,
         /// WGSL has no way to write a NaN.
         not_finite: f32,
-        padding: Vec2,
+        /// For a layer: the rows of a column's or a row's mask, and the bits of a row's number.
+        mask_rows: u32,
+        row_bits: u32,
     }
 
     /// A task of `ledger.wgsl`.
@@ -227,10 +230,15 @@ constants! {
     GRID_METRES: u32 = 20;
     BLOOM_SPREAD: f32 = 0.8;
 
-    /// The side of a tile of summed light, in pixels.
-    TILE: u32 = 16;
-    /// Half the side of the largest sprite that is splatted, in pixels.
-    SPLAT_REACH: f32 = 4.0;
+    /// The height of the bands that fast paths mark, in pixels.
+    BAND: u32 = 16;
+    /// The pixels that a layer's eight threads share.
+    CELL_WIDTH: u32 = 16;
+    CELL_HEIGHT: u32 = 8;
+    /// The width of a texture that holds a buffer's rows.
+    ROWS_ACROSS: u32 = 256;
+    /// Up to this many pixels, splatting a thing is quicker than setting its triangles up.
+    SPLAT_PIXELS: f32 = 96.0;
     /// The integer that stands for white in a sum of light.
     LIGHT_UNIT: f32 = 65_536.0;
     FULL_LIGHT: u32 = 0x7fff_ffff;

@@ -49,8 +49,10 @@ impl Scenery {
 #[derive(Clone, Debug)]
 pub struct OutputShaders {
     pub look: Shader,
-    /// `look` with the fast path for small additive sprites, if that gives the same picture.
+    /// The fast path for small additive things, if it gives the same picture. For sprites it stands in for `look`.
     pub splat: Option<Shader>,
+    /// The fast path for piles of large sprites, likewise.
+    pub layer: Option<Shader>,
     pub join: Option<Shader>,
     pub draw: Shader,
     pub data: Data,
@@ -63,14 +65,29 @@ pub fn weighs_by_alpha(blending: Blending) -> bool {
     matches!(blending, Blending::Normal | Blending::Additive | Blending::Masked)
 }
 
-fn can_splat(output: &Output) -> bool {
-    matches!(output.kind, OutputKind::Quad | OutputKind::Point)
-        && output.blending() == Blending::Additive
-        && output.uv_mode() != UvMode::ScaleBias
+/// Whether a kernel can tell a pixel's colour from no more than its place on screen.
+fn is_plain(output: &Output) -> bool {
+    output.uv_mode() != UvMode::ScaleBias
         && matches!(output.z_test(), ZTest::LessEqual | ZTest::Always)
-        && !(output.is_sorted() || output.writes_depth() || output.side() != Side::Double)
+        && !(output.writes_depth() || output.side() != Side::Double)
         && ![Prop::Lit, Prop::CastShadows].iter().any(|prop| output.props.flag(*prop))
         && !output.props.has_any(&[Prop::Shade, Prop::SoftParticles])
+}
+
+fn can_splat(output: &Output) -> bool {
+    matches!(output.kind, OutputKind::Quad | OutputKind::Point | OutputKind::Ribbon | OutputKind::Ribbon3d)
+        && output.blending() == Blending::Additive
+        && !output.is_sorted()
+        && is_plain(output)
+}
+
+fn can_layer(emitter: &Emitter, output: &Output) -> bool {
+    let may_tilt = output.props.has_any(&[Prop::Angles, Prop::Spin]) || emitter.update.is_some();
+    output.kind == OutputKind::Quad
+        && output.orient() == Orient::Camera
+        && matches!(output.blending(), Blending::Normal | Blending::Additive | Blending::Premultiplied)
+        && !may_tilt
+        && is_plain(output)
 }
 
 fn declare_kind(recipe: &mut Recipe, emitter: &Emitter, output: &Output, sprite: &SpriteLayout) {
@@ -137,11 +154,15 @@ impl Workshop<'_> {
         let (mut look, images) = (linker.take_recipe(), linker.images);
         declare_kind(&mut look, emitter, output, &sprite);
         let splat = can_splat(output).then(|| {
+            if output.kind.is_ribbon() {
+                return self.shaders.get(Template::SplatRibbon, draw.clone());
+            }
             let mut splat = look.clone();
             declare_surface(&mut splat, output, scenery);
             switches!(splat, SPLATS = true);
-            self.shaders.get(Template::Splat, splat)
+            self.shaders.get(Template::SplatSprite, splat)
         });
+        let layer = can_layer(emitter, output).then(|| self.shaders.get(Template::Layer, draw.clone()));
         switches!(look, SPLATS = false);
         let join = output.kind.is_ribbon().then(|| {
             let mut join = scenery.recipe();
@@ -149,7 +170,8 @@ impl Workshop<'_> {
             self.shaders.get(Template::Join, join)
         });
         let (look, draw) = (self.shaders.get(Template::Look, look)?, self.shaders.get(template, draw)?);
-        Ok(OutputShaders { look, splat: splat.transpose()?, join: join.transpose()?, draw, data, sprite, images })
+        let (splat, layer, join) = (splat.transpose()?, layer.transpose()?, join.transpose()?);
+        Ok(OutputShaders { look, splat, layer, join, draw, data, sprite, images })
     }
 }
 

@@ -20,19 +20,23 @@ const PARTICLE: &str = files!("particle/record", "particle/birth", "particle/mot
 const SPRITE: &str = files!("look/sprite");
 const LOOK: &str = files!("look/item", "look/look", "look/probe");
 const SURFACE: &str = files!("draw/textures", "draw/surface");
+const SPLAT: &str = files!("fast/screen", "fast/packed", "fast/splat");
+const PIECE: &str = files!("draw/piece");
 const DRAW: &str = files!("draw/draw");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Template {
     Simulate,
     Look,
-    Splat,
+    SplatSprite,
+    SplatRibbon,
+    Layer,
     Join,
     Quad,
     Sphere,
     Solid,
     Ribbon,
-    Sums,
+    Merge,
     Grid,
     Post,
     Order,
@@ -51,14 +55,16 @@ impl Template {
         );
         match self {
             Self::Simulate => &[BASE, VALUES, PARTICLE, SIMULATE],
-            Self::Look => &[BASE, VALUES, PARTICLE, SPRITE, LOOK, files!("look/no_splat")],
-            Self::Splat => &[BASE, VALUES, PARTICLE, SPRITE, LOOK, SURFACE, files!("look/packed", "look/splat")],
+            Self::Look => &[BASE, VALUES, PARTICLE, SPRITE, LOOK, files!("fast/no_splat")],
+            Self::SplatSprite => &[BASE, VALUES, PARTICLE, SPRITE, LOOK, SURFACE, SPLAT, files!("fast/splat_sprite")],
+            Self::SplatRibbon => &[BASE, VALUES, SPRITE, SURFACE, SPLAT, PIECE, files!("fast/splat_ribbon")],
+            Self::Layer => &[BASE, VALUES, SPRITE, SURFACE, files!("fast/screen", "fast/layer")],
             Self::Join => &[files!("frame"), SPRITE, files!("look/join")],
             Self::Quad => &[BASE, VALUES, SPRITE, SURFACE, DRAW, files!("draw/quad")],
             Self::Sphere => &[BASE, VALUES, SPRITE, SURFACE, DRAW, files!("draw/sphere")],
             Self::Solid => &[BASE, VALUES, SPRITE, SURFACE, DRAW, files!("draw/solid")],
-            Self::Ribbon => &[BASE, VALUES, SPRITE, SURFACE, DRAW, files!("draw/ribbon")],
-            Self::Sums => &[files!("frame", "look/packed", "draw/sums")],
+            Self::Ribbon => &[BASE, VALUES, SPRITE, SURFACE, DRAW, PIECE, files!("draw/ribbon")],
+            Self::Merge => &[files!("frame", "fast/packed", "fast/merge")],
             Self::Grid => &[files!("frame", "draw/grid")],
             Self::Post => &[files!("frame", "post/post")],
             Self::Order => &[files!("order")],

@@ -4,6 +4,7 @@ mod assets;
 mod cli;
 mod drawing;
 mod edit;
+mod fast_paths;
 mod files;
 mod film;
 mod formula;

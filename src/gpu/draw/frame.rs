@@ -2,22 +2,16 @@
 
 use std::collections::HashMap;
 
-use super::batch::{Packing, Sums};
-use super::view::{SHADOW_SIDE, Views, out_of_sight, world_corners};
-use super::{Batch, Canvas, Cast, Layer, Sheet, Shot, Tiling, View, state};
-use crate::compile::OutputPlan;
-use crate::effect::{Blending, Output, Prop};
-use crate::gpu::bindings::{Bound, Group};
-use crate::gpu::commands::{Command, Inputs, Orders, Shapes, Target};
+use super::layer::Layers;
+use super::painting::{Painting, Surroundings, draw_batch};
+use super::splat::Splats;
+use super::view::{SHADOW_SIDE, out_of_sight, world_corners};
+use super::{Batch, Canvas, Cast, FastPath, Layer, Sheet, Shot, View, state};
+use crate::effect::{Blending, Prop};
+use crate::gpu::commands::{Command, Shapes, Target};
 use crate::gpu::job::Context;
-use crate::gpu::pipelines::Raster;
-use crate::gpu::store::Store;
-use crate::limits::SAMPLED_IMAGES;
-use crate::shader::abi::{CENSUS_COUNT, CENSUS_LOOK, GRID_METRES, TILE};
+use crate::shader::abi::{CENSUS_COUNT, CENSUS_LOOK, GRID_METRES};
 use crate::shader::template::Template;
-
-/// With fewer items than this, splatting costs more in passes than it saves in triangles.
-const SPLAT_FROM: u64 = 2_000;
 
 /// What drawing keeps from frame to frame.
 #[derive(Default)]
@@ -25,9 +19,10 @@ pub struct Easel {
     canvas: Canvas,
     /// By emitter and output, with whether the last frame used each.
     sheets: HashMap<(usize, usize), (Sheet, bool)>,
-    /// Wide and packed.
-    light_sums: [Option<Store>; 2],
-    tiles: Option<Store>,
+    splats: Splats,
+    layers: Layers,
+    /// Those of the last frame.
+    pub fast_paths: Vec<FastPath>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,61 +40,8 @@ struct Entry<'a> {
     /// False if it is here only for the census or for its shadow.
     drawn: bool,
     casts_shadow: bool,
-}
-
-/// The textures that outputs may read besides their own.
-#[derive(Clone, Default)]
-struct Surroundings {
-    depth: Option<wgpu::TextureView>,
-    shadow_depth: Option<wgpu::TextureView>,
-    shadow_veil: Option<wgpu::TextureView>,
-    behind_glass: Option<wgpu::TextureView>,
-}
-
-fn surface_group(cx: &mut Context, output: &Output, plan: &OutputPlan, around: &Surroundings) -> wgpu::BindGroup {
-    let picture = cx.uploads.texture(plan.texture.as_deref());
-    let images: [_; SAMPLED_IMAGES] =
-        std::array::from_fn(|index| cx.uploads.texture(plan.images.get(index).map(AsRef::as_ref)));
-    let (samplers, blanks) = (&cx.uploads.samplers, &cx.uploads.blanks);
-    let sampler = match output.tiles() {
-        true if output.kind.is_ribbon() && !output.props.has(Prop::UvScale) => &samplers.lengthwise,
-        true => &samplers.tiling,
-        false => &samplers.clamped,
-    };
-    let texture = |view: &Option<wgpu::TextureView>, blank| Bound::Texture(view.as_ref().unwrap_or(blank).clone());
-    let mut bound = vec![
-        Bound::Texture(picture),
-        Bound::Sampler(sampler.clone()),
-        texture(&around.depth, &blanks.depth),
-        texture(&around.shadow_depth, &blanks.depth),
-        texture(&around.shadow_veil, &blanks.flat),
-        Bound::Sampler(samplers.shadow.clone()),
-        texture(&around.behind_glass, &blanks.flat),
-        Bound::Sampler(samplers.smooth.clone()),
-        Bound::Sampler(samplers.tiling.clone()),
-    ];
-    bound.extend(images.map(Bound::Texture));
-    cx.commands.group(Group::Surface, bound)
-}
-
-fn draw_batch(cx: &mut Context, batch: &mut Batch, target: usize, view: u32, raster: Raster, around: &Surroundings) {
-    let pipeline = cx.commands.gpu.raster(&batch.plan.shaders.draw, raster);
-    let groups = vec![
-        cx.commands.buffers(Group::Sprites, [Some(&batch.sprites)]),
-        surface_group(cx, batch.output, batch.plan, around),
-    ];
-    let (vertices, indices) = match batch.plan.mesh.as_ref().map(|mesh| cx.uploads.mesh(mesh, batch.edges)) {
-        Some([vertices, indices]) => (Some(vertices), indices),
-        None => (None, cx.uploads.quads(batch.sprites_per_chunk(), batch.edges)),
-    };
-    for chunk in 0..batch.tiling.chunks() {
-        let shapes =
-            Shapes::Indexed { indices: indices.clone(), vertices: vertices.clone(), orders: batch.fill(cx, chunk) };
-        cx.commands.add(Command::Owner(Some(batch.cast.index)));
-        let inputs = Inputs { view, ..batch.inputs };
-        cx.commands.add(Command::Draw { target, pipeline: pipeline.clone(), inputs, groups: groups.clone(), shapes });
-    }
-    cx.commands.add(Command::Owner(None));
+    /// Whether it takes the fast path for large sprites.
+    layered: bool,
 }
 
 /// Makes the sprites ahead where they fit one chunk, so that many outputs can share a render pass.
@@ -114,17 +56,6 @@ fn make_ready(cx: &mut Context, entry: &mut Entry) {
 /// Added light comes out the same in any order, so a run of such outputs can share one picture of sums.
 fn commutes(entry: &Entry) -> bool {
     entry.batch.output.blending() == Blending::Additive && !entry.batch.output.writes_depth()
-}
-
-/// One frame in the making.
-struct Painting<'s> {
-    shot: &'s Shot,
-    views: Views,
-    view_at: u32,
-    target: usize,
-    light: wgpu::TextureView,
-    depth: Option<wgpu::TextureView>,
-    census: bool,
 }
 
 impl Easel {
@@ -150,9 +81,9 @@ impl Easel {
         let view_at = cx.commands.push(&[views.camera]);
         let painting = Painting { shot, views, view_at, target, light, depth, census };
 
-        let mut entries = Vec::new();
+        let (mut entries, splats) = (Vec::new(), super::splat::pays(cx, &painting, casts));
         for cast in casts.iter().filter(|cast| cast.job.count > 0) {
-            self.enter(cx, &painting, *cast, &mut entries);
+            self.enter(cx, &painting, *cast, splats, &mut entries);
         }
         let priority = |entry: &Entry| entry.batch.output.props.number(Prop::SortPriority);
         entries.sort_by(|a, b| {
@@ -166,6 +97,12 @@ impl Easel {
         entries.iter_mut().filter(|entry| entry.batch.sums.is_none()).for_each(|entry| make_ready(cx, entry));
         let around = self.draw_shadows(cx, &painting, &mut entries);
         entries.retain(|entry| entry.drawn);
+        let taken = [
+            (FastPath::Splat, entries.iter().any(|entry| entry.batch.sums.is_some())),
+            (FastPath::Layer, entries.iter().any(|entry| entry.layered)),
+            (FastPath::Bytes, bytes.is_some()),
+        ];
+        self.fast_paths = taken.into_iter().filter_map(|(path, taken)| taken.then_some(path)).collect();
         self.draw_phases(cx, &painting, &mut entries, around);
         match bytes {
             Some(_) => cx.commands.add(Command::CopyTexture { from: painting.light, to: picture.clone() }),
@@ -176,7 +113,14 @@ impl Easel {
     }
 
     /// Adds an entry for each output of an emitter that has work to do.
-    fn enter<'a>(&mut self, cx: &mut Context<'a>, painting: &Painting, cast: Cast<'a>, entries: &mut Vec<Entry<'a>>) {
+    fn enter<'a>(
+        &mut self,
+        cx: &mut Context<'a>,
+        painting: &Painting,
+        cast: Cast<'a>,
+        splats: bool,
+        entries: &mut Vec<Entry<'a>>,
+    ) {
         let (program, emitter, shot, view) =
             (cx.program, cx.emitter(cast.index), painting.shot, &painting.views.camera);
         let frame = cx.frame(cast.index, cast.seconds);
@@ -184,7 +128,8 @@ impl Easel {
         let culled = bounds.is_some_and(|bounds| out_of_sight(view, world_corners(frame, bounds)));
         let middle = program.birth_region(cast.index).map(|[low, high]| low.midpoint(high)).unwrap_or_default();
         let middle = cx.timeline.node(emitter.node, cast.seconds).transform_point3(middle);
-        for (number, (output, plan)) in emitter.outputs.iter().zip(&program.emitters[cast.index].outputs).enumerate() {
+        let depth = view.forward.dot(middle - view.eye);
+        for (number, output) in emitter.outputs.iter().enumerate() {
             let shown = output.props.flag(Prop::Visible) && !shot.hidden.contains(&cast.index);
             let casts_shadow =
                 shown && program.scenery.shadows && output.props.flag(Prop::CastShadows) && shot.view == View::Shaded;
@@ -192,14 +137,9 @@ impl Easel {
             if !(drawn || casts_shadow || painting.census && number == 0 && !emitter.role.is_fixture()) {
                 continue;
             }
-            let many = Tiling::new(emitter, output, cast.job.count.into()).items >= SPLAT_FROM;
-            let plain = shot.view != View::Shaded
-                || shot.share_drawn < 1.0
-                || !shot.fast_paths
-                || !cx.commands.gpu.is_software();
-            let sums = (drawn && many && !plain && plan.shaders.splat.is_some())
-                .then(|| self.sums(cx, painting, output, plan))
-                .flatten();
+            let fast = drawn && shot.allows_kernels(&cx.commands.gpu);
+            let layered = fast && super::layer::pays(cx, painting, &cast, number, depth);
+            let sums = (fast && splats && !layered).then(|| self.splats.sums(cx, painting, &cast, number)).flatten();
             let (sheet, used) = self.sheets.entry((cast.index, number)).or_default();
             *used = true;
             let mut batch = match Batch::new(cx, cast, number, sheet, (view, painting.view_at), sums) {
@@ -216,21 +156,9 @@ impl Easel {
                 () if output.props.flag(Prop::PreRefraction) => Phase::BehindGlass,
                 () => Phase::Clear,
             };
-            let depth = if phase == Phase::Opaque { 0.0 } else { view.forward.dot(middle - view.eye) };
-            entries.push(Entry { batch, phase, depth, drawn, casts_shadow });
+            let depth = if phase == Phase::Opaque { 0.0 } else { depth };
+            entries.push(Entry { batch, phase, depth, drawn, casts_shadow, layered });
         }
-    }
-
-    /// Nothing if the picture is too large for a buffer of sums.
-    fn sums(&mut self, cx: &mut Context, painting: &Painting, output: &Output, plan: &OutputPlan) -> Option<Sums> {
-        let [width, height] = painting.shot.size.map(u64::from);
-        let packing = Packing::for_format(painting.light.texture().format());
-        let bytes = width * height * if packing == Packing::Wide { 12 } else { 4 };
-        let light = Store::fit(&mut self.light_sums[packing as usize], &cx.commands.gpu, bytes).ok()?;
-        let tiles = Store::fit(&mut self.tiles, &cx.commands.gpu, u64::from(tile_count(painting.shot)) * 4).ok()?;
-        let surface =
-            surface_group(cx, output, plan, &Surroundings { depth: painting.depth.clone(), ..Default::default() });
-        Some(Sums { light, tiles, surface, packing })
     }
 
     fn draw_shadows(&mut self, cx: &mut Context, painting: &Painting, entries: &mut [Entry]) -> Surroundings {
@@ -258,7 +186,7 @@ impl Easel {
             to
         };
         let (opaque, clear) = entries.split_at_mut(entries.partition_point(|entry| entry.phase == Phase::Opaque));
-        painting.draw_run(cx, opaque, &around);
+        draw_run(cx, painting, &mut self.layers, opaque, &around);
         if painting.shot.grid && matches!(painting.shot.view, View::Shaded | View::Wireframe) {
             painting.draw_aid(
                 cx,
@@ -273,65 +201,25 @@ impl Easel {
             if run[0].phase == Phase::Glass {
                 around.behind_glass = Some(copy(cx, &painting.light, Layer::BehindGlass));
             }
-            painting.draw_run(cx, run, &around);
+            draw_run(cx, painting, &mut self.layers, run, &around);
         }
         cx.commands.add(Command::Open(painting.target));
     }
 }
 
-fn tile_count(shot: &Shot) -> u32 {
-    shot.size.map(|side| side.div_ceil(TILE)).into_iter().product()
-}
-
-impl Painting<'_> {
-    fn on_target(&self, raster: Raster) -> Raster {
-        Raster { format: self.light.texture().format(), ..raster }
+fn draw_run(cx: &mut Context, painting: &Painting, layers: &mut Layers, run: &mut [Entry], around: &Surroundings) {
+    let sums = run.iter().find_map(|entry| entry.batch.sums.clone());
+    if let Some(sums) = &sums {
+        sums.clear(cx, painting);
+        run.iter_mut().filter(|entry| entry.batch.sums.is_some()).for_each(|entry| make_ready(cx, entry));
     }
-
-    fn draw_aid(
-        &self,
-        cx: &mut Context,
-        template: Template,
-        raster: Raster,
-        groups: Vec<wgpu::BindGroup>,
-        shapes: Shapes,
-    ) {
-        let gpu = &cx.commands.gpu;
-        let pipeline = gpu.raster(&gpu.shader(template, cx.program.scenery.recipe()), self.on_target(raster));
-        let inputs = Inputs { view: self.view_at, ..Default::default() };
-        cx.commands.add(Command::Draw { target: self.target, pipeline, inputs, groups, shapes });
+    for Entry { batch, layered, .. } in run {
+        // Without room for its buffers, the fast path gives way to the plain one.
+        if !*layered || layers.draw(cx, painting, batch).is_err() {
+            painting.draw_output(cx, batch, around);
+        }
     }
-
-    fn draw_run(&self, cx: &mut Context, run: &mut [Entry], around: &Surroundings) {
-        let sums =
-            run.iter().find_map(|entry| entry.batch.sums.as_ref()).map(|sums| [sums.tiles.clone(), sums.light.clone()]);
-        let format = self.light.texture().format();
-        if let Some([tiles, light]) = &sums {
-            if self.depth.is_some() {
-                cx.commands.add(Command::Open(self.target));
-            }
-            cx.commands.zero(tiles);
-            if Packing::for_format(format) == Packing::Packed {
-                cx.commands.zero(light);
-            }
-            run.iter_mut().filter(|entry| entry.batch.sums.is_some()).for_each(|entry| make_ready(cx, entry));
-        }
-        for Entry { batch, .. } in run {
-            draw_batch(
-                cx,
-                batch,
-                self.target,
-                self.view_at,
-                self.on_target(state::raster(batch.output, self.shot.view, self.depth.is_some())),
-                around,
-            );
-        }
-        if let Some([tiles, light]) = &sums {
-            let quads = tile_count(self.shot);
-            let orders = Orders::Pushed(cx.commands.push(&[0, 0, 0, 6 * quads, 1, 0, 0, 0]));
-            let shapes = Shapes::Indexed { indices: cx.uploads.quads(quads, false), vertices: None, orders };
-            let groups = vec![cx.commands.buffers(Group::Sums, [Some(tiles), Some(light)])];
-            self.draw_aid(cx, Template::Sums, state::sums(format, self.depth.is_some()), groups, shapes);
-        }
+    if let Some(sums) = &sums {
+        sums.merge(cx, painting);
     }
 }

@@ -3,14 +3,19 @@
 mod batch;
 mod bytes;
 mod canvas;
+mod cast;
 mod frame;
+mod layer;
+mod painting;
+mod splat;
 mod state;
 mod view;
 
 use std::time::Instant;
 
-pub use batch::{Batch, Cast, Sheet, Tiling};
+pub use batch::{Batch, Sheet, Tiling};
 pub use canvas::{Canvas, Layer};
+pub use cast::Cast;
 pub use frame::Easel;
 pub use view::views;
 
@@ -35,6 +40,17 @@ pub enum View {
     /// How many times each pixel is drawn.
     Overdraw,
     Depth,
+}
+
+/// A quicker way to the same picture, which a frame takes by itself where it pays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FastPath {
+    /// Kernels sum the light of small additive sprites and ribbons.
+    Splat,
+    /// A kernel blends a deep pile of large sprites.
+    Layer,
+    /// Outputs blend straight into the 8-bit picture.
+    Bytes,
 }
 
 /// What to draw.
@@ -77,6 +93,11 @@ impl Shot {
             fine: false,
         }
     }
+
+    /// Whether kernels may take the rasteriser's place. A GPU's own is quick, and they could lose to it.
+    fn allows_kernels(&self, gpu: &Gpu) -> bool {
+        self.fast_paths && self.view == View::Shaded && self.share_drawn >= 1.0 && gpu.is_software()
+    }
 }
 
 /// Builds every pipeline that some value of the program's numbers would draw with.
@@ -99,10 +120,20 @@ pub fn prepare(gpu: &Gpu, program: &Program) {
             if scenery.shadows && output.props.flag(Prop::CastShadows) {
                 gpu.raster(&shaders.draw, state::shadow(output));
             }
-            let splat = shaders.splat.as_ref().filter(|_| gpu.is_software() && !emitter.role.is_fixture());
+            let fast = gpu.is_software() && !emitter.role.is_fixture();
+            let merge = |fragment| {
+                let raster = Raster { format, ..state::merge(fragment, scenery.depth) };
+                gpu.raster(&gpu.shader(Template::Merge, scenery.recipe()), raster)
+            };
+            let splat = shaders.splat.as_ref().filter(|_| fast);
             if let Some(splat) = splat {
-                batch::Packing::for_format(format).kernel(gpu, splat);
-                gpu.raster(&gpu.shader(Template::Sums, scenery.recipe()), state::sums(format, scenery.depth));
+                let packing = splat::Packing::for_format(format);
+                packing.kernel(gpu, splat);
+                merge(packing.merge_entry());
+            }
+            if let Some(shader) = shaders.layer.as_ref().filter(|_| fast) {
+                layer::kernels(gpu, shader);
+                merge(layer::MERGE_ENTRY);
             }
             if splat.is_some() || output.kind == OutputKind::Strip {
                 ordering(&PICK_KERNELS);

@@ -12,7 +12,7 @@ const fn sum(src_factor: Factor, dst_factor: Factor) -> BlendComponent {
 }
 
 /// Added light covers nothing, so it leaves alpha alone.
-pub const ADD: BlendState = BlendState { color: sum(Factor::One, Factor::One), alpha: sum(Factor::Zero, Factor::One) };
+const ADD: BlendState = BlendState { color: sum(Factor::One, Factor::One), alpha: sum(Factor::Zero, Factor::One) };
 
 fn blend(blending: Blending) -> Option<BlendState> {
     let darken = |factor| Some(BlendState { color: sum(Factor::Zero, factor), alpha: sum(Factor::Zero, Factor::One) });
@@ -79,12 +79,12 @@ pub fn shadow(output: &Output) -> Raster {
     }
 }
 
-pub fn sums(format: wgpu::TextureFormat, depth: bool) -> Raster {
-    let fragment = if format == LIGHT { "add_sums" } else { "add_packed_sums" };
+/// Added light has no alpha, so one blend serves sums and layers.
+pub fn merge(fragment: &'static str, depth: bool) -> Raster {
     Raster {
-        blend: Some(ADD),
+        blend: Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
         depth: depth.then_some((Compare::Always, false)),
-        ..Raster::new(&[Group::Sums], fragment, format)
+        ..Raster::new(&[Group::Merge], fragment, LIGHT)
     }
 }
 

@@ -7,7 +7,7 @@ use super::Shot;
 use crate::color::to_linear;
 use crate::effect::{NodeKind, Prop};
 use crate::gpu::job::Context;
-use crate::shader::abi::{TILE, View};
+use crate::shader::abi::View;
 use crate::timeline::Camera;
 
 pub const SHADOW_SIDE: u32 = 1024;
@@ -34,7 +34,7 @@ fn seen_by(camera: &Camera, size: [u32; 2], projection: Mat4, base: View) -> Vie
         depth_bias: if perspective { Camera::NEAR } else { 0.5 },
         focus: camera.position.distance(camera.look_at).max(1e-3),
         size: UVec2::from(size).as_vec2(),
-        tiles_across: size[0].div_ceil(TILE),
+        column_pixels: size[0].div_ceil(u32::BITS) as f32,
         ..base
     }
 }

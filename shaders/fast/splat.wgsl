@@ -1,0 +1,84 @@
+// The fast path for small additive things: their light is added to an integer picture, with no triangles to set up.
+// A kind's own file gives `UPRIGHT`, `fragment_at` and `depth_at`.
+
+// For each pixel, three words and a spare one, or one word of three fields.
+@group(1) @binding(7) var<storage, read_write> light_sums: array<atomic<u32>>;
+
+// For an 8-bit picture, which has no use for more than white.
+var<private> packs: bool;
+
+// Sums that stop at white still come out the same in any order. A pixel that is full is not written again.
+fn add_packed_light(at: u32, light: vec3f) {
+    let amount = vec3u(vec3i(saturate(light) * vec3f(PACKED_WHITE) + 0.5));
+    var word = atomicLoad(&light_sums[at]);
+    loop {
+        let sum = min(packed_fields(word) + amount, PACKED_WHITE) << PACKED_SHIFTS;
+        if (sum.r | sum.g | sum.b) == word {
+            return;
+        }
+        let swap = atomicCompareExchangeWeak(&light_sums[at], word, sum.r | sum.g | sum.b);
+        if swap.exchanged {
+            return;
+        }
+        word = swap.old_value;
+    }
+}
+
+fn add_light(pixel: vec2i, light: vec3f) {
+    let at = u32(pixel.y * i32(view.size.x) + pixel.x);
+    if packs {
+        add_packed_light(at, light);
+        return;
+    }
+    let amount = vec3u(vec3i(min(light, vec3f(BRIGHTEST_SPLAT)) * LIGHT_UNIT + 0.5));
+    for (var channel = 0u; channel < 3u; channel++) {
+        // A sum that wraps round would turn dark, so one that has filled up is held there.
+        if atomicAdd(&light_sums[4u * at + channel], amount[channel]) > ~amount[channel] {
+            atomicMax(&light_sums[4u * at + channel], FULL_LIGHT);
+        }
+    }
+}
+
+// Whether splatting is the quicker way for a thing with these corners, and has room for its light.
+fn is_small(xs: vec4f, ys: vec4f, area: f32, tint: vec4f) -> bool {
+    let rows = most(ys) - least(ys);
+    return (rows < f32(2u * BAND)) & (area + rows + (most(xs) - least(xs)) / 4.0 <= SPLAT_PIXELS) & all(tint.rgb <= vec3f(BRIGHTEST_SPLAT));
+}
+
+// Adds the light of the pixel centres inside a convex outline, row by row. A triangle repeats a corner.
+fn scan(xs: vec4f, ys: vec4f) {
+    let low = pixel_from(vec2f(least(xs), least(ys)));
+    let high = pixel_from(vec2f(most(xs), most(ys)));
+    let turn = (xs.z - xs.x) * (ys.w - ys.y) - (xs.w - xs.y) * (ys.z - ys.x);
+    if any(low >= high) | (turn == 0.0) {
+        return;
+    }
+    mark(low, high);
+    // Each edge is followed from its top, so that two outlines which share it part the pixels alike.
+    let fall = ys.yzwx - ys;
+    let top_x = select(xs.yzwx, xs, fall > vec4f());
+    let top_y = min(ys, ys.yzwx);
+    let lean = (xs.yzwx - xs) / select(fall, vec4f(1.0), fall == vec4f());
+    var pixel = low;
+    loop {
+        var end = high.x;
+        if !UPRIGHT {
+            let crossings = top_x + (f32(pixel.y) + 0.5 - top_y) * lean - 0.5;
+            let left = most(select(vec4f(f32(pixel.x)), crossings, fall * turn < vec4f()));
+            pixel.x = max(pixel.x, i32(ceil(left)));
+            end = min(end, i32(ceil(least(select(vec4f(f32(end)), crossings, fall * turn > vec4f())))));
+        }
+        var covers = pixel.x < end;
+        if DEPTH_TESTED {
+            covers &= depth_at(pixel) >= textureLoad(scene_depth, pixel, 0);
+        }
+        let painted = surface(fragment_at(pixel));
+        if covers & painted.kept {
+            add_light(pixel, painted.color.rgb);
+        }
+        continuing {
+            pixel = select(pixel + vec2i(1, 0), vec2i(low.x, pixel.y + 1), pixel.x + 1 >= end);
+            break if pixel.y >= high.y;
+        }
+    }
+}

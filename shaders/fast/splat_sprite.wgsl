@@ -1,0 +1,36 @@
+// Splats a sprite as the look kernel makes it, so that a small one is never written down.
+
+const UPRIGHT = !TURNED && ORIENT == ORIENT_CAMERA;
+
+var<private> splatted: Sprite;
+var<private> placed: Placed;
+
+fn fragment_at(pixel: vec2i) -> Fragment {
+    return flat_fragment(placed, splatted.cell, splatted.tint, vec2f(pixel) + 0.5);
+}
+
+fn depth_at(pixel: vec2i) -> f32 {
+    return placed.depth;
+}
+
+// Gives whether the sprite is dealt with.
+fn splat(sprite: Sprite) -> bool {
+    splatted = sprite;
+    placed = place_on_screen(sprite);
+    let small = placed.flat & is_small(placed.xs, placed.ys, placed.area, sprite.tint);
+    if small & placed.shows {
+        scan(placed.xs, placed.ys);
+    }
+    return small;
+}
+
+@compute @workgroup_size(GROUP)
+fn splat_wide(@builtin(global_invocation_id) at: vec3u) {
+    look_at(start_thread(at));
+}
+
+@compute @workgroup_size(GROUP)
+fn splat_packed(@builtin(global_invocation_id) at: vec3u) {
+    packs = true;
+    look_at(start_thread(at));
+}
