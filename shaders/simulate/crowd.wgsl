@@ -21,7 +21,10 @@ const SPRINGINESS = 0.8;
 // The share of their sliding that resting balls lose in a substep, so that a heap without friction calms too.
 const VISCOSITY = 0.02;
 // The fastest that an overlap parts two balls, in substeps of their own weight. A deeper one is undone in place.
-const DEEPEST_LOAD = 80.0;
+const DEEPEST_LOAD = 140.0;
+// A floor holds balls in exactly one plane, from which no straight push could lift one that does not fit. So a resting
+// contact slants up or down, by up to this many times the share of the diameter that overlaps.
+const SLANT = 2.0;
 
 // Cells next to each other in x have keys next to each other. The other strides are parts of the table that
 // follow the plastic number, which keeps the nine rows around any cell well apart.
@@ -91,17 +94,21 @@ var<private> impacts: Contacts;
 var<private> rests: Contacts;
 
 // Meets a ball that it overlaps, or would within this substep. `weight` is its acceleration.
-fn touch(away: vec3f, overlap: f32, motion: vec4f, weight: f32) {
+fn touch(straight: vec3f, overlap: f32, motion: vec4f, weight: f32, slant: vec3f) {
     let seconds = substep_seconds();
     let share = motion.w / (motion.w + mass().x);
     let relative = stepped_velocity - motion.xyz;
+    // An overlap that is too deep to be new bears a load, which an impact would drop.
+    let resting = resting_speed(weight, 0.0);
+    let strikes = -dot(relative, straight) > max(resting, 2.0 * resting + overlap / job.dt);
+    let away = unit_or(straight + slant * select(SLANT * max(overlap, 0.0) / job.reach.w, 0.0, strikes), straight);
     let closing = -dot(relative, away);
     if overlap + max(closing, 0.0) * seconds <= 0.0 {
         return;
     }
     let sliding = relative + away * closing;
     let speed = max(length(sliding), 1e-20);
-    if closing > resting_speed(weight, 0.0) {
+    if strikes {
         impacts.push += away * max(overlap, 0.0) * share;
         impacts.kick += (away * closing * (1.0 + bounce().x) - sliding * friction().x) * share;
         impacts.count += 1.0;
@@ -123,10 +130,12 @@ fn touch(away: vec3f, overlap: f32, motion: vec4f, weight: f32) {
 fn meet_neighbours(home: vec3f) {
     let count = pool[POOL_CROWD];
     let cell = cell_of(home);
-    var weight = 0.0;
+    var pulled = vec3f();
     if COLLIDES_SELF {
-        weight = length(pull(stepped_position, stepped_velocity, 0.0));
+        pulled = pull(stepped_position, stepped_velocity, 0.0);
     }
+    let weight = length(pulled);
+    let down = unit_or(pulled, vec3f());
     for (var row = 0; row < 9; row++) {
         let low = cell_key(cell + vec3i(-1, row % 3 - 1, row / 3 - 1));
         let high = (low + 3u) & job.cell_mask;
@@ -143,7 +152,8 @@ fn meet_neighbours(home: vec3f) {
             }
             // Two at one point part along a line that both agree on.
             let line = vec3f(vec3u((id ^ them.w) * 0x9e3779b9u) >> vec3u(2u, 12u, 22u) & vec3u(1023u)) / 512.0 - 0.999;
-            let away = normalize(select(select(line, -line, id < them.w), gap, apart > 1e-9));
+            let aside = select(line, -line, id < them.w);
+            let away = normalize(select(aside, gap, apart > 1e-9));
             if FLOCKS {
                 let within = vec3f(apart) < job.reach.xyz;
                 crowding += select(vec3f(), away * (1.0 - apart / job.reach.x), within.x);
@@ -151,7 +161,7 @@ fn meet_neighbours(home: vec3f) {
                 centre += select(vec4f(), vec4f(-gap, 1.0), within.z);
             }
             if COLLIDES_SELF {
-                touch(away, job.reach.w - apart, motion, weight);
+                touch(away, job.reach.w - apart, motion, weight, down * dot(down, aside));
             }
         }
     }

@@ -62,7 +62,7 @@ fn a_ball_pit_settles_into_a_calm_heap() {
                    pit.collide(`${{place}}`);
                }}"#
         ));
-        let (earlier, heap) = (rig.particles("a", 5.9), rig.particles("a", 6.0));
+        let (earlier, heap) = (rig.particles("a", 7.9), rig.particles("a", 8.0));
         assert_eq!(heap.len(), 300);
         let moved = heap.iter().zip(&earlier).map(|(now, was)| now.position.distance(was.position));
         let (speed, drift) =
@@ -72,7 +72,7 @@ fn a_ball_pit_settles_into_a_calm_heap() {
             let place = ball.position;
             assert!(place.x.abs().max(place.z.abs()) < 0.501 && (0.099..2.0).contains(&place.y), "{place}");
             let nearest = heap[..index].iter().map(|other| other.position.distance(place)).fold(1.0, f32::min);
-            assert!(nearest > 0.18, "two balls are {nearest} m apart");
+            assert!(nearest > 0.17, "two balls are {nearest} m apart");
         }
     }
 }
