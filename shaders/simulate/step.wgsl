@@ -49,11 +49,13 @@ fn resume_life() {
     load_carried();
     elapsed_before = elapsed;
     if HISTORY {
-        // Samples are taken a step late, so that they hold what a closure did.
-        let sample = floor(elapsed / job.history_seconds);
-        let seconds = sample * job.history_seconds;
-        if sample > 0.0 && seconds >= elapsed - 1.01 * job.dt && seconds <= end_seconds {
-            remember(sample, within_last_step(seconds));
+        // Samples are taken a step late, so that they hold what a closure did. Rounding may put two in one step.
+        for (var back = 0.0; back < 2.0; back += 1.0) {
+            let sample = floor(elapsed / job.history_seconds) - back;
+            let seconds = sample * job.history_seconds;
+            if sample > 0.0 && seconds >= elapsed - 1.01 * job.dt && seconds <= end_seconds {
+                remember(sample, within_last_step(seconds));
+            }
         }
     }
     if !alive_at(elapsed) {
