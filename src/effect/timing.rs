@@ -27,9 +27,9 @@ fn as_written(value: f32) -> f64 {
     if short as f32 == value { short } else { value.into() }
 }
 
-/// Rounds up, but not for a rounding error.
+/// Rounds up, but not for a rounding error. Such an error is never taken to be more than a quarter.
 pub fn whole_above(value: f64) -> f64 {
-    (value * (1.0 - 1e-7)).ceil()
+    (value - (value * 1e-7).min(0.25)).ceil()
 }
 
 impl Emitter {

@@ -76,8 +76,10 @@ impl<'a, 'w> Linker<'a, 'w> {
                 self.shop.diagnostics.push(fault.at(&image.span));
                 "vec4f()".into()
             });
-            self.recipe
-                .line("declarations", format!("fn {name}_sample_{index}(uv: vec2f) -> vec4f {{ return {call}; }}"));
+            // The size of a pixel in `uv` says nothing about a look-up by anything else, as in a palette.
+            let detail = if translated.reads.contains("uv") { "" } else { "footprint = 1e-6;" };
+            let sample = format!("fn {name}_sample_{index}(uv: vec2f) -> vec4f {{ {detail} return {call}; }}");
+            self.recipe.line("declarations", sample);
         }
         self.recipe.snippets.push(translated.wgsl.clone());
         self.reads.extend(translated.reads.iter().cloned());
@@ -167,7 +169,7 @@ impl<'a, 'w> Linker<'a, 'w> {
         let fields = &self.shop.attributes[self.emitter];
         for (index, field) in fields.iter().enumerate() {
             let (global, row) = (format!("in_attribute_{index}"), format!("rows[{index}]"));
-            self.recipe.line("declarations", format!("var<private> {global}: {};", field.wgsl_type()));
+            self.recipe.line("declarations", format!("var<private> {global}: {};", field.ty.wgsl()));
             self.recipe.line("get_attributes", format!("{row} = {};", as_row(field.ty, &global)));
             self.recipe.line("set_attributes", format!("{global} = {};", field.unpack(&row)));
         }
@@ -188,7 +190,7 @@ impl<'a, 'w> Linker<'a, 'w> {
             self.recipe.line("draw_attributes", format!("in_attribute_{index} = {value};"));
         }
         for (index, field) in self.shop.carried.iter().enumerate() {
-            self.recipe.line("declarations", format!("var<private> in_carried_{index}: {};", field.wgsl_type()));
+            self.recipe.line("declarations", format!("var<private> in_carried_{index}: {};", field.ty.wgsl()));
             let value = field.unpack(&format!("unpack(event_rows[{}])", super::rows::EVENT_ROWS as usize + index));
             self.recipe.line("open_event", format!("in_carried_{index} = {value};"));
         }

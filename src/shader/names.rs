@@ -1,9 +1,7 @@
 //! The names that a snippet may use, by where it runs.
 
-use glam::Vec4;
-
 use super::snippet::{Access, Type, Variable};
-use crate::effect::{Effect, ParamValue, Shape};
+use crate::effect::{Effect, Shape};
 
 /// Where a snippet runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,16 +25,6 @@ pub struct Field {
 }
 
 impl Field {
-    pub fn wgsl_type(&self) -> &'static str {
-        match self.ty {
-            Type::Float => "f32",
-            Type::Vec2 => "vec2f",
-            Type::Vec3 => "vec3f",
-            Type::Vec4 => "vec4f",
-            Type::Bool => "bool",
-        }
-    }
-
     /// WGSL for its value in a row.
     pub fn unpack(&self, row: &str) -> String {
         match self.ty {
@@ -127,14 +115,8 @@ pub fn variables(moment: Moment, effect: &Effect, attributes: &[Field], carried:
         let not_here = Access::Unavailable("`shade` and `displace` see only attributes, so copy it into one");
         add(format!("event.{name}"), ty, if moment == Surface { not_here } else { Access::Read(global) });
     }
-    for param in &effect.params {
-        let (ty, value) = match param.value {
-            ParamValue::Number(number) => (Type::Float, Vec4::X * number as f32),
-            ParamValue::Flag(flag) => (Type::Bool, Vec4::X * f32::from(flag)),
-            ParamValue::Vector(vector) => (Type::Vec3, vector.extend(0.0)),
-            ParamValue::Color(color) => (Type::Vec3, color),
-        };
-        add(param.name.name.clone(), ty, Access::Number(value));
+    for Variable { name, ty, access } in effect.params.iter().map(Variable::from) {
+        add(name, ty, access);
     }
     for (index, field) in attributes.iter().enumerate() {
         add(field.name.clone(), field.ty, access(format!("in_attribute_{index}"), true));
