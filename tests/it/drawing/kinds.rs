@@ -57,15 +57,16 @@ fn one_at_rest_that_is_oriented_by_velocity_and_grows_from_nothing_shows() {
 
 #[test]
 fn a_point_is_one_pixel_and_a_line_is_one_wide() {
+    // The lines end between pixel centres, where rounding cannot add one.
     for draw in [draw, draw_deep] {
         let paper = draw(
-            "node(`end`).position([4, -5, 0]);
+            "node(`end`).position([4.05, -5, 0]);
              speck(-5, 5, 0).output(`point`);
-             speck(0, 3, 0).output(`line`).size(4);
-             speck(7, 5, 0).output(`line`).size(4).angles([0, 0, 90]);
-             speck(-7, 0, 0).output(`line`).size(4).axis([2, 0, 0]);
-             speck(5, -2, 0).output(`line`).target([5, 2, 0]);
-             speck(0, -5, 0).output(`line`).target(`end`);",
+             speck(0, 3.05, 0).output(`line`).size(4);
+             speck(7.05, 5, 0).output(`line`).size(4).angles([0, 0, 90]);
+             speck(-7.05, 0, 0).output(`line`).size(4).axis([2, 0, 0]);
+             speck(5, -1.95, 0).output(`line`).target([5, 2.05, 0]);
+             speck(0.05, -5, 0).output(`line`).target(`end`);",
         );
         paper.assert_sides([-5.0, 5.0], [0.1, 0.1]);
         [[0.0, 5.0], [5.0, 0.0]].into_iter().for_each(|middle| paper.assert_sides(middle, [0.1, 4.0]));

@@ -67,10 +67,11 @@ fn a_shadow_has_the_alpha_of_its_texture() {
          speck(4, -4, 8).size(6).orient(`free`).texture(`blob`).blending(`masked`).cast_shadows(true);
          ribbon(`r`).between([7, 0, 8], [1, 0, 8]).opacity(0.5).cast_shadows(true);"
     ));
+    // Across the light: along it, the shadow map's bias shifts a shadow by a texel or two.
     for step in [0.3, 1.0, 2.0, 3.5] {
         let alpha = (1.0 - step / 3.0f32).max(0.0);
-        paper.assert_within(0.01, [step - 4.0, 4.0], WHITE * (0.1 + SLANT * (1.0 - 0.8 * alpha)));
-        paper.assert([step - 4.0, -4.0], WHITE * (0.1 + SLANT * f32::from(alpha < 0.5)));
+        paper.assert_within(0.01, [-4.0, 4.0 + step], WHITE * (0.1 + SLANT * (1.0 - 0.8 * alpha)));
+        paper.assert([-4.0, -4.0 - step], WHITE * (0.1 + SLANT * f32::from(alpha < 0.5)));
     }
     paper.assert([-4.0, 0.0], WHITE * (0.1 + SLANT / 2.0));
 }

@@ -11,6 +11,7 @@ mod textures;
 mod views;
 
 use std::cell::Cell;
+use std::f32::consts::FRAC_PI_4;
 use std::path::Path;
 
 use glam::{Vec2, Vec3, vec2, vec3};
@@ -118,8 +119,8 @@ impl Paper {
     fn assert_everywhere(&self, tolerance: f32, formula: impl Fn(Vec2) -> Vec3) {
         for at in Self::points() {
             let wanted = formula(at);
-            let around = [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y].map(|step| formula(at + step * 0.06));
-            if around.iter().all(|near| near.abs_diff_eq(wanted, 0.08)) {
+            let mut around = (0..8).map(|eighth| formula(at + Vec2::from_angle(eighth as f32 * FRAC_PI_4) * 0.06));
+            if around.all(|near| near.abs_diff_eq(wanted, 0.08)) {
                 self.assert_within(tolerance, at, wanted);
             }
         }

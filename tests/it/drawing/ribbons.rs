@@ -53,8 +53,9 @@ fn a_strip_joins_the_living_from_the_newest_to_the_oldest() {
         "emitter(`e`).at([-6, 0, 0]).spawn_rate(1).life_time(4).velocity([4, 0, 0]).output(`strip`).opacity([1, 0]);",
     );
     let paper = Paper::of(&mut rig, &square(5.25));
-    [(-5.5, 0.0), (-2.0, 0.75), (1.0, 0.5), (4.0, 0.25), (7.5, 0.0)]
-        .map(|(x, light)| paper.assert([x, 0.3], WHITE * light));
+    for (x, light) in [(-5.5, 0.0), (-2.0, 0.75), (1.0, 0.5), (4.0, 0.25), (7.5, 0.0)] {
+        paper.assert([x, 0.3], WHITE * light);
+    }
 }
 
 #[test]

@@ -111,5 +111,7 @@ fn built_in_textures_have_their_shapes() {
         assert_eq!(paper.light([0.0, 0.0]) == BLACK, ["ring"].contains(&name), "{name}");
     }
     let paper = draw("speck(0, 0, 0).size(16).texture(`checker`);");
-    [([1.0, 1.0], 1.0), ([3.0, 1.0], 0.25), ([3.0, 3.0], 1.0)].map(|(at, light)| paper.assert(at, WHITE * light));
+    for (at, light) in [([1.0, 1.0], 1.0), ([3.0, 1.0], 0.25), ([3.0, 3.0], 1.0)] {
+        paper.assert(at, WHITE * light);
+    }
 }

@@ -46,12 +46,12 @@ fn a_pause_in_the_rate_or_in_enable_stores_up_nothing() {
 
 #[test]
 fn odd_lives_are_refused_in_place_or_end_in_time() {
-    for (life, longest, mean) in [("0", 0.0, 0.0), ("1e-9", 1e-9, 0.0), ("0..1", 1.0, 0.5), ("3..1", 3.0, 2.0)] {
+    for (life, longest, mean) in [("1e-9", 1e-9, 0.0), ("0..1", 1.0, 0.5), ("3..1", 3.0, 2.0)] {
         let found = particles(&format!(".spawn_rate(1000).life_time({life}).velocity([1, 0, 0])"), 10.0005);
         assert!(found.iter().all(|it| it.age <= longest && it.position.is_finite()), "{life}");
         assert!((found.len() as f32 - 1000.0 * mean).abs() <= 100.0 * mean, "{life}: {}", found.len());
     }
-    for script in ["emitter(`e`).life_time(-1);", "emitter(`e`).burst(1e10);"] {
+    for script in ["emitter(`e`).life_time(0);", "emitter(`e`).life_time(-1);", "emitter(`e`).burst(1e10);"] {
         assert!(compile(script).diagnostics.iter().any(|fault| fault.is_error() && fault.span.is_some()), "{script}");
     }
 }

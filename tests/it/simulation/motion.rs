@@ -112,7 +112,7 @@ fn update_assigns_state_look_and_attributes() {
                if (id == 0 && age > 0.5) age = 0;
                if (id == 1) { color = vec3(0.25, 0.5, 1); opacity = 0.5; size = heat; }
                if (id == 2 && t > 0.3) alive = false;
-               if (id == 3 && t > 0.3) velocity.y = 1 / (t - t);
+               if (id == 3 && t > 0.3) velocity.y = 1 / (id - 3);
            `);"#,
     );
     assert_eq!(rig.particles("a", 0.25).len(), 4);
