@@ -199,13 +199,13 @@ impl<'a> Reader<'a> {
             None => self.blob.take().unwrap_or_default(),
             Some(uri) => match data_url::DataUrl::process(uri) {
                 Ok(url) => url.decode_to_vec().map_err(|_| damaged(self.path, "its embedded data is not base64"))?.0,
-                Err(_) if uri.contains("://") => {
-                    let message = format!("`{}` keeps its data at a web address", self.path.display());
-                    return Err(Diagnostic::error(message).hint("export it as one .glb file"));
-                }
                 Err(_) => {
                     let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
-                    self.files.bytes(&files::folder_of(self.path).join(&*name), ASSET_BYTES)?
+                    if files::is_remote(&name) {
+                        let message = format!("`{}` keeps its data at a web address", self.path.display());
+                        return Err(Diagnostic::error(message).hint("export it as one .glb file"));
+                    }
+                    self.files.bytes(&files::beside(self.path, &name), ASSET_BYTES)?
                 }
             },
         };

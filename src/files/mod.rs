@@ -143,6 +143,17 @@ pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// The file that another file names. Either slash parts folders, so that a name means the same on every system.
+pub fn beside(file: &Path, name: &str) -> PathBuf {
+    file.parent().unwrap_or(Path::new("")).join(name.replace('\\', "/"))
+}
+
+/// Whether a name is a web address, or a path that Windows would read from another computer.
+pub fn is_remote(name: &str) -> bool {
+    let name = name.replace('\\', "/");
+    name.contains("://") || name.starts_with("//") || name.starts_with("/??/")
+}
+
 /// The system's own words for an error, without its number.
 pub fn reason(error: &io::Error) -> String {
     let words = error.to_string();

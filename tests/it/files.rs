@@ -97,3 +97,12 @@ fn every_view_of_a_diagnostic_gives_one_place_in_characters() {
         }
     }
 }
+
+#[test]
+fn a_path_written_on_windows_is_found_on_any_system() {
+    let scratch = Scratch::new();
+    scratch.write("lib/sizes.rhai", "export const RATE = 7;");
+    let program =
+        crate::rig::program_in(scratch.folder(), r#"import "lib\\sizes" as sizes; scene().seed(sizes::RATE);"#);
+    assert_eq!(program.effect.scene.number(sparkloom::effect::Prop::SceneSeed), 7.0);
+}

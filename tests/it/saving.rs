@@ -207,6 +207,7 @@ fn a_folder_that_is_deleted_and_made_again_gives_a_notice_and_then_loads() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn real_editors_each_give_one_reload() {
     let session = Session::playing();

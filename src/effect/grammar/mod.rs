@@ -5,8 +5,6 @@ mod excerpt;
 mod numbers;
 mod wanted;
 
-use std::path::Path;
-
 use glam::{DVec4, Vec4};
 
 pub use attributes::{Item, attribute_string};
@@ -17,7 +15,7 @@ pub use wanted::{Wanted, number_text};
 use super::{AssetPath, BuiltinShape, Curve, Form, MeshSource, Named, Prop, RibbonShape, Snippet, Spellings, Value};
 use super::{Word, find_word};
 use crate::diagnostic::{Diagnostic, nearest};
-use crate::limits;
+use crate::{files, limits};
 
 /// Reads the text of one value.
 pub struct Reader<'a> {
@@ -167,9 +165,7 @@ pub fn unwrap_url(text: Excerpt) -> Result<Excerpt, Diagnostic> {
             inner = inner.part(open.len()..open.len() + rest.len()).trim();
         }
     }
-    // Windows reads a path that starts with two slashes from another computer.
-    let remote = inner.text.bytes().take_while(|byte| b"/\\".contains(byte)).count() > 1;
-    if remote || inner.text.contains("://") || inner.text.starts_with("data:") {
+    if files::is_remote(inner.text) || inner.text.starts_with("data:") {
         return Err(Diagnostic::error("nothing is downloaded, so an address cannot be used")
             .at(&inner.span())
             .hint("save the file beside the script, and give its name"));
@@ -183,8 +179,7 @@ pub fn is_path(name: &str) -> bool {
 
 /// The file of this name in the folder of the script that wrote the name.
 pub fn beside(name: &Named) -> AssetPath {
-    let folder = name.span.source.path.parent().unwrap_or(Path::new(""));
-    AssetPath { path: folder.join(&name.name), span: name.span.clone() }
+    AssetPath { path: files::beside(&name.span.source.path, &name.name), span: name.span.clone() }
 }
 
 /// A user's text in backticks, cut to fit in a message.

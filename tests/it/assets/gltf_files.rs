@@ -114,6 +114,7 @@ fn bad_files_are_refused_with_their_cause() {
         ("/nodes/0/scale", json!([1e38, 1, 1]), "infinitely far"),
         ("/scene", json!(3), "not there"),
         ("/buffers/0/uri", json!("https://example.invalid/a.bin"), "web address"),
+        ("/buffers/0/uri", json!("%5C%5Cexample.invalid/a.bin"), "web address"),
         ("/extensionsRequired", json!(["KHR_draco_mesh_compression"]), "without Draco"),
     ];
     for (pointer, value, words) in cases {

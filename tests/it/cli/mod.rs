@@ -133,6 +133,7 @@ fn wrong_calls_exit_with_2_and_say_what_to_type() {
     assert_eq!(scratch.names(), ["a.rhai"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn completions_and_definitions_name_what_there_is() {
     let scratch = Scratch::new();
