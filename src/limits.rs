@@ -1,89 +1,92 @@
-//! The limits past which input is refused. `docs/limits.md` states them for users.
+//! The limits past which input is refused or cut short. The table in `docs/limits.md` is made from these rows.
 
-pub const EMITTERS: usize = 2_000;
-pub const OUTPUTS_PER_EMITTER: usize = 16;
-/// Living particles of one emitter.
-pub const PARTICLES: u64 = 16_000_000;
-/// Living particles of an emitter whose lives have no end, unless it gives a `capacity`.
-pub const ENDLESS_CAPACITY: u64 = 100_000;
-pub const SCRIPTED_PARTICLES: u64 = 200_000;
-pub const POINTS_PER_TRAIL: u64 = 16_384;
-/// Trail points of one output.
-pub const TRAIL_POINTS: u64 = 32_000_000;
-pub const ATTRIBUTES: usize = 8;
-/// Names that a scene's snippets read from events, beyond the built-in ones.
-pub const EVENT_ATTRIBUTES: usize = 8;
-/// Of each of forces, colliders and pins on one emitter.
-pub const RULES: usize = 64;
-/// GPU events that one emitter raises.
-pub const RAISES: usize = 16;
-pub const POINT_LIGHTS: usize = 16;
-/// Pictures that one output's snippets `sample`.
-pub const SAMPLED_IMAGES: usize = 4;
-pub const GPU_BYTES: u64 = 2 << 30;
-pub const CHECKPOINT_BYTES: u64 = 256 << 20;
-/// The latest time, in seconds: about three years.
-pub const TIME: f64 = 1e8;
-/// Steps of one rate or enable track, and starts and stops of one emitter: a day at 60 a second.
-pub const TIMELINE_STEPS: u64 = 5_184_000;
-pub const TIMELINE_BYTES: usize = 192 << 20;
-/// Repeating `send`s and spawners that reach one `spawn_on`, by every path.
-pub const EVENT_SOURCES: usize = 1_024;
-/// Recorded pointer moves. Past it the older half is forgotten.
-pub const POINTER_MOVES: usize = 1_000_000;
+/// Declares each limit as a constant, and lists them all for [`table`].
+macro_rules! limits {
+    ($($area:literal { $($name:ident: $type:ty = $value:expr, $about:literal;)* })*) => {
+        $($(#[doc = $about] pub const $name: $type = $value;)*)*
 
-pub const SCRIPT_BYTES: u64 = 4 << 20;
-/// Lines of a script and all that it imports.
-pub const SCRIPT_LINES: usize = 60_000;
-pub const IMPORTS: usize = 200;
-/// Steps of one run of a script. Each value, operator and call is about one.
-pub const SCRIPT_OPERATIONS: u64 = 5_000_000;
-/// Steps of one call of a track or an `update` closure.
-pub const CLOSURE_OPERATIONS: u64 = 100_000;
-/// The time that a script, a track or a step of a closure may take, however few its operations.
-pub const SCRIPT_SECONDS: f64 = 2.0;
-/// Nested brackets, or calls in one chain.
-pub const SCRIPT_NESTING: usize = 300;
-pub const CALL_DEPTH: usize = 200;
-/// Items of an array or a map, with those of the arrays and maps in it.
-pub const ARRAY_ITEMS: usize = 20_000;
-pub const STRING_BYTES: usize = 1 << 20;
-/// Characters of a name or a label.
-pub const NAME_CHARACTERS: usize = 1_000;
-/// Keys and choices of one value.
-pub const KEYS: usize = 1_000;
-/// Of each of nodes, sends, times of one send, parameters, images and GLSL files.
-pub const DECLARATIONS: usize = 10_000;
-pub const NODE_DEPTH: usize = 256;
-/// Errors, and warnings, that one run of a script reports.
-pub const DIAGNOSTICS: usize = 50;
+        const ROWS: &[(&str, &str, f64, &str)] = &[$($(($area, stringify!($name), $name as f64, $about),)*)*];
+    };
+}
 
-pub const SNIPPET_BYTES: usize = 64 << 10;
-/// Brackets, blocks and `else if`s within one another; also calls, `#define`s and `#if`s.
-pub const SNIPPET_NESTING: usize = 40;
-/// Loops and switches within one another.
-pub const SNIPPET_LOOP_NESTING: usize = 8;
-/// Operations in one expression that each take the result of the one before.
-pub const SNIPPET_CHAIN: usize = 128;
-/// Operations of a snippet with every call written out, as drivers do. A number counts as 20.
-pub const SNIPPET_OPERATIONS: usize = 20_000;
-/// Numbers in all of a snippet's arrays and structs.
-pub const SNIPPET_ARRAY_NUMBERS: usize = 128;
-/// Rounds of all loops in one call of a snippet.
-pub const SNIPPET_LOOP_ROUNDS: u32 = 4_096;
-/// Of one `glsl` file, before and after its `#define`s are replaced.
-pub const GLSL_FILE_BYTES: usize = 512 << 10;
-/// Errors reported for one `glsl` file.
-pub const GLSL_FILE_ERRORS: usize = 10;
-/// Functions of one name.
-pub const GLSL_OVERLOADS: usize = 64;
+limits! {
+    "Script" {
+        SCRIPT_BYTES: u64 = 4 << 20, "The size of one script";
+        SCRIPT_LINES: usize = 60_000, "Lines of a script and all that it imports";
+        IMPORTS: usize = 200, "Imported scripts, and `glsl` files";
+        SCRIPT_OPERATIONS: u64 = 5_000_000, "Operations of one run; each value, operator and call is about one";
+        CLOSURE_OPERATIONS: u64 = 100_000, "Operations of one call of a track or an `update` closure";
+        SCRIPT_SECONDS: f64 = 2.0, "Seconds to read a script, to run it, or to run a track or a step of a closure";
+        SCRIPT_NESTING: usize = 300, "Brackets within one another, or calls in one chain";
+        CALL_DEPTH: usize = 200, "Functions that call one another";
+        ARRAY_ITEMS: usize = 20_000, "Items of an array or a map, with those of the arrays and maps in it";
+        STRING_BYTES: usize = 1 << 20, "The size of a string";
+        NAME_CHARACTERS: usize = 1_000, "Characters of a name or a label; a printed line is cut there";
+        KEYS: usize = 1_000, "Keys and choices of one value";
+        DIAGNOSTICS: usize = 50, "Errors, and warnings, shown for one save; the rest are left out";
+    }
+    "Scene" {
+        EMITTERS: usize = 2_000, "Emitters, spawners, ribbons, meshes and labels together";
+        DECLARATIONS: usize = 10_000, "Each of nodes, sends, times of one send, parameters and images";
+        NODE_DEPTH: usize = 256, "Nodes attached to one another";
+        POINT_LIGHTS: usize = 16, "Point lights";
+        EVENT_ATTRIBUTES: usize = 8, "Values of your own that events carry";
+        GPU_BYTES: u64 = 2 << 30, "GPU memory for particles and trails, and as much again for pictures and meshes";
+        CHECKPOINT_BYTES: u64 = 256 << 20, "GPU memory for checkpoints; past it they lie further apart";
+    }
+    "Emitter" {
+        PARTICLES: u64 = 16_000_000, "Living particles";
+        SCRIPTED_PARTICLES: u64 = 200_000, "Living particles with an `update` closure";
+        ENDLESS_CAPACITY: u64 = 100_000, "Particles that live for ever, unless `capacity` allows more; later births are dropped";
+        OUTPUTS_PER_EMITTER: usize = 16, "Outputs";
+        POINTS_PER_TRAIL: u64 = 16_384, "Points of one trail or ribbon";
+        TRAIL_POINTS: u64 = 32_000_000, "Trail points of one output";
+        ATTRIBUTES: usize = 8, "Attributes";
+        RULES: usize = 64, "Each of forces, colliders and pins";
+        RAISES: usize = 16, "Events raised by `on_birth`, `on_death` and the like";
+        EVENT_SOURCES: usize = 1_024, "Repeating sends and spawners that reach one `spawn_on`, by every path";
+        SAMPLED_IMAGES: usize = 4, "Pictures that one output's snippets `sample`";
+    }
+    "Time" {
+        TIME: f64 = 1e8, "The latest time, in seconds: about three years";
+        TIMELINE_STEPS: u64 = 5_184_000, "Steps of a rate or enable track, or starts of one emitter: a day at 60 a second";
+        TIMELINE_BYTES: usize = 192 << 20, "Memory for the births and events so far";
+        POINTER_MOVES: usize = 1_000_000, "Recorded moves of the pointer; past it the older half is forgotten";
+    }
+    "Snippet" {
+        SNIPPET_BYTES: usize = 64 << 10, "The size of a snippet";
+        SNIPPET_NESTING: usize = 40, "Brackets, blocks and `else if`s within one another; also calls, `#define`s and `#if`s";
+        SNIPPET_LOOP_NESTING: usize = 8, "Loops and switches within one another";
+        SNIPPET_CHAIN: usize = 128, "Operations in one expression that each take the result of the one before";
+        SNIPPET_OPERATIONS: usize = 20_000, "Operations with every call written out, as drivers do; a number counts as 20";
+        SNIPPET_ARRAY_NUMBERS: usize = 128, "Numbers in all its arrays and structs";
+        SNIPPET_LOOP_ROUNDS: u32 = 4_096, "Rounds of all loops in one call; they are cut short, with a warning";
+        GLSL_FILE_BYTES: usize = 512 << 10, "The size of a `glsl` file, before and after its `#define`s are replaced";
+        GLSL_FILE_ERRORS: usize = 10, "Errors shown for one `glsl` file; the rest are left out";
+        GLSL_OVERLOADS: usize = 64, "Functions of one name";
+    }
+    "Files" {
+        ASSET_BYTES: u64 = 256 << 20, "The size of a picture or a mesh file, or of all the buffers of one glTF file";
+        TEXTURE_SIDE: u32 = 8_192, "Pixels along a side of a texture";
+        FLIPBOOK_CELLS: u32 = 2_048, "Cells of a flipbook";
+        MESH_TRIANGLES: usize = 1_000_000, "Triangles of a mesh";
+    }
+    "Export" {
+        PICTURE_SIDE: u32 = 8_192, "Pixels along a side of a picture or a sheet";
+        EXPORT_FRAMES: u32 = 1_000_000, "Frames: over four hours at 60 a second";
+    }
+}
 
-pub const TEXTURE_SIDE: u32 = 8_192;
-pub const FLIPBOOK_CELLS: u32 = 2_048;
-/// A picture or mesh file, and all the buffers of one glTF file together.
-pub const ASSET_BYTES: u64 = 256 << 20;
-pub const MESH_TRIANGLES: usize = 1_000_000;
-
-pub const PICTURE_SIDE: u32 = 8_192;
-/// Frames of one export: over four hours at 60 a second.
-pub const EXPORT_FRAMES: u32 = 1_000_000;
+/// Every limit, as a Markdown table.
+pub fn table() -> String {
+    let row = |(area, name, value, about): &(&str, &str, f64, &str)| {
+        let value = *value as u64;
+        let unit = [(30, "GiB"), (20, "MiB"), (10, "KiB")].into_iter().find(|(shift, _)| value >> shift > 0);
+        let value = match unit.filter(|_| name.ends_with("_BYTES")) {
+            Some((shift, unit)) => format!("{} {unit}", value >> shift),
+            None => crate::diagnostic::grouped(value),
+        };
+        format!("| {area} | {about} | {value} |\n")
+    };
+    format!("| Area | What | At most |\n|---|---|--:|\n{}", ROWS.iter().map(row).collect::<String>())
+}

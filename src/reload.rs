@@ -49,10 +49,16 @@ struct State {
 impl Reloader {
     /// `wake` is called, on any thread, when there is something to [`take`](Self::take).
     pub fn start(path: PathBuf, gpu: Option<Gpu>, wake: impl Fn() + Send + Sync + 'static) -> Self {
+        Self::building(path, wake, move |compiler, files, path, cancel| {
+            build(compiler, files, path, cancel, gpu.as_ref())
+        })
+    }
+
+    fn building(path: PathBuf, wake: impl Fn() + Send + Sync + 'static, build: impl Build) -> Self {
         let state = Mutex::new(State { path, wanted: true, ..State::default() });
         let desk = Arc::new(Desk { state, changed: Condvar::new(), wake: Box::new(wake) });
         let workers = desk.clone();
-        thread::spawn(move || work(&workers, gpu.as_ref()));
+        thread::spawn(move || work(&workers, build));
         Self(desk)
     }
 
@@ -146,13 +152,17 @@ impl State {
     }
 }
 
-fn work(desk: &Arc<Desk>, gpu: Option<&Gpu>) {
+/// What the worker does for each save.
+trait Build: Fn(&mut Compiler, &Files, &Path, &Arc<AtomicBool>) -> Compiled + Send + 'static {}
+impl<T: Fn(&mut Compiler, &Files, &Path, &Arc<AtomicBool>) -> Compiled + Send + 'static> Build for T {}
+
+fn work(desk: &Arc<Desk>, build: impl Build) {
     let watchers = desk.clone();
     let watcher = Watcher::start(move || watchers.request(State::cancel));
     let mut compiler = Compiler::default();
     while let Some((path, files, cancel)) = desk.next_job() {
         let started = Instant::now();
-        let built = catch_unwind(AssertUnwindSafe(|| build(&mut compiler, &files, &path, &cancel, gpu)));
+        let built = catch_unwind(AssertUnwindSafe(|| build(&mut compiler, &files, &path, &cancel)));
         let compiled = built.unwrap_or_else(|_| {
             compiler = Compiler::default();
             let fault = Diagnostic::error("Sparkloom failed while compiling this script; the fault is Sparkloom's")
@@ -176,4 +186,29 @@ fn build(compiler: &mut Compiler, files: &Files, path: &Path, cancel: &Arc<Atomi
         compiled.diagnostics.push(error);
     }
     compiled
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_while_compiling_is_a_diagnostic_and_the_next_save_is_taken() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.rhai");
+        std::fs::write(&path, "// fault").unwrap();
+        let (wake, woken) = std::sync::mpsc::channel();
+        let faulty = |compiler: &mut Compiler, files: &Files, path: &Path, cancel: &Arc<AtomicBool>| {
+            assert_ne!(files.text(path).unwrap().text, "// fault");
+            compiler.compile(files, path, cancel)
+        };
+        let reloader = Reloader::building(path.clone(), move || _ = wake.send(()), faulty);
+        let next = || {
+            woken.recv_timeout(Duration::from_secs(60)).unwrap();
+            reloader.take(Duration::ZERO).unwrap().compiled
+        };
+        assert!(next().diagnostics[0].message.contains("the fault is Sparkloom's"));
+        std::fs::write(&path, "// mended").unwrap();
+        assert!(next().program.is_some());
+    }
 }

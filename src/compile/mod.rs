@@ -16,12 +16,12 @@ use crate::assets::{Assets, Cut};
 use crate::diagnostic::Diagnostic;
 use crate::effect::{Effect, MeshSource, Output, Prop, Role, TextureSource};
 use crate::files::Files;
-use crate::script;
 use crate::shader::Workshop;
 use crate::shader::output::{OutputShaders, Scenery, weighs_by_alpha};
 use crate::shader::rows::RecordLayout;
 use crate::shader::snippet::{Library, Translator};
 use crate::shader::template::Shaders;
+use crate::{limits, script};
 
 /// Holds what one compile can save the next: assets, translated snippets and shaders.
 #[derive(Default)]
@@ -103,7 +103,8 @@ fn in_reading_order(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
         (diagnostic.severity, place, diagnostic.message.clone())
     });
     diagnostics.dedup();
-    diagnostics
+    let kinds = diagnostics.chunk_by(|a, b| a.severity == b.severity);
+    kinds.flat_map(|kind| kind.iter().take(limits::DIAGNOSTICS)).cloned().collect()
 }
 
 /// `dt` is its family's step, if it is simulated.

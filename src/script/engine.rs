@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use rhai::packages::{Package, StandardPackage};
-use rhai::{Dynamic, Engine, EvalAltResult, FuncRegistration, Module, OptimizationLevel, Position, RhaiFunc};
+use rhai::{Dynamic, Engine, EvalAltResult, FuncRegistration, Module, OptimizationLevel, Position, RhaiFunc, Token};
 
 use super::{calls, guard, math, run, values};
 use crate::diagnostic::Diagnostic;
@@ -49,6 +49,9 @@ pub static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
         .on_progress(|_| guard::spend().map(Dynamic::from))
         .on_print(print)
         .on_debug(|text, _, _| print(text));
+    // Rhai's parser takes quadratic time over some texts, such as thousands of variables.
+    #[expect(deprecated, reason = "Rhai marks its unstable functions so")]
+    engine.on_parse_token(|token, _, _| if guard::interruption().is_some() { Token::EOF } else { token });
     // A closure inside a `fn` can see no other kind of constant.
     engine.on_var(|name, index, context| {
         let constant = if index == 0 { constant(name) } else { None };

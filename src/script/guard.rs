@@ -68,7 +68,7 @@ pub fn spend() -> Option<Stop> {
     Some(stop)
 }
 
-fn interruption() -> Option<Stop> {
+pub fn interruption() -> Option<Stop> {
     if CANCEL.with_borrow(|cancel| cancel.as_ref().is_some_and(|cancel| cancel.load(Ordering::Relaxed))) {
         return Some(Stop::Cancelled);
     }
@@ -81,7 +81,7 @@ impl From<Stop> for Diagnostic {
             Stop::Operations => Self::error("this runs for too long")
                 .hint("look for a loop that never ends; to change something over time, use a track: `|t| …`"),
             Stop::Deadline => Self::error("this takes too long")
-                .hint("look for a loop that never ends, or work on smaller lists and strings"),
+                .hint("look for a loop that never ends, or use fewer variables and smaller lists and strings"),
             Stop::Cancelled => Self::error("the run was cancelled by a newer save"),
         }
     }

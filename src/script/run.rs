@@ -44,6 +44,7 @@ pub fn script(files: &Files, source: Arc<Source>, cancel: &Arc<AtomicBool>) -> R
     let modules = HashMap::from([(plain(&source.path), None)]);
     RUN.set(Some(Run { files: files.clone(), code: Code::default(), draft: Draft::new(&start), modules }));
     engine::gather_printed();
+    guard::set_deadline(limits::SCRIPT_SECONDS, Some(cancel.clone()));
     let outcome = parse(source).map_err(thrown).and_then(|ast| {
         random::restart(0);
         guard::set_deadline(limits::SCRIPT_SECONDS, Some(cancel.clone()));
@@ -85,6 +86,9 @@ fn parse(source: Arc<Source>) -> Result<AST, Diagnostic> {
         }
         let parts = [&"\n".repeat(file.lines_before), &file.source.text];
         let parsed = ENGINE.compile_scripts_with_scope(&Scope::new(), parts);
+        if let Some(stop) = guard::interruption() {
+            return Err(Diagnostic::from(stop).at(&file.span(0..1)));
+        }
         let mut ast = AST::new_from_module(calls::members(&file));
         ast.combine(parsed.map_err(|error| wording::syntax_error(&error, &run.code.sources, &file))?);
         run.code.libraries.push(ast.shared_lib().clone());

@@ -12,6 +12,7 @@ mod grammar;
 mod mistakes;
 mod panels;
 mod reference;
+mod reloading;
 mod rig;
 mod saving;
 mod scratch;
@@ -22,4 +23,5 @@ mod shipped;
 mod simulation;
 mod snippet;
 mod timeline;
+#[cfg(target_os = "linux")]
 mod window;

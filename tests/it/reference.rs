@@ -3,13 +3,19 @@
 use std::path::Path;
 
 use sparkloom::script::reference;
+use sparkloom::{edit, limits};
 
 #[test]
 fn the_generated_files_are_current() {
-    for (path, text) in
-        [("docs/reference.md", reference::markdown()), ("editors/sparkloom.d.rhai", reference::definitions())]
-    {
-        let file = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
+    let place = |path| Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
+    let page = std::fs::read_to_string(place("docs/limits.md")).unwrap();
+    let table = page.find('|').unwrap()..page.rfind("|\n").unwrap() + 2;
+    for (path, text) in [
+        ("docs/reference.md", reference::markdown()),
+        ("editors/sparkloom.d.rhai", reference::definitions()),
+        ("docs/limits.md", edit::replace(&page, table, &limits::table())),
+    ] {
+        let file = place(path);
         if std::env::var_os("UPDATE_REFERENCE").is_some() {
             std::fs::write(&file, &text).unwrap();
         }

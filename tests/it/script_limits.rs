@@ -165,6 +165,8 @@ fn a_cancelled_run_stops() {
 #[test]
 fn floods_of_errors_and_prints_are_cut_short() {
     assert_eq!(run(&"scene().oops(1);\n".repeat(1000)).diagnostics.len(), limits::DIAGNOSTICS);
+    let missing: String = (0..100).map(|i| format!("emitter(\"e{i}\").texture(\"{i}.png\");\n")).collect();
+    assert_eq!(crate::rig::compile(&missing).diagnostics.len(), limits::DIAGNOSTICS);
     assert_eq!(run("for i in 0..1000 { scene().ambient(-1 - i); }").diagnostics.len(), 1);
     assert_eq!(run("for i in 0..100000 { print(i); }").printed.len(), 201);
 }
@@ -196,6 +198,7 @@ fn scripts_write_no_file_start_no_program_and_reach_no_network() {
     for text in [
         "import \"https://example.invalid/a\";",
         "glsl(\"//example.invalid/a\");",
+        r#"glsl("\\??\\UNC\\example.invalid\\a");"#,
         "mesh(\"m\", \"ftp://example.invalid/a.obj\");",
     ] {
         refused(text, "nothing is downloaded");

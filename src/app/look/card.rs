@@ -2,6 +2,8 @@
 
 use egui::{Align, Align2, Area, Frame, Id, Layout, Margin, Rect, RichText, ScrollArea, Sense, Ui, Vec2};
 
+pub use crate::diagnostic::grouped;
+
 use super::icons;
 use super::theme::palette;
 
@@ -112,12 +114,4 @@ pub fn well<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) -> R {
         content(ui)
     };
     frame.show(ui, filled).inner
-}
-
-/// `1234567` as `1,234,567`.
-pub fn grouped(count: u64) -> String {
-    match count {
-        ..1000 => count.to_string(),
-        _ => format!("{},{:03}", grouped(count / 1000), count % 1000),
-    }
 }

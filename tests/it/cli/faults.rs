@@ -4,6 +4,8 @@
 use std::fs::File;
 use std::process::Stdio;
 
+use sparkloom::limits;
+
 use super::{PROGRAM, Ran, Running};
 use crate::scratch::{Scratch, eventually};
 
@@ -125,23 +127,78 @@ fn what_is_past_a_limit_is_refused_within_a_cap_on_memory_and_time() {
     let scratch = Scratch::new();
     File::create(scratch.path("huge.png")).unwrap().set_len(1 << 36).unwrap();
     scratch.write("faces.obj", format!("v 0 0 0\n{}", "f 1 1 1 1 1 1 1 1 1 1 1 1\n".repeat(100_001)));
-    let cases = [
-        r#"emitter("a").texture("huge.png");"#,
-        r#"glsl("/dev/zero");"#,
-        r#"mesh("a", "faces.obj");"#,
-        r#"emitter("a").burst(1e10);"#,
-        r#"emitter("a").spawn_rate(1e5).life_time(100).output("ribbon").ribbon_segments(4000);"#,
-        r#"for i in 0..1000000 { emitter(`e${i}`); }"#,
-        r#"let s = "ab"; loop { s += s; }"#,
-        r#"let a = [1]; loop { a += a; }"#,
-        "loop {}",
+    scratch.write("long.glsl", " ".repeat(limits::GLSL_FILE_BYTES + 1));
+    scratch
+        .write("twice.glsl", (1..60).map(|n| format!("#define A{n} A{0} A{0}\n", n - 1)).collect::<String>() + "A59");
+    scratch.write(
+        "same.glsl",
+        (1..100).map(|n| format!("struct S{n} {{ float x; }}; void f(S{n} s) {{}}\n")).collect::<String>(),
+    );
+    image::GrayImage::new(limits::TEXTURE_SIDE + 1, 1).save(scratch.path("wide.png")).unwrap();
+    image::GrayImage::new(64, 64).save(scratch.path("dot.png")).unwrap();
+    let each = |count: usize, part: fn(usize) -> String| (0..count).map(part).collect::<String>();
+    let snippet = |code: String| format!("emitter(\"a\").size(`={code}`);");
+    let written = [
+        (r#"emitter("a").texture("huge.png");"#, "256 MiB"),
+        (r#"emitter("a").texture("wide.png");"#, "8192 a side"),
+        (r#"emitter("a").texture("dot.png").texture_frame([64, 64]);"#, "2048"),
+        (r#"glsl("/dev/zero");"#, "not a plain file"),
+        (r#"glsl("long.glsl");"#, "longer"),
+        (r#"glsl("twice.glsl");"#, "#define"),
+        (r#"glsl("same.glsl");"#, "64 functions"),
+        (r#"mesh("a", "faces.obj");"#, "1000000 triangles"),
+        (r#"emitter("a").burst(1e10);"#, "16000000"),
+        (r#"emitter("a").burst(1e6).update(|p, dt| {});"#, "200000"),
+        (r#"emitter("a").spawn_rate(1e4).life_time(100).output("ribbon").ribbon_segments(4000);"#, "trail points"),
+        (r#"emitter("a").life_time(1000).output("ribbon").trail_interval(0.001);"#, "16384"),
+        (r#"emitter("a").emitter_time(1e12);"#, "100000000"),
+        (r#"for i in 0..1000000 { emitter(`e${i}`); }"#, "2000"),
+        (r#"let s = "ab"; loop { s += s; }"#, "too large"),
+        (r#"let a = [1]; loop { a += a; }"#, "too large"),
+        ("fn f() { f() } f();", "itself"),
+        ("loop {}", "too long"),
+    ];
+    let made = [
+        (each(50_000, |n| format!("let a{n} = 1; let b{n} = 1; let c{n} = 1;\n")), "too long"),
+        ("\n".repeat(1_000_000), "60000 lines"),
+        ("(".repeat(1_000_000), "300 deep"),
+        (snippet(" ".repeat(100_000) + "p"), "longer"),
+        (snippet(format!("{}p{}", "(".repeat(30_000), ")".repeat(30_000))), "nested"),
+        (snippet("p + ".repeat(10_000) + "p"), "chains"),
+        (snippet("float a[2000000000]; return 1;".into()), "arrays"),
+        (
+            each(9, |n| {
+                format!("send(\"s\").payload(#{{ v{n}: 1 }}); emitter(\"e{n}\").spawn_on(\"s\").size(\"=event.v{n}\");")
+            }),
+            "8 attributes",
+        ),
+        (
+            each(5, |n| format!("image(\"i{n}\", \"dot.png\");"))
+                + &*format!("emitter(\"a\").shade(`=color{}`);", each(5, |n| format!(" * sample(\"i{n}\", uv).rgb"))),
+            "at most 4",
+        ),
     ];
     let capped = "ulimit -d 500000 -t 20";
-    for script in cases {
+    for (script, words) in written.map(|(script, words)| (script.to_owned(), words)).into_iter().chain(made) {
         scratch.write("a.rhai", script);
-        scratch.under(capped, "check a.rhai").fails(1, "a.rhai:1:");
+        scratch.under(capped, "check a.rhai").fails(1, words).fails(1, "--> ");
     }
     scratch.under(capped, "check huge.png").fails(1, "limit of 4 MiB");
+}
+
+#[test]
+fn a_limit_that_only_playing_meets_is_refused_in_place() {
+    let cases = [
+        (r#"for i in 0..9 { emitter(`e${i}`).burst(4e6).force(gravity(1)); }"#, 1, "MiB"),
+        (r#"send("s").count(1e7).every(0.01); emitter("a").spawn_on("s");"#, 1, "16000000"),
+        (r#"for i in 0..2000 { send("s").every(1); } emitter("a").spawn_on("s");"#, 1, "timeline holds"),
+        (r#"emitter("a").spawn_rate(|t| 5);"#, 10_000_000, "timeline holds"),
+    ];
+    for (script, seconds, words) in cases {
+        let ran =
+            Scratch::with_script(script).under("ulimit -d 2000000 -t 60", &format!("dump a.rhai --time {seconds}"));
+        ran.fails(1, words).fails(1, "a.rhai:1:");
+    }
 }
 
 #[test]
