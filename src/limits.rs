@@ -71,6 +71,10 @@ limits! {
         FLIPBOOK_CELLS: u32 = 2_048, "Cells of a flipbook";
         MESH_TRIANGLES: usize = 1_000_000, "Triangles of a mesh";
     }
+    "Window" {
+        FRAME_PIXELS: u64 = 8_000_000_000, "Pixels filled in one frame, layer upon layer; the rest is left out";
+        SOFTWARE_FRAME_PIXELS: u64 = 250_000_000, "The same with a software driver";
+    }
     "Export" {
         PICTURE_SIDE: u32 = 8_192, "Pixels along a side of a picture or a sheet";
         EXPORT_FRAMES: u32 = 1_000_000, "Frames: over four hours at 60 a second";

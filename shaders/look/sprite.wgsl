@@ -13,9 +13,6 @@ struct Sprite {
     uv_scale_bias: vec4f,
 }
 
-// The `cell` of a cross-section that is not there.
-const GAP = 3e38;
-
 fn sprite_row(index: u32) -> u32 {
     return 1u + index * SPRITE_ROWS;
 }

@@ -17,6 +17,8 @@ pub struct Census {
     pub any_in_view: bool,
     /// Whether a snippet's loop has been cut short.
     pub capped: bool,
+    /// Whether some were left out of a frame, for lack of time.
+    pub rationed: bool,
 }
 
 /// A census on its way back from the GPU.
@@ -57,6 +59,7 @@ impl Counting {
             any_visible: words[STATUS_SEEN as usize] >= SEEN_VISIBLE,
             any_in_view: words[STATUS_SEEN as usize] >= SEEN_IN_VIEW,
             capped: known.capped || words[STATUS_CAPPED as usize] != 0,
+            rationed: words[STATUS_RATIONED as usize] != 0,
             ..known
         };
         self.known.into_iter().zip(words.chunks(STATUS_WORDS as usize)).map(complete).collect()

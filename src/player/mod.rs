@@ -110,7 +110,7 @@ impl Player {
         if program.emitters.len() != self.census.len() {
             self.census = vec![Census::default(); program.emitters.len()];
         }
-        self.census.iter_mut().for_each(|census| (census.dropped, census.capped) = (0, false));
+        self.census.iter_mut().for_each(|census| (census.dropped, census.capped, census.rationed) = (0, false, false));
         self.census_wanted |= self.counting.take().is_some();
         self.program = program;
         Ok(())
@@ -227,6 +227,10 @@ impl Player {
                 let dropped = Diagnostic::warning(format!("`{name}` is full: {} births were dropped", census.dropped));
                 let place = emitter.props.span(Prop::Capacity).unwrap_or(&emitter.name.span);
                 problems.push(dropped.at(place).hint("give it a higher `capacity(…)` to keep them"));
+            }
+            if census.rationed {
+                let heavy = Diagnostic::warning(format!("there is too much to draw, so part of `{name}` is left out"));
+                problems.push(heavy.at(&emitter.name.span).hint("use fewer or smaller particles; `render` draws all"));
             }
             if census.capped {
                 let capped =

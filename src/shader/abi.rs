@@ -163,6 +163,12 @@ structs! {
         /// For a layer: the rows of a column's or a row's mask, and the bits of a row's number.
         mask_rows: u32,
         row_bits: u32,
+        /// For `ration.wgsl`: the work that a frame may do, and the items whose triangles there is time for.
+        ration: u32,
+        affordable: u32,
+        sprite_rows: u32,
+        /// The width of the shape that a sprite of size 1 draws.
+        sprite_extent: f32,
     }
 
     /// A task of `ledger.wgsl`.
@@ -226,9 +232,13 @@ constants! {
     /// An `update` that moves a particle farther has put it elsewhere, and it is not drawn on the way.
     LEAP_METRES: f32 = 1.0;
     NEIGHBOURS_PER_ROW: u32 = 512;
+    /// The `cell` of a sprite or a cross-section that is not there.
+    GAP: f32 = 3e38;
     TUBE_SIDES: u32 = 10;
     GRID_METRES: u32 = 20;
     BLOOM_SPREAD: f32 = 0.8;
+    /// The unit in which a frame's work is counted. Smaller things cost too little to count.
+    RATION_PIXELS: u32 = 64;
 
     /// The height of the bands that fast paths mark, in pixels.
     BAND: u32 = 16;
@@ -291,7 +301,8 @@ constants! {
     STATUS_SEEN: u32 = 1;
     STATUS_DROPPED: u32 = 2;
     STATUS_CAPPED: u32 = 3;
-    STATUS_WORDS: u32 = 4;
+    STATUS_RATIONED: u32 = 4;
+    STATUS_WORDS: u32 = 5;
     CENSUS_LOOK: u32 = 1;
     CENSUS_COUNT: u32 = 2;
     SEEN_VISIBLE: u32 = 1;

@@ -101,7 +101,8 @@ impl<'a, 'w> Linker<'a, 'w> {
         };
         let binding = self.images.iter().position(|known| known.path == file.path).unwrap_or(self.images.len());
         if binding == limits::SAMPLED_IMAGES {
-            return Err(Diagnostic::error(format!("an output can sample at most {binding} images")));
+            return Err(Diagnostic::error(format!("an output can sample at most {binding} images"))
+                .hint("put several side by side in one picture"));
         } else if binding == self.images.len() {
             self.images.push(file.clone());
         }

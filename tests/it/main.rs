@@ -9,6 +9,7 @@ mod files;
 mod film;
 mod formula;
 mod grammar;
+mod heavy;
 mod mistakes;
 mod panels;
 mod reference;

@@ -1,6 +1,7 @@
 //! One output in one frame: the dispatches that order its items and make its sprites, a chunk at a time.
 
 use super::Cast;
+use super::ration::Ration;
 use super::splat::Sums;
 use crate::compile::OutputPlan;
 use crate::diagnostic::Diagnostic;
@@ -83,6 +84,7 @@ pub struct Batch<'a> {
     /// Whether it is drawn as lines along its edges.
     pub edges: bool,
     pub sums: Option<Sums>,
+    pub ration: Option<Ration>,
     pub job: Job,
     scratch: wgpu::Buffer,
     /// The chunk that the sprite buffer holds, a thread for each of its sprites, and the orders that draw them.
@@ -121,6 +123,7 @@ impl<'a> Batch<'a> {
             share: 1.0,
             edges: false,
             sums,
+            ration: None,
             job,
             scratch,
             filled: None,
@@ -235,6 +238,9 @@ impl<'a> Batch<'a> {
         let (threads, mut orders) = self.orders(cx, picked, task);
         let job = Job { first, most, ..self.job };
         self.look(cx, job, threads.clone());
+        if let Some(shorter) = self.ration.as_ref().and_then(|ration| ration.apply(cx, self, task, threads.clone())) {
+            (_, orders) = self.orders(cx, picked, shorter);
+        }
         if let Some(join) = &self.plan.shaders.join {
             self.run(cx, (join, "join"), job, threads.clone());
             if let Some(sums) = &self.sums {

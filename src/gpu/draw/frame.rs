@@ -4,12 +4,14 @@ use std::collections::HashMap;
 
 use super::layer::Layers;
 use super::painting::{Painting, Surroundings, draw_batch};
+use super::ration::Ration;
 use super::splat::Splats;
 use super::view::{SHADOW_SIDE, out_of_sight, world_corners};
 use super::{Batch, Canvas, Cast, FastPath, Layer, Sheet, Shot, View, state};
 use crate::effect::{Blending, Prop};
 use crate::gpu::commands::{Command, Shapes, Target};
 use crate::gpu::job::Context;
+use crate::gpu::store::Store;
 use crate::shader::abi::{CENSUS_COUNT, CENSUS_LOOK, GRID_METRES};
 use crate::shader::template::Template;
 
@@ -21,6 +23,7 @@ pub struct Easel {
     sheets: HashMap<(usize, usize), (Sheet, bool)>,
     splats: Splats,
     layers: Layers,
+    spent: Option<Store>,
     /// Those of the last frame.
     pub fast_paths: Vec<FastPath>,
 }
@@ -84,6 +87,10 @@ impl Easel {
         let (mut entries, splats) = (Vec::new(), super::splat::pays(cx, &painting, casts));
         for cast in casts.iter().filter(|cast| cast.job.count > 0) {
             self.enter(cx, &painting, *cast, splats, &mut entries);
+        }
+        let ration = Ration::start(cx, shot, &mut self.spent);
+        for entry in entries.iter_mut().filter(|entry| entry.drawn && entry.batch.tiling.items > 1) {
+            entry.batch.ration = ration.clone();
         }
         let priority = |entry: &Entry| entry.batch.output.props.number(Prop::SortPriority);
         entries.sort_by(|a, b| {

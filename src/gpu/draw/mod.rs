@@ -7,6 +7,7 @@ mod cast;
 mod frame;
 mod layer;
 mod painting;
+mod ration;
 mod splat;
 mod state;
 mod view;
@@ -68,7 +69,7 @@ pub struct Shot {
     pub share_drawn: f32,
     /// Emitters that are not drawn.
     pub hidden: Vec<usize>,
-    /// A replay that is not done by then goes on at the next draw.
+    /// A replay that is not done by then goes on at the next draw. A frame with one is rationed.
     pub deadline: Option<Instant>,
     /// Whether the program may choose a quicker way to the same picture.
     pub fast_paths: bool,

@@ -135,13 +135,13 @@ fn what_is_past_a_limit_is_refused_within_a_cap_on_memory_and_time() {
         (1..100).map(|n| format!("struct S{n} {{ float x; }}; void f(S{n} s) {{}}\n")).collect::<String>(),
     );
     image::GrayImage::new(limits::TEXTURE_SIDE + 1, 1).save(scratch.path("wide.png")).unwrap();
-    image::GrayImage::new(64, 64).save(scratch.path("dot.png")).unwrap();
+    (0..5).for_each(|n| image::GrayImage::new(64, 64).save(scratch.path(&format!("dot{n}.png"))).unwrap());
     let each = |count: usize, part: fn(usize) -> String| (0..count).map(part).collect::<String>();
     let snippet = |code: String| format!("emitter(\"a\").size(`={code}`);");
     let written = [
         (r#"emitter("a").texture("huge.png");"#, "256 MiB"),
         (r#"emitter("a").texture("wide.png");"#, "8192 a side"),
-        (r#"emitter("a").texture("dot.png").texture_frame([64, 64]);"#, "2048"),
+        (r#"emitter("a").texture("dot0.png").texture_frame([64, 64]);"#, "2048"),
         (r#"glsl("/dev/zero");"#, "not a plain file"),
         (r#"glsl("long.glsl");"#, "longer"),
         (r#"glsl("twice.glsl");"#, "#define"),
@@ -173,7 +173,7 @@ fn what_is_past_a_limit_is_refused_within_a_cap_on_memory_and_time() {
             "8 attributes",
         ),
         (
-            each(5, |n| format!("image(\"i{n}\", \"dot.png\");"))
+            each(5, |n| format!("image(\"i{n}\", \"dot{n}.png\");"))
                 + &*format!("emitter(\"a\").shade(`=color{}`);", each(5, |n| format!(" * sample(\"i{n}\", uv).rgb"))),
             "at most 4",
         ),

@@ -1,0 +1,39 @@
+// Hides the sprites that come after a frame's ration of work is used up.
+
+// In units of `RATION_PIXELS`.
+@group(1) @binding(5) var<storage, read_write> spent: atomic<u32>;
+@group(1) @binding(6) var<storage, read_write> sprites: array<vec4u>;
+
+// About how many pixels a sprite covers, or the piece of a ribbon that starts at it.
+fn pixels_covered(index: u32, row: u32) -> f32 {
+    let centre = unpack(sprites[row]).xyz;
+    let y = unpack(sprites[row + 2u]).xyz;
+    var sides = vec2f(length(unpack(sprites[row + 1u]).xyz), length(y)) * job.sprite_extent;
+    if job.points > 0u {
+        let next = unpack(sprites[row + job.sprite_rows]);
+        let runs_on = (index + 1u) % job.points != 0u && index + 1u < sprites[0].x;
+        sides = vec2f(2.0 * y.x, select(0.0, distance(centre, next.xyz), runs_on && next.w != GAP));
+    }
+    let clip = to_clip(centre);
+    let reach = sides.x + sides.y;
+    let in_view = clip.w > -reach && all(abs(clip.xy) <= abs(clip.w) + 2.0 * reach / view.pixel / view.size);
+    let pixels = min(sides / max(pixel_at(centre), 1e-9), vec2f(length(view.size)));
+    return select(0.0, min(pixels.x * pixels.y, view.size.x * view.size.y), in_view);
+}
+
+@compute @workgroup_size(GROUP)
+fn ration(@builtin(global_invocation_id) at: vec3u) {
+    let index = start_thread(at);
+    let row = 1u + index * job.sprite_rows;
+    let cost = u32(pixels_covered(index, row) / f32(RATION_PIXELS));
+    if index >= sprites[0].x || unpack(sprites[row]).w == GAP {
+        return;
+    }
+    // Looking first keeps the sum from running over.
+    let too_large = cost > 0u && (atomicLoad(&spent) >= job.ration || atomicAdd(&spent, cost) >= job.ration);
+    if too_large || job.first + index >= job.affordable {
+        sprites[row].w = bitcast<u32>(GAP);
+        sprites[row + 1u] = vec4u();
+        atomicMax(&status[job.status_at + STATUS_RATIONED], 1u);
+    }
+}
