@@ -72,7 +72,7 @@ limits! {
         MESH_TRIANGLES: usize = 1_000_000, "Triangles of a mesh";
     }
     "Window" {
-        FRAME_PIXELS: u64 = 8_000_000_000, "Pixels filled in one frame, layer upon layer; the rest is left out";
+        FRAME_PIXELS: u64 = 8_000_000_000, "Pixels that one frame fills with large sprites, and again with small; the rest are left out";
         SOFTWARE_FRAME_PIXELS: u64 = 250_000_000, "The same with a software driver";
     }
     "Export" {

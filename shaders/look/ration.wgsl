@@ -1,7 +1,7 @@
 // Hides the sprites that come after a frame's ration of work is used up.
 
-// In units of `RATION_PIXELS`.
-@group(1) @binding(5) var<storage, read_write> spent: atomic<u32>;
+// In units of `RATION_PIXELS`. Small sprites have a ration of their own, so that they are not blamed for huge ones.
+@group(1) @binding(5) var<storage, read_write> spent: array<atomic<u32>, 2>;
 @group(1) @binding(6) var<storage, read_write> sprites: array<vec4u>;
 
 // About how many pixels a sprite covers, or the piece of a ribbon that starts at it.
@@ -29,8 +29,9 @@ fn ration(@builtin(global_invocation_id) at: vec3u) {
     if index >= sprites[0].x || unpack(sprites[row]).w == GAP {
         return;
     }
+    let kind = u32(cost > 64u);
     // Looking first keeps the sum from running over.
-    let too_large = cost > 0u && (atomicLoad(&spent) >= job.ration || atomicAdd(&spent, cost) >= job.ration);
+    let too_large = cost > 0u && (atomicLoad(&spent[kind]) >= job.ration || atomicAdd(&spent[kind], cost) >= job.ration);
     if too_large || job.first + index >= job.affordable {
         sprites[row].w = bitcast<u32>(GAP);
         sprites[row + 1u] = vec4u();

@@ -27,7 +27,7 @@ fn too_much_to_draw_is_cut_short_with_a_warning_at_its_emitter() {
     ];
     for setters in cases {
         let mut rig = play(&format!(
-            "emitter(\"light\").size(0.01);\nemitter(\"heavy\").life_time(FOREVER).position([0, 2, 0]).color(\"red\"){setters};"
+            "emitter(\"light\").size(0.3).sort_priority(1);\nemitter(\"heavy\").life_time(FOREVER).position([0, 2, 0]).color(\"red\"){setters};"
         ));
         assert_eq!(hurried(&mut rig, [1280, 720])[(640, 360)].0, [255, 0, 0, 255], "{setters}");
         let [warning] = &rig.0.problems()[..] else { panic!("{setters}: {:?}", rig.0.problems()) };

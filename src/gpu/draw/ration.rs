@@ -27,7 +27,7 @@ impl Ration {
         shot.deadline?;
         let gpu = &cx.commands.gpu;
         let shader = gpu.shader(Template::Ration, cx.program.scenery.recipe());
-        let (kernel, spent) = (gpu.kernel(&shader, "ration", &[Group::Particles]), Store::fit(kept, gpu, 4).ok()?);
+        let (kernel, spent) = (gpu.kernel(&shader, "ration", &[Group::Particles]), Store::fit(kept, gpu, 8).ok()?);
         let pixels = if gpu.is_software() { limits::SOFTWARE_FRAME_PIXELS } else { limits::FRAME_PIXELS };
         cx.commands.zero(&spent);
         Some(Self { kernel, spent, pixels })
