@@ -2,7 +2,7 @@ scene().title("An emitter").background("#10131f")
     .note("An emitter staggers its births: particle i is born at `i / rate`. So about `rate × life` are alive at once.")
     .note("Each takes a random direction within a cone, and then follows the formula of the last lesson.")
     .note("Try: close the cone to 0 and lower the rate, to see the births one by one. Then give birth to all at once.");
-camera().position([-2, 3.4, 11]).look_at([-2, 2.4, 0]).fov(42);
+camera().position([0, 3.4, 11]).look_at([0, 2.4, 0]).fov(42);
 
 let rate = param("rate", 300, 2..1000, #{ step: 1, label: "Rate", unit: "/s" });
 let angle = param("angle", 22, 0..90, #{ step: 1, label: "Half-angle of the cone", unit: "°" });

@@ -2,7 +2,7 @@ scene().title("Recycling with mod").background("#10131f")
     .note("A fountain needs no new particles. A fixed pool of them goes round and round, each with `age = mod(t - start, life)`.")
     .note("Each slot of the pool has its own colour. Below, its bar shows its age, which falls back to 0 as the particle starts again.")
     .note("Try: follow one colour. Then untick the box, and each new round takes a new path.");
-camera().position([-2.5, 1.2, 10]).look_at([-2.5, 1.2, 0]).orthographic(9);
+camera().position([0, 1.2, 10]).look_at([0, 1.2, 0]).orthographic(9);
 
 let slots = param("slots", 8, 2..32, #{ step: 1, label: "Slots in the pool" });
 let same = param("same", true, #{ label: "A slot repeats its path" });

@@ -2,7 +2,7 @@ scene().title("Randomness").background("#10131f")
     .note("Each particle hashes its number with a seed. The values look random, but the same seed always gives the same picture.")
     .note("How they are drawn matters. An even radius crowds the middle of a disc; its square root fills the disc evenly. A sum of random numbers piles up like a bell.")
     .note("Try: change the seed, and change it back.");
-camera().position([-2.6, 0, 10]).look_at([-2.6, 0, 0]).orthographic(9);
+camera().position([0, 0, 10]).look_at([0, 0, 0]).orthographic(9);
 
 let seed = param("seed", 1, 1..20, #{ step: 1, label: "Seed" });
 let count = param("count", 1500, 10..6000, #{ step: 10, label: "Particles" });

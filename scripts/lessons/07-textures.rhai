@@ -1,8 +1,8 @@
-scene().title("Points, textures and flipbooks").background("#10131f")
+scene().title("Textures and flipbooks").background("#10131f")
     .note("The cheapest particle is one pixel. A quad is two triangles that face the camera, and a texture's alpha gives it an outline.")
     .note("A flipbook holds a film in one picture. The particle's age picks the cell.")
     .note("Try: press V and choose Wireframe. Then lengthen the life, and tick the box to smooth the jumps.");
-camera().position([-2.5, 0, 10]).look_at([-2.5, 0, 0]).orthographic(9);
+camera().position([0, 0.3, 10]).look_at([0, 0.3, 0]).orthographic(9.5);
 
 let side = param("side", 0.4, 0.05..1, #{ label: "Size of the quads", unit: "m" });
 let lasts = param("lasts", 2.5, 0.5..12, #{ step: 0.5, label: "Life of the fireball", unit: "s" });

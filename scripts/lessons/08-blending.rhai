@@ -5,7 +5,7 @@ scene().title("Alpha and additive blending").background(behind)
     .note("Alpha blending lays a colour S over the background B, like paint. It can darken, and the last one drawn wins.")
     .note("Additive blending adds light. It only brightens, and a sum is the same in any order.")
     .note("Try: lower α. Then make the background white. Which would you use for smoke, and which for fire?");
-camera().position([-2.5, 0, 10]).look_at([-2.5, 0, 0]).orthographic(9);
+camera().position([0, 0, 10]).look_at([0, 0, 0]).orthographic(9);
 
 for (mode, side) in [["alpha", "αS + (1 − α)B"], ["additive", "αS + B"]] {
     let x = side * 5 - 2.5;

@@ -2,7 +2,7 @@ scene().title("Depth and draw order").background("#10131f")
     .note("Unsorted, a far disc can be painted over a near one. Writing depth mends that for solid things, but then a quad's clear corners hide what is drawn later.")
     .note("Sorting from far to near gets both right, and costs a sort on every frame.")
     .note("Try: pause, press V, and drag the slider under Particle by particle.");
-camera().position([-2.5, 0, 16]).look_at([-2.5, 0, 0]).fov(32);
+camera().position([0, 0, 16]).look_at([0, 0, 0]).fov(32);
 
 let alpha = param("alpha", 1, 0.1..1, #{ label: "Opacity" });
 let count = param("count", 13, 3..40, #{ step: 1, label: "Discs" });

@@ -1,10 +1,10 @@
-scene().title("Integrators").background("#10131f").loop_time(12)
+scene().title("Integrators").background("#10131f").loop_time(8.4)
     .note("A spring pulls each ball to the middle. The exact path is the grey circle, and the ring is the exact place.")
     .note("An integrator follows it in steps. `explicit_euler` gains energy and spirals out; `euler` wobbles, but keeps its orbit. `midpoint` and `rk4` sample the force two and four times a step.")
     .note("Try: halve the steps, and press R.");
-camera().position([-2.5, 0, 10]).look_at([-2.5, 0, 0]).orthographic(9);
+camera().position([0, 0, 10]).look_at([0, 0, 0]).orthographic(9);
 
-let steps = param("steps", 8, 2..60, #{ step: 1, label: "Steps a second" });
+let steps = param("steps", 12, 2..60, #{ step: 1, label: "Steps a second" });
 let turn = param("turn", 1.5, 0.5..4, #{ step: 0.1, label: "Frequency ω", unit: "rad/s" });
 
 for (method, i) in ["explicit_euler", "euler", "midpoint", "rk4"] {

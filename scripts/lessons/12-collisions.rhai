@@ -2,7 +2,7 @@ scene().title("Collisions").background("#10131f").light([-1, 2, 3], "white")
     .note("At a surface, the velocity is split in two. The part into the surface is turned round and scaled by `bounce`; `friction` takes from the part along it.")
     .note("Height goes with the square of speed, so a bounce of 0.8 comes back to 64% of the drop.")
     .note("Try: a bounce of 1, then of 0. Then tilt the ramp.");
-camera().position([-2.3, 2.7, 10]).look_at([-2.3, 2.7, 0]).orthographic(9);
+camera().position([0, 2.7, 10]).look_at([0, 2.7, 0]).orthographic(8.5);
 
 let keeps = param("keeps", 0.8, 0..1, #{ step: 0.05, label: "Bounce" });
 let rubs = param("rubs", 0, 0..1, #{ step: 0.05, label: "Friction" });

@@ -2,12 +2,12 @@ scene().title("Events").background("#10131f")
     .note("An event is a name and a place. `launch` makes a rocket. A rocket's death raises `burst`, which makes stars, and each star's death raises `crackle`.")
     .note("The counts multiply: one rocket gives stars × sparks.")
     .note("Try: click in the picture to launch from there. Then drag the time slider back: your clicks replay.");
-camera().position([-2.5, 3, 10]).look_at([-2.5, 3, 0]).orthographic(9.5);
+camera().position([0, 3, 10]).look_at([0, 3, 0]).orthographic(9.5);
 
 let stars = param("stars", 12, 1..60, #{ step: 1, label: "Stars from a rocket" });
 let sparks = param("sparks", 8, 1..30, #{ step: 1, label: "Sparks from a star" });
 
-send("launch").every(0.9).on_click();
+send("launch").every(0.7).on_click();
 
 emitter("rocket")
     .spawn_on("launch").life_time(1)
@@ -23,5 +23,5 @@ emitter("stars")
 
 emitter("sparks")
     .spawn_on("crackle").life_time(1)
-    .radial_velocity(1).drag(1).acceleration([0, -1, 0])
+    .radial_velocity(0.8..1.8).drag(1).acceleration([0, -1, 0])
     .texture("disc").size([0.12, 0.1, 0]).color("#4cb4ff");

@@ -2,7 +2,7 @@ scene().title("Trails and ribbons").background("#10131f")
     .note("A trail is where a particle has been, sampled at an interval. Draw a sprite at each sample, or join them into a ribbon.")
     .note("Along a ribbon, p runs from 0 at the head to 1 at the tail, and a shape gives the width at each p.")
     .note("Try: lengthen the interval, and look at the Wireframe under V. Press L to write a shape of your own.");
-camera().position([-2.5, 0, 10]).look_at([-2.5, 0, 0]).orthographic(9);
+camera().position([0, 0, 10]).look_at([0, 0, 0]).orthographic(9);
 
 let interval = param("interval", 0.05, 0.01..0.4, #{ step: 0.01, label: "Interval", unit: "s" });
 let lasts = param("lasts", 1.6, 0.2..3, #{ step: 0.1, label: "Life of a sample", unit: "s" });

@@ -2,7 +2,7 @@ scene().title("Flocking").background("#10131f")
     .note("Each bird sees only its neighbours, and has three rules: keep apart, fly their way, and move to their middle. Nobody leads.")
     .note("Colour shows heading, so a flock is a patch of one colour.")
     .note("Try: set all three to 0, then bring them back one at a time.");
-camera().position([-2.5, 0, 10]).look_at([-2.5, 0, 0]).orthographic(9);
+camera().position([0, 0, 10]).look_at([0, 0, 0]).orthographic(9);
 
 let apart = param("apart", 8, 0..20, #{ step: 0.5, label: "Separation" });
 let along = param("along", 3, 0..8, #{ step: 0.1, label: "Alignment" });
