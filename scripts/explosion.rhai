@@ -1,12 +1,12 @@
 // A flipbook explosion: each fireball plays the 36 cells of one picture over its life.
-scene().title("Explosion").background("#0b0a12").loop_time(9.6);
-camera().position([0, 2.4, 10]).look_at([0, 1.7, 0]).fov(42);
+scene().title("Explosion").background("#0b0a12").loop_time(8);
+camera().position([0, 2.4, 9]).look_at([0, 1.7, 0]).fov(42);
 
 let force = param("force", 1, 0.4..2);
 let smooth = param("blend_cells", true, #{ label: "Blend between cells" });
 
 // Every part starts on this event. Click to set off another.
-send("boom").every(2.4).on_click();
+send("boom").every(2).on_click();
 
 emitter("fireballs")
     .start_on("boom").burst(9).life_time(1.6..2.3)

@@ -3,13 +3,13 @@ scene().title("Fireworks").background("#050716").bloom(0.5);
 camera().position([0, 6, 22]).look_at([0, 8, 0]).fov(45);
 
 let stars = param("stars", 110, 10..300, #{ step: 1, label: "Stars in a shell" });
-let power = param("power", 7, 2..12, #{ unit: "m/s" });
+let power = param("power", 9, 2..12, #{ unit: "m/s" });
 let rockets = param("rockets", 1.7, 0.3..5, #{ unit: "/s" });
 
 emitter("rockets")
     .spawn_rate(rockets).life_time(1.2..1.5).emitter_time(4)
     .position("=vec3(8 * sin(id * 2.4), -1, 0)").cone(9, 11..14.5).force(gravity(6))
-    .color("=hsv(id * .382, .72, 1.25)")
+    .color("=hsv(id * .382, .62, 1.3)")
     .on_death("burst", stars).on_interval(0.02, "exhaust", 2)
     .output("ribbon").trail_life_time(0.4).ribbon_width(0.08).ribbon_shape("taperout").blending("additive");
 

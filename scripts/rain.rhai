@@ -1,6 +1,6 @@
 // Rain under a street lamp. Drops are stretched along their velocity, and lit by how near they are to the beam.
-scene().title("Rain").background("#080d18").ambient(0.03).light([0, 1, 0], "#223");
-camera().position([0, 2, 10]).look_at([0, 2.2, 0]).fov(40);
+scene().title("Rain").background("#0a1222").ambient(0.03).light([0, 1, 0], "#223");
+camera().position([0.6, 2.4, 10.5]).look_at([0.6, 2.3, 0]).fov(40);
 
 let drops = param("drops", 5000, 200..20000, #{ step: 100, unit: "/s" });
 let slant = param("slant", 1.6, -5..5, #{ label: "Wind", unit: "m/s" });
@@ -13,13 +13,13 @@ emitter("glare").at([1, 4.9, 0.2]).burst(1).life_time(FOREVER).texture("spark").
 
 // The beam, and its reflection in the wet street.
 ribbon("beam").between([1, 4.95, 0], [1, 0, 0]).ribbon_width(6).ribbon_shape([0.05, 1]).color(lamp).blending("additive")
-    .shade("=vec4(color, .16 * pow(sin(uv.y * PI), 3) * uv.x * uv.x)");
+    .shade("=vec4(color, .22 * pow(sin(uv.y * PI), 3) * uv.x * uv.x)");
 mesh("puddle", "plane").at([1, 0, 0.5]).scale(7).lit(false).color(lamp).blending("additive")
     .shade("=vec4(color, .2 * pow(smoothstep(.5, 0, length(uv - .5)), 3))");
 
 let beam = `=
     float inside = smoothstep(.62, .2, length(position.xz - vec2(1, 0)) / max(5.1 - position.y, .01));
-    return mix(vec3(.26, .34, .5), lamp * 1.2, inside);
+    return mix(vec3(.36, .48, .72), lamp * 1.6, inside);
 `;
 
 emitter("drops")

@@ -1,9 +1,9 @@
 // A sword slash: one ribbon swept between two nodes on the blade.
 scene().title("Sword slash").background("#090c18").bloom(0.5).ambient(0.5);
-camera().position([0, 0.8, 9]).look_at([0, 0, 0]).fov(42);
+camera().position([0, 0.8, 10.5]).look_at([0, -0.5, 0]).fov(42);
 
 let pace = param("pace", 1, 0.1..2);
-let linger = param("linger", 0.55, 0.05..1, #{ label: "Length of the slash", unit: "s" });
+let linger = param("linger", 0.75, 0.05..1, #{ label: "Length of the slash", unit: "s" });
 let tint = param("tint", "#2fa8ff");
 
 // The arm leans from side to side, while the wrist swings round in surges.
