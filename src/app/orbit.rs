@@ -28,6 +28,15 @@ pub fn slide(camera: &Camera, heights: Vec2) -> Vec3 {
     (up * heights.y - right * heights.x) * camera.height_at(camera.position.distance(camera.look_at))
 }
 
+/// A camera that stands farther from what it looks at, by a factor.
+pub fn backed(camera: Camera, factor: f32) -> Camera {
+    Camera {
+        position: camera.position + (camera.position - camera.look_at) * (factor - 1.0),
+        orthographic_height: camera.orthographic_height.map(|height| height * factor),
+        ..camera
+    }
+}
+
 impl Orbit {
     pub fn apply(&self, camera: Camera) -> Camera {
         if *self == Self::default() {
@@ -35,13 +44,9 @@ impl Orbit {
         }
         let rise = (elevation(&camera) + self.pitch).clamp(-STEEPEST, STEEPEST) - elevation(&camera);
         let turn = Quat::from_rotation_y(self.yaw) * Quat::from_axis_angle(camera.axes()[0], -rise);
-        let (look_at, factor) = (camera.look_at + self.shift, self.zoom.exp());
-        Camera {
-            position: look_at + turn * (camera.position - camera.look_at) * factor,
-            look_at,
-            orthographic_height: camera.orthographic_height.map(|height| height * factor),
-            ..camera
-        }
+        let look_at = camera.look_at + self.shift;
+        let position = look_at + turn * (camera.position - camera.look_at);
+        backed(Camera { position, look_at, ..camera }, self.zoom.exp())
     }
 
     /// Drags are in heights of the picture. `scripted` is the camera that this is applied to.

@@ -16,7 +16,7 @@ pub fn act(picture: &Response, stage: &mut Stage, clicks_pick: bool) -> Option<P
         if picture.dragged_by(PointerButton::Primary) && !modifiers.shift {
             stage.orbit.turn(&scripted, drag);
         } else {
-            stage.orbit.pan(&scripted, drag);
+            stage.orbit.pan(&scripted, drag / stage.shrink);
         }
         picture.ctx.set_cursor_icon(CursorIcon::Grabbing);
     }

@@ -10,7 +10,7 @@ use glam::Vec3;
 use super::orbit::{self, Orbit};
 use crate::compile::Program;
 use crate::diagnostic::Diagnostic;
-use crate::effect::{Effect, Payload, Prop};
+use crate::effect::{Effect, Emitter, Payload, Prop, Role};
 use crate::gpu::Gpu;
 use crate::player::{Player, Shot, View};
 use crate::timeline::{Camera, Clock, Recording};
@@ -30,7 +30,7 @@ pub struct Stage {
     pub grid: bool,
     pub view: View,
     pub share_drawn: f32,
-    /// By name, so that they outlast a reload.
+    /// By [`listed_name`], so that they outlast a reload.
     pub muted: BTreeSet<String>,
     pub solo: Option<String>,
     /// The share of a replay that is done, and when it began.
@@ -39,6 +39,8 @@ pub struct Stage {
     pub size: (Vec2, [u32; 2]),
     /// Points by which the picture's middle is moved to the right, out from under panels.
     pub aside: f32,
+    /// The factor by which the picture is made smaller, to fit between panels.
+    pub shrink: f32,
     /// Rises with every change of the program or the recorded events.
     pub revision: u64,
     /// Rises with every count of the particles.
@@ -48,6 +50,15 @@ pub struct Stage {
 
 /// All that decides which particles are in view.
 type Moment = (u64, f64, Option<Camera>, [u32; 2]);
+
+/// What the inspector calls a thing, if it lists it. A mesh or a label may have the name of an emitter.
+pub fn listed_name(emitter: &Emitter) -> Option<String> {
+    match emitter.role {
+        Role::Emitter | Role::Ribbon => Some(emitter.name.name.clone()),
+        Role::Mesh => Some(format!("{} (mesh)", emitter.name.name)),
+        Role::Spawner | Role::Label => None,
+    }
+}
 
 impl Stage {
     pub fn new(gpu: &Gpu) -> Result<Self, Diagnostic> {
@@ -65,6 +76,7 @@ impl Stage {
             replay: None,
             size: (Vec2::splat(1.0), [1; 2]),
             aside: 0.0,
+            shrink: 1.0,
             revision: 0,
             counts: 0,
             counted: None,
@@ -77,8 +89,8 @@ impl Stage {
 
     /// Clears the stage for another script.
     pub fn reset(&mut self) -> Result<(), Diagnostic> {
-        let Self { grid, size, aside, revision, .. } = *self;
-        *self = Self { grid, size, aside, revision: revision + 1, ..Self::new(&self.gpu)? };
+        let Self { grid, size, aside, shrink, revision, .. } = *self;
+        *self = Self { grid, size, aside, shrink, revision: revision + 1, ..Self::new(&self.gpu)? };
         Ok(())
     }
 
@@ -140,8 +152,9 @@ impl Stage {
     }
 
     /// Whether an emitter is left out by solo or mute.
-    pub fn hides(&self, name: &str) -> bool {
-        self.solo.as_ref().map_or(self.muted.contains(name), |solo| solo != name)
+    pub fn hides(&self, emitter: &Emitter) -> bool {
+        listed_name(emitter)
+            .is_some_and(|name| self.solo.as_ref().map_or(self.muted.contains(&name), |solo| *solo != name))
     }
 
     /// The script's camera with the user's orbit.
@@ -151,7 +164,7 @@ impl Stage {
 
     /// The camera of the window's picture.
     pub fn camera(&mut self) -> Camera {
-        let camera = self.own_camera();
+        let camera = orbit::backed(self.own_camera(), 1.0 / self.shrink);
         let slide = orbit::slide(&camera, glam::vec2(self.aside / self.size.0.y, 0.0));
         Camera { position: camera.position + slide, look_at: camera.look_at + slide, ..camera }
     }
@@ -165,7 +178,7 @@ impl Stage {
     /// What goes into a file: the user's point of view, without the window's aids.
     pub fn clean_shot(&mut self, size: [u32; 2]) -> Shot {
         let effect = self.effect();
-        let hidden = (0..effect.emitters.len()).filter(|&index| self.hides(&effect.emitters[index].name.name));
+        let hidden = (0..effect.emitters.len()).filter(|&index| self.hides(&effect.emitters[index]));
         let (hidden, camera) = (hidden.collect(), Some(self.own_camera()));
         Shot { camera, hidden, view: self.view, share_drawn: self.share_drawn, ..Shot::new(self.clock.seconds, size) }
     }

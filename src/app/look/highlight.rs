@@ -1,9 +1,10 @@
 //! Colours the text of a script.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use egui::text::LayoutJob;
-use egui::{Color32, TextFormat, TextStyle, Ui};
+use egui::{Color32, Galley, TextFormat, TextStyle, Ui};
 
 use super::theme::palette;
 use crate::script::syntax::{self, TokenKind};
@@ -48,6 +49,23 @@ pub fn script(ui: &Ui, text: &str, marks: &[(Range<usize>, Color32)]) -> LayoutJ
         at += run.len();
     }
     if job.is_empty() { LayoutJob::simple_singleline(String::new(), font, palette.text) } else { job }
+}
+
+/// A script for a text field. A line that is too long goes on at an indent.
+pub fn wrapped(ui: &Ui, text: &str, marks: &[(Range<usize>, Color32)], width: f32, indent: f32) -> Arc<Galley> {
+    let (plain, mut job, mut is_indent) = (script(ui, text, marks), LayoutJob::default(), true);
+    // A chain of calls may have no space but its indent. Breaking there would leave an empty row.
+    let mut glue = |letter: char| {
+        is_indent = letter == '\n' || (is_indent && letter == ' ');
+        if is_indent && letter == ' ' { '\u{a0}' } else { letter }
+    };
+    for section in plain.sections {
+        let part = &text[section.byte_range.start.0..section.byte_range.end.0];
+        job.append(&part.chars().map(&mut glue).collect::<String>(), 0.0, section.format);
+    }
+    job.wrap.max_width = width;
+    job.sections.iter_mut().for_each(|section| section.wrap_indent = indent);
+    ui.painter().layout_job(job)
 }
 
 /// Prose in which `backticks` hold code.

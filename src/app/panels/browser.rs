@@ -12,8 +12,10 @@ use crate::app::session::Session;
 use crate::files::embedded;
 
 const PICTURE: [u32; 2] = [384, 216];
-const LEAST_TILE_WIDTH: f32 = 180.0;
-const WIDTH: f32 = 1080.0;
+const LEAST_TILE_WIDTH: f32 = 160.0;
+const WIDTH: f32 = 1260.0;
+/// For the gallery and for the lessons: so many fit a window of 1280x720 without scrolling.
+const ROWS: [usize; 2] = [4, 3];
 const SPACING: f32 = 12.0;
 
 #[derive(Default)]
@@ -39,6 +41,7 @@ impl Browser {
                 card::body(ui, |ui| {
                     let across = ui.available_width() + SPACING;
                     let columns = (across / (LEAST_TILE_WIDTH + SPACING)).floor().max(1.0);
+                    let columns = columns.min(scripts.len().div_ceil(ROWS[usize::from(*lessons)]) as f32);
                     for row in scripts.chunks(columns as usize) {
                         ui.horizontal(|ui| {
                             ui.spacing_mut().item_spacing.x = SPACING;
@@ -78,7 +81,11 @@ fn tile(ui: &mut Ui, script: &Path, width: f32, session: &mut Session) -> bool {
     let edge = if is_open || response.hovered() { (2.0, palette.accent) } else { (1.0, palette.edge) };
     ui.painter().rect_stroke(picture, 7, edge, StrokeKind::Inside);
 
-    let title = print.and_then(|print| print.title.clone()).unwrap_or_else(|| name.replace(['-', '_'], " "));
+    let number = name.split_once('-').and_then(|(number, _)| number.parse::<u32>().ok());
+    let title = match (print.and_then(|print| print.title.clone()), number) {
+        (Some(title), Some(number)) => format!("{number}  {title}"),
+        (title, _) => title.unwrap_or_else(|| name.replace(['-', '_'], " ")),
+    };
     let caption =
         egui::WidgetText::from(title).into_galley(ui, Some(egui::TextWrapMode::Truncate), width, TextStyle::Button);
     ui.painter().galley(

@@ -17,6 +17,8 @@ use crate::edit;
 use crate::script::syntax;
 
 const GUTTER: f32 = 34.0;
+/// About eight letters: two of a script's indents.
+const WRAP_INDENT: f32 = 62.0;
 /// Points of drag for one notch.
 const POINTS_PER_NOTCH: f32 = 6.0;
 
@@ -92,9 +94,7 @@ impl Code {
         let marks: Vec<_> = here.iter().map(|(it, span)| (span.range.clone(), ink(it.is_error()))).collect();
         let marked_lines: Vec<_> = here.iter().map(|(it, span)| (span.line_column().0, ink(it.is_error()))).collect();
         let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, width: f32| {
-            let mut job = highlight::script(ui, text.as_str(), &marks);
-            job.wrap.max_width = width;
-            ui.painter().layout_job(job)
+            highlight::wrapped(ui, text.as_str(), &marks, width, WRAP_INDENT)
         };
         let margin = egui::Margin { left: GUTTER as i8, ..egui::Margin::ZERO };
         let editor = TextEdit::multiline(&mut text)

@@ -8,7 +8,7 @@ use super::sketch::Sketch;
 use crate::app::look::card::{self, grouped};
 use crate::app::look::plot;
 use crate::app::look::theme::{DARK, palette, tint};
-use crate::app::stage::Stage;
+use crate::app::stage::{Stage, listed_name};
 use crate::effect::{Effect, Emitter, Prop, Role, Way};
 use crate::player::Sample;
 
@@ -35,11 +35,11 @@ impl Inspector {
 
     pub fn show(&mut self, ui: &mut Ui, stage: &mut Stage) {
         let effect = stage.effect();
-        let listed: Vec<_> =
-            (0..effect.emitters.len()).filter(|&index| effect.emitters[index].role != Role::Spawner).collect();
-        let named = listed.iter().find(|&&index| effect.emitters[index].name.name == self.chosen);
-        let first = listed.iter().find(|&&index| effect.emitters[index].role == Role::Emitter);
-        let chosen = named.or(first).or(listed.first()).copied();
+        let all = effect.emitters.iter().enumerate();
+        let listed: Vec<_> = all.filter_map(|(index, emitter)| Some((index, listed_name(emitter)?))).collect();
+        let named = listed.iter().find(|(_, name)| *name == self.chosen);
+        let first = listed.iter().find(|(index, _)| effect.emitters[*index].role == Role::Emitter);
+        let chosen = named.or(first).or(listed.first()).map(|(index, _)| *index);
         card::body(ui, |ui| {
             match &mut self.picked {
                 Some(picked) => {
@@ -50,7 +50,9 @@ impl Inspector {
             card::section(ui, "Emitters");
             let list = egui::ScrollArea::vertical().id_salt("emitters").max_height(150.0).auto_shrink([false, true]);
             list.show_rows(ui, ui.spacing().interact_size.y, listed.len(), |ui, rows| {
-                listed[rows].iter().for_each(|&index| self.row(ui, &effect, index, chosen == Some(index), stage));
+                for (index, name) in &listed[rows] {
+                    self.row(ui, &effect.emitters[*index], name, chosen == Some(*index), stage);
+                }
             });
             if let Some(index) = chosen {
                 self.details(ui, &effect, index, stage);
@@ -59,9 +61,8 @@ impl Inspector {
         });
     }
 
-    fn row(&mut self, ui: &mut Ui, effect: &Effect, index: usize, is_chosen: bool, stage: &mut Stage) {
-        let name = &effect.emitters[index].name.name;
-        let text = if stage.hides(name) { RichText::new(name).weak().strikethrough() } else { name.into() };
+    fn row(&mut self, ui: &mut Ui, emitter: &Emitter, name: &String, is_chosen: bool, stage: &mut Stage) {
+        let text = if stage.hides(emitter) { RichText::new(name).weak().strikethrough() } else { name.into() };
         let choose = |ui: &mut Ui| {
             if ui.selectable_label(is_chosen, text).clicked() {
                 self.chosen = name.clone();

@@ -13,14 +13,20 @@ use crate::effect::Prop;
 
 #[derive(Default)]
 pub struct Lesson {
-    folded: bool,
+    /// Alone and beside the code, once the user has chosen.
+    folded: [Option<bool>; 2],
     /// The script whose place among its neighbours is known, and that place as `3 / 16`.
     place: (PathBuf, Option<String>),
 }
 
 impl Lesson {
+    /// The code holds the notes and the numbers too, so beside it the card starts folded and leaves room to the picture.
+    pub fn folded(&mut self, beside_code: bool) -> &mut bool {
+        self.folded[usize::from(beside_code)].get_or_insert(beside_code)
+    }
+
     /// Gives the room that it took, if the script has anything to show.
-    pub fn show(&mut self, ui: &Ui, room: Rect, session: &mut Session) -> Option<Rect> {
+    pub fn show(&mut self, ui: &Ui, room: Rect, beside_code: bool, session: &mut Session) -> Option<Rect> {
         let effect = session.stage.effect();
         let (title, notes) = (effect.scene.text(Prop::Title), effect.scene.text(Prop::Note));
         let has_events = events::are_used(&effect);
@@ -33,17 +39,17 @@ impl Lesson {
             self.place = (session.staged.clone(), place);
         }
         Some(card::card(ui, "lesson", room, Align2::LEFT_TOP, |ui| {
-            let (icon, name) =
-                if self.folded { (icons::DOWN, "Unfold the notes") } else { (icons::UP, "Fold the notes") };
+            let folded = self.folded(beside_code);
+            let (icon, name) = if *folded { (icons::DOWN, "Unfold the notes") } else { (icons::UP, "Fold the notes") };
             let heading = |ui: &mut Ui| _ = ui.heading(title.unwrap_or("Controls"));
-            card::ends(ui, heading, |ui| self.folded ^= icons::button(ui, icon, name, false).clicked());
-            if self.folded {
+            card::ends(ui, heading, |ui| *folded ^= icons::button(ui, icon, name, false).clicked());
+            if *folded {
                 return;
             }
             ui.push_id(&self.place.0, |ui| {
                 card::body(ui, |ui| {
                     for note in notes.into_iter().flat_map(|notes| notes.split("\n\n")) {
-                        ui.label(highlight::prose(ui, note.trim(), TextStyle::Body, palette(ui).text));
+                        paragraph(ui, note.trim());
                     }
                     params::show(ui, &effect.params, session);
                     if has_events {
@@ -79,4 +85,10 @@ impl Lesson {
             }
         });
     }
+}
+
+/// What the class is asked to do stands out from what it is told.
+fn paragraph(ui: &mut Ui, note: &str) {
+    let color = if note.starts_with("Try") { palette(ui).accent } else { palette(ui).text };
+    ui.label(highlight::prose(ui, note, TextStyle::Body, color));
 }

@@ -26,9 +26,12 @@ use super::commands::Command;
 use super::look::card::{self, GAP};
 use super::session::Session;
 use super::stage::Stage;
+use crate::effect::Prop;
 use crate::files::embedded;
 
 const LESSON_WIDTH: f32 = 310.0;
+/// The width, in heights of the picture, that is kept in sight of a script with notes.
+const LESSON_ASPECT: f32 = 1.3;
 const TOOL_WIDTH: f32 = 370.0;
 /// Of the window's width.
 const CODE_SHARE: f32 = 0.46;
@@ -114,7 +117,7 @@ impl Panels {
 
     pub fn show(&mut self, ui: &Ui, session: &mut Session, recorded_seconds: Option<f64>, full_screen: bool) {
         let mut room = ui.ctx().content_rect().shrink(GAP);
-        let mut aside = 0.0;
+        let (mut aside, mut shrink) = (0.0, 1.0);
         if !self.hidden && room.width() >= 200.0 && room.height() >= 120.0 {
             let open = header::Open { browser: self.browsing, code: self.code.open, tool: self.tool };
             room.min.y = self.header.show(ui, room, session, open, recorded_seconds).bottom() + GAP;
@@ -125,11 +128,15 @@ impl Panels {
                 let between = self.show_columns(ui, room, session, full_screen);
                 if self.code.open || self.tool.is_some() || between.left() > room.left() {
                     aside = between.center().x - room.center().x;
+                    if session.stage.effect().scene.has(Prop::Note) {
+                        shrink = (between.width() / (session.stage.size.0.y * LESSON_ASPECT)).clamp(0.4, 1.0);
+                    }
                 }
                 room = between;
             }
         }
-        session.stage.aside = ui.ctx().animate_value_with_time(egui::Id::unique("aside"), aside, 0.12);
+        let eased = |name, value| ui.ctx().animate_value_with_time(egui::Id::unique(name), value, 0.12);
+        (session.stage.aside, session.stage.shrink) = (eased("aside", aside), eased("shrink", shrink));
         if let Some(place) = self.overlay.show(ui, room, session, self.hidden || self.browsing) {
             (self.hidden, self.browsing) = (false, false);
             self.code.reveal(place);
@@ -179,12 +186,12 @@ impl Panels {
         let side =
             if self.code.open { self.tool.is_none().then(|| right(LESSON_WIDTH)) } else { Some(left(LESSON_WIDTH)) };
         let fits = between == room || between.width() >= LESSON_WIDTH + 290.0;
-        if let Some(taken) = side.filter(|_| fits).and_then(|side| self.lesson.show(ui, side, session)) {
-            if self.code.open {
-                between.max.x = taken.left() - GAP;
-            } else if taken.height() > room.height() / 2.0 {
-                between.min.x = taken.right() + GAP;
-            }
+        let taken = side.filter(|_| fits).and_then(|side| self.lesson.show(ui, side, self.code.open, session));
+        let has_notes = !*self.lesson.folded(self.code.open) && session.stage.effect().scene.has(Prop::Note);
+        match taken.filter(|taken| has_notes || taken.height() > room.height() / 2.0) {
+            Some(taken) if self.code.open => between.max.x = taken.left() - GAP,
+            Some(taken) => between.min.x = taken.right() + GAP,
+            None => {}
         }
         between
     }

@@ -119,9 +119,8 @@ impl Picked {
     /// False once it is let go of.
     pub fn show(&mut self, ui: &mut Ui, stage: &mut Stage) -> bool {
         let effect = stage.effect();
-        let Some(index) = effect.emitters.iter().position(|emitter| emitter.name.name == self.emitter) else {
-            return false;
-        };
+        let is_it = |emitter: &Emitter| emitter.role == Role::Emitter && emitter.name.name == self.emitter;
+        let Some(index) = effect.emitters.iter().position(is_it) else { return false };
         let mut stays = true;
         let name = RichText::new(format!("Particle {} of {}", self.id, self.emitter)).color(palette(ui).accent);
         card::ends(ui, |ui| _ = ui.label(name), |ui| stays = !ui.button("Let go").clicked());
@@ -129,15 +128,19 @@ impl Picked {
         self.trace(ui, index, stage);
         let (shot, sketch) = (stage.shot(), Sketch::new(ui, stage));
         let sample = stage.replay.is_none().then(|| stage.player.particle(index, self.id, &shot)).flatten();
-        let (past, future) = self.path.split_at(self.path.partition_point(|(seconds, _)| *seconds <= shot.seconds));
-        let here = sample.as_ref().map(|sample| sample.position);
+        // The first path is shown as it grows.
+        let growing = self.trace.as_ref().filter(|_| self.path.is_empty());
+        let path = growing.map_or(&self.path, |trace| &trace.path);
+        let (past, future) = path.split_at(path.partition_point(|(seconds, _)| *seconds <= shot.seconds));
+        let here = sample.as_ref().map(|sample| sample.position).filter(|_| growing.is_none() || !future.is_empty());
         sketch.path(past.iter().map(|point| point.1).chain(here), DARK.accent, false);
         sketch.path(future.iter().rev().map(|point| point.1).chain(here), DARK.accent, true);
         match sample {
             Some(sample) => self.explain(ui, &effect, index, &sample, stage),
             None => {
-                let [born, ends] = self.during;
-                ui.weak(format!("It is not alive now. Its path runs from {born:.2} s to {ends:.2} s."));
+                let traced = self.path.first().zip(self.path.last()).map(|(first, last)| [first.0, last.0]);
+                let [born, ends] = traced.unwrap_or(self.during);
+                ui.weak(format!("It is not alive now.\nIts path runs from {born:.2} s to {ends:.2} s."));
                 if ui.button("Go there").clicked() {
                     stage.clock.seek(born);
                     stage.clock.playing = false;
@@ -160,23 +163,24 @@ impl Picked {
             "colour",
             format!("{}, opacity {:.2}", &tint(sample.color.with_w(1.0)).to_hex()[..7], sample.color.w),
         );
-        card::fact(ui, "position", vector(sample.position));
+        card::fact(ui, "position", format!("{} m", vector(sample.position)));
 
         let way = effect.way(emitter).0;
         let launch = stage.player.launch(index, self.id, &shot);
         let frame = stage.player.timeline.node(emitter.node, shot.seconds);
-        let mut arrows = vec![("velocity", sample.velocity)];
+        let mut arrows = vec![("velocity", sample.velocity, "m/s")];
         arrows.extend(
-            launch.map(|[.., a]| ("acceleration", frame.transform_vector3(a))).filter(|(_, a)| *a != Vec3::ZERO),
+            launch
+                .map(|[.., a]| ("acceleration", frame.transform_vector3(a), "m/s²"))
+                .filter(|(_, a, _)| *a != Vec3::ZERO),
         );
         if !emitter.forces.is_empty() {
-            arrows.extend(
-                emitter.forces.iter().map(|force| force.name()).zip(stage.player.forces(index, self.id, &shot)),
-            );
+            let forces = emitter.forces.iter().zip(stage.player.forces(index, self.id, &shot));
+            arrows.extend(forces.map(|(force, along)| (force.name(), along, "N")));
         }
-        for (number, (name, along)) in arrows.into_iter().enumerate() {
+        for (number, (name, along, unit)) in arrows.into_iter().enumerate() {
             let ink = number % palette.series.len();
-            card::fact(ui, RichText::new(name).color(palette.series[ink]), vector(along));
+            card::fact(ui, RichText::new(name).color(palette.series[ink]), format!("{} {unit}", vector(along)));
             sketch.arrow(sample.position, along * ARROW_SCALES[number.min(1)], name, DARK.series[ink]);
         }
         ui.add_space(3.0);

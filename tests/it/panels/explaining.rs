@@ -38,6 +38,35 @@ fn a_picked_particle_shows_its_formula_and_stays_picked() {
 }
 
 #[test]
+fn a_label_or_a_mesh_with_an_emitters_name_is_not_taken_for_it() {
+    let mut desk =
+        Desk::new(r#"label("ball"); mesh("ball", "cube"); emitter("ball").burst(1).life_time(4).position([0, 2, 0]);"#);
+    desk.pause_at(1.0);
+    desk.click_picture(MIDDLE, Modifiers::COMMAND);
+    assert!(desk.shows("(0.00, 2.00, 0.00) m") && desk.shows("A formula on the GPU"));
+    desk.click("Mute ball (mesh)");
+    desk.click("Let go");
+    desk.click_picture(MIDDLE - vec2(190.0, 0.0), Modifiers::COMMAND);
+    assert!(desk.shows("Particle 0 of ball"));
+}
+
+#[test]
+fn a_lesson_stays_in_sight_between_its_notes_and_a_panel() {
+    let mut desk = Desk::new(
+        r#"scene().note("Look."); camera().position([0, 0, 10]).look_at([0, 0, 0]).orthographic(10);
+        emitter("edges").burst(2).life_time(9).size(0.1).position("=vec3(12 * id - 6, 0, 0)");"#,
+    );
+    desk.pause_at(1.0);
+    desk.key(Key::I);
+    desk.harness.run_steps(3);
+    // The panels leave x = 330 to 890, which then spans 13 m.
+    for (id, metres) in [(0, -6.0), (1, 6.0)] {
+        desk.click_picture(pos2(610.0 + metres * 560.0 / 13.0, MIDDLE.y), Modifiers::COMMAND);
+        assert!(desk.shows(&format!("Particle {id} of edges")));
+    }
+}
+
+#[test]
 fn the_inspector_explains_an_emitter() {
     let mut desk = Desk::new(
         r#"emitter("a").life_time(2); emitter("b").burst(1).life_time(9).position([0, 2, 0]).force(gravity(0.001)).force(wind([4, 0, 0], 0.001));"#,
@@ -88,9 +117,11 @@ fn the_shelf_finds_the_place_for_a_shape() {
     let pasted = |shape| {
         format!(r#"emitter("a").aframe("trailType: ribbon; trailInterval: .1; ribbonShape: {shape}; opacity: 1");"#)
     };
+    let listed = |shape| format!(r#"for shape in ["{shape}", "=p * p"] {{ ribbon(shape).ribbon_shape(shape); }}"#);
     for (before, after) in [
         (r#"ribbon("a").color("red");"#.into(), r#"ribbon("a").ribbon_shape("=1. - p").color("red");"#.into()),
         (pasted("flat"), pasted("=1. - p")),
+        (listed("=p"), listed("=1. - p")),
     ] {
         let mut desk = Desk::new(&before);
         desk.key(Key::L);

@@ -35,8 +35,8 @@ pub struct Lab {
     widest: (u64, f32),
     /// A ribbon and its last profile, which stands while the emitter has no particle.
     last: (String, Vec<Sample>),
-    /// What is in the field, while it differs from the script that plays.
-    typed: Option<String>,
+    /// What is in the field, while it differs from the script that plays, and the place that it goes to.
+    typed: Option<(String, ShapeText)>,
 }
 
 fn field_id() -> egui::Id {
@@ -119,20 +119,19 @@ impl Lab {
     }
 
     fn field(&mut self, ui: &mut Ui, shape: &ShapeText, session: &mut Session) {
-        let mut text = self.typed.clone().unwrap_or_else(|| shape.literal());
-        let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, width: f32| {
-            let mut job = highlight::script(ui, text.as_str(), &[]);
-            job.wrap.max_width = width;
-            ui.painter().layout_job(job)
-        };
+        let mut text = self.typed.as_ref().map_or_else(|| shape.literal(), |(text, _)| text.clone());
+        let mut layouter =
+            |ui: &Ui, text: &dyn egui::TextBuffer, width: f32| highlight::wrapped(ui, text.as_str(), &[], width, 0.0);
         let field =
             TextEdit::multiline(&mut text).font(egui::TextStyle::Monospace).desired_rows(1).return_key(None).margin(8);
         let field =
             ui.add(field.id(field_id()).desired_width(f32::INFINITY).layouter(&mut layouter)).accessible_name("Shape");
         if field.changed() {
+            let begun = self.typed.take().map(|(_, shape)| shape).filter(|shape| shape.place(session).is_some());
+            let shape = begun.unwrap_or_else(|| shape.clone());
             shape.write(&text, session);
             session.document.count_tweak_as_typing();
-            self.typed = Some(text);
+            self.typed = Some((text, shape));
         } else if field.has_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) {
             field.surrender_focus();
         } else if !field.has_focus() && !session.report.is_broken() {

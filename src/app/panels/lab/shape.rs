@@ -2,11 +2,11 @@
 
 use crate::app::session::Session;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::effect::{Output, Prop};
+use crate::effect::{Output, Prop, Value};
 use crate::script::syntax::{self, TokenKind};
 
 pub const SHELF: [(&str, &str); 11] = [
-    ("Flat", r#""flat""#),
+    ("Flat", r#""=1.""#),
     ("Taper", r#""=1. - p""#),
     ("Leaf", r#""=sin(p * PI)""#),
     ("Comet", r#""=sqrt(min(p * 10., 1.)) * pow(1. - p, 2.)""#),
@@ -19,8 +19,9 @@ pub const SHELF: [(&str, &str); 11] = [
     ("Flame", r#""=sin(p * PI) * (.7 + .3 * noise(p * 12. - t * 4.))""#),
 ];
 
+#[derive(Clone)]
 pub enum ShapeText {
-    /// The argument of `ribbon_shape`.
+    /// The argument of `ribbon_shape`, or the string that a variable brought there.
     Argument(Span),
     /// The value of `ribbonShape` in an attribute string.
     Attribute(Span),
@@ -50,7 +51,7 @@ impl ShapeText {
             let value = name.map_or(span.text(), |(_, value)| value.trim_start());
             return Self::Attribute(Span::new(&span.source, span.range.end - value.len()..span.range.end));
         }
-        Self::Argument(span.clone())
+        Self::Argument(snippet_string(output).unwrap_or_else(|| span.clone()))
     }
 
     /// As an argument of `ribbon_shape`.
@@ -62,17 +63,35 @@ impl ShapeText {
         }
     }
 
-    pub fn write(&self, literal: &str, session: &mut Session) {
-        let (place, text) = match self {
-            Self::Argument(span) => (Some(span), literal.into()),
-            Self::Attribute(span) => (Some(span), literal.trim_matches(['"', '`', '[', ']']).into()),
-            Self::Missing(place) => (place.as_ref(), format!(".ribbon_shape({literal})")),
+    /// Where it would be written, unless the text has moved on since.
+    pub fn place(&self, session: &Session) -> Option<&Span> {
+        let place = match self {
+            Self::Argument(span) | Self::Attribute(span) => Some(span),
+            Self::Missing(place) => place.as_ref(),
         };
-        match place.filter(|place| session.document.can_tweak(place)) {
+        place.filter(|place| session.document.can_tweak(place))
+    }
+
+    pub fn write(&self, literal: &str, session: &mut Session) {
+        let text = match self {
+            Self::Argument(_) => literal.into(),
+            Self::Attribute(_) => literal.trim_matches(['"', '`', '[', ']']).into(),
+            Self::Missing(_) => format!(".ribbon_shape({literal})"),
+        };
+        match self.place(session) {
             Some(place) => session.document.tweak(place, |_| text),
             None => session
                 .report
                 .conclude(Err(Diagnostic::error("the shape cannot be changed here now").hint("mend the script first"))),
         }
     }
+}
+
+/// The string that holds a shape's snippet and nothing else, wherever in the script that is.
+fn snippet_string(output: &Output) -> Option<Span> {
+    let Value::Snippet(snippet) = &output.props.0.get(&Prop::RibbonShape)?.value else { return None };
+    let (source, start) = (&snippet.span.source, *snippet.offsets.first()? as usize);
+    let token = syntax::tokens(&source.text).into_iter().find(|token| token.range.contains(&start))?;
+    let string = Span::new(source, token.range);
+    (string.text().trim_matches(['"', '`']).trim().strip_prefix('=')?.trim() == snippet.code.trim()).then_some(string)
 }
