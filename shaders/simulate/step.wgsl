@@ -178,11 +178,11 @@ fn live(seconds: f32) -> u32 {
     return flags;
 }
 
-// The survivors of the last step have been listed before the rest. Births take the places after them.
+// If any particle has left, the survivors have been listed anew before the rest. Births take the places after them.
 @compute @workgroup_size(GROUP)
 fn step_particles(@builtin(global_invocation_id) at: vec3u) {
     let place = start_thread(at);
-    if place < pool[POOL_BEFORE] {
+    if place < pool[POOL_REORDERED] {
         slot = pool[job.list_at + place];
         pool[POOL_HEADER + place] = slot ^ place;
     } else if place < pool[POOL_LISTED] {

@@ -3,12 +3,14 @@
 use super::Gpu;
 use super::bindings::Group;
 use super::commands::{Command, Commands, Inputs, Orders, Threads};
-use crate::shader::abi::{NOWHERE, ORDER_GROUP, Ordering, Tally};
+use crate::shader::abi::{DIGIT_BITS, NOWHERE, ORDER_GROUP, Ordering, Tally};
 use crate::shader::template::{Recipe, Template};
 
-const DIGIT_BITS: u32 = 8;
 /// Up to this many items, comparing all with all is quicker than the nine dispatches of a sort.
 const FEW: u32 = 192;
+/// Below this many items, one thread picks them sooner than a second dispatch would start.
+const LONE_PICK: u32 = 128;
+const SOFTWARE_LONE_PICK: u32 = 2_048;
 
 pub const PICK_KERNELS: [&str; 3] = ["count_digits", "sum_digits", "scatter"];
 
@@ -36,22 +38,14 @@ impl Items {
     }
 
     fn task(self) -> Ordering {
-        let (count_at, count) = self.count_at.map_or((NOWHERE, self.most), |at| (at, 1));
-        Ordering {
-            count_at,
-            count,
-            block: self.block(),
-            values_at: NOWHERE,
-            new_keys_at: NOWHERE,
-            total_at: NOWHERE,
-            ..Default::default()
-        }
+        let (count_at, count) = (self.count_at.unwrap_or(NOWHERE), self.most);
+        Ordering { count_at, count, block: self.block(), values_at: NOWHERE, ..Default::default() }
     }
 }
 
 /// The words that picking needs: the flags, the list that it makes, and its counters.
 pub fn pick_words(most: u64) -> u64 {
-    2 * most + 2 * (most.isqrt() + 4)
+    2 * most + most.isqrt() + 4
 }
 
 /// The words that sorting needs: keys and values, twice each, and counters.
@@ -89,42 +83,21 @@ impl Commands {
         self.add(Command::Dispatch { pipeline, inputs: Inputs { job, ..Default::default() }, groups, threads });
     }
 
-    fn order_by_digit(&mut self, words: &wgpu::Buffer, items: Items, task: Ordering) {
-        let job = self.push(&[task]);
-        for (entry, threads) in PICK_KERNELS.into_iter().zip([items.blocks(), task.mask + 1, items.blocks()]) {
-            self.order(entry, words, job, Threads::Groups(threads.div_ceil(ORDER_GROUP)));
-        }
-    }
-
-    pub(super) fn pick(&mut self, words: &wgpu::Buffer, pick: &Pick) {
-        let task = Ordering {
-            flip: u32::MAX,
-            shift: pick.bit,
-            mask: 1,
-            keys_at: pick.flags_at,
-            values_at: pick.slots_at.unwrap_or(NOWHERE),
-            values_xor: u32::MAX,
-            new_values_at: pick.list_at(),
-            counters_at: pick.list_at() + pick.items.most,
-            total_at: pick.total_at,
-            ..pick.items.task()
-        };
-        self.order_by_digit(words, pick.items, task);
-    }
-
     /// A stable sort by the low `bits` of the keys that lie at the start of `sort_words`.
     pub(super) fn sort(&mut self, words: &wgpu::Buffer, items: Items, keys_at: u32, bits: u32) -> Sorted {
         let part = |index: u32| keys_at + index * items.most;
-        let mut task = Ordering { mask: (1 << DIGIT_BITS) - 1, keys_at, counters_at: part(4), ..items.task() };
+        let mut task = Ordering { keys_at, counters_at: part(4), ..items.task() };
         for pass in 0..bits.div_ceil(DIGIT_BITS) {
             (task.shift, task.new_keys_at, task.new_values_at) =
                 (pass * DIGIT_BITS, part(1 - pass % 2), part(3 - pass % 2));
+            let job = self.push(&[task]);
             if items.most <= FEW {
-                let job = self.push(&[task]);
                 self.order("rank", words, job, Threads::Groups(items.most.div_ceil(ORDER_GROUP)));
                 break;
             }
-            self.order_by_digit(words, items, task);
+            for (entry, threads) in PICK_KERNELS.into_iter().zip([items.blocks(), 1 << DIGIT_BITS, items.blocks()]) {
+                self.order(entry, words, job, Threads::Groups(threads.div_ceil(ORDER_GROUP)));
+            }
             (task.keys_at, task.values_at) = (task.new_keys_at, task.new_values_at);
         }
         Sorted { keys_at: task.new_keys_at, list_at: task.new_values_at }
@@ -143,19 +116,60 @@ impl Commands {
         self.order("find_starts", words, job, Threads::count(keys));
     }
 
-    /// Runs an entry of `ledger.wgsl`, and gives the orders that it writes.
+    fn ledger(&mut self, entry: &'static str, buffers: [Option<&wgpu::Buffer>; 3], task: Tally, threads: u32) {
+        let (job, groups) = (self.push(&[task]), vec![self.buffers(Group::Words, buffers)]);
+        let (pipeline, inputs) = (kernel(&self.gpu, Template::Ledger, entry), Inputs { job, ..Default::default() });
+        self.add(Command::Dispatch {
+            pipeline,
+            inputs,
+            groups,
+            threads: Threads::Groups(threads.div_ceil(ORDER_GROUP)),
+        });
+    }
+
+    /// Runs an entry of `ledger.wgsl` that starts with a pick.
+    fn pick_with(&mut self, entry: &'static str, buffers: [Option<&wgpu::Buffer>; 3], pick: &Pick, task: Tally) {
+        let Items { most, count_at } = pick.items;
+        let alone = most < if self.gpu.is_software() { SOFTWARE_LONE_PICK } else { LONE_PICK };
+        let block = if alone { most + 1 } else { pick.items.block() };
+        let counters_at = pick.list_at() + most;
+        let task = Tally {
+            count_at: count_at.expect("a pick's items are counted on the GPU"),
+            counts: 1,
+            lists: alone.into(),
+            block,
+            flags_at: pick.flags_at,
+            bit: pick.bit,
+            slots_at: pick.slots_at.unwrap_or(NOWHERE),
+            list_at: pick.list_at(),
+            counters_at,
+            total_at: pick.total_at,
+            ..task
+        };
+        self.ledger(entry, buffers, task, most / block + 1);
+        if !alone {
+            self.ledger(entry, buffers, Tally { count_at: counters_at, counts: 0, lists: 1, ..task }, most / block + 1);
+        }
+    }
+
+    pub(super) fn pick(&mut self, words: &wgpu::Buffer, pick: &Pick) {
+        self.pick_with("pick", [Some(words), None, None], pick, Tally::default());
+    }
+
+    /// Runs an entry of `ledger.wgsl`, with its pick if it starts with one, and gives the orders that it writes.
     pub(super) fn tally(
         &mut self,
         entry: &'static str,
         words: &wgpu::Buffer,
-        inbox: Option<&wgpu::Buffer>,
+        pick: Option<(&Pick, &wgpu::Buffer)>,
         task: Tally,
     ) -> Orders {
         let (orders, at) = self.blank_orders();
-        let job = self.push(&[Tally { orders_at: (at / 4) as u32, ..task }]);
-        let groups = vec![self.buffers(Group::Words, [Some(words), inbox, Some(&orders)])];
-        let (pipeline, inputs) = (kernel(&self.gpu, Template::Ledger, entry), Inputs { job, ..Default::default() });
-        self.add(Command::Dispatch { pipeline, inputs, groups, threads: Threads::Groups(1) });
+        let task = Tally { orders_at: (at / 4) as u32, ..task };
+        match pick {
+            Some((pick, inbox)) => self.pick_with(entry, [Some(words), Some(inbox), Some(&orders)], pick, task),
+            None => self.ledger(entry, [Some(words), None, Some(&orders)], task, 1),
+        }
         Orders::Written(orders, at)
     }
 }

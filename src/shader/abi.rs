@@ -182,24 +182,30 @@ structs! {
         indices: u32,
         /// 0 for one instance an item.
         instances: u32,
+        /// A pick's two stages, each 0 or 1, and the items that a thread takes.
+        counts: u32,
+        lists: u32,
+        block: u32,
+        flags_at: u32,
+        bit: u32,
+        slots_at: u32,
+        list_at: u32,
+        counters_at: u32,
+        total_at: u32,
     }
 
     /// A task of `order.wgsl`.
     Ordering {
-        /// The number of items is `count`, times the word at `count_at` if there is one.
+        /// The number of items is the word at `count_at`, or `count` if there is none.
         count_at: u32,
         count: u32,
         block: u32,
-        flip: u32,
         shift: u32,
-        mask: u32,
         keys_at: u32,
         values_at: u32,
-        values_xor: u32,
         new_keys_at: u32,
         new_values_at: u32,
         counters_at: u32,
-        total_at: u32,
     }
 }
 
@@ -218,6 +224,7 @@ constants! {
     GROUP: u32 = 64;
     GROUPS_ACROSS: u32 = 32_768;
     ORDER_GROUP: u32 = 32;
+    DIGIT_BITS: u32 = 8;
     NOWHERE: u32 = u32::MAX;
     /// The most that a uniform buffer may hold.
     DATA_ROWS: u32 = 4_096;
@@ -259,7 +266,8 @@ constants! {
     /// Places in the list after the last step, with those that died in it.
     POOL_LISTED: u32 = 0;
     POOL_KEPT: u32 = 1;
-    POOL_BEFORE: u32 = 2;
+    /// The places that this step fills from the new list, which is made only if a particle has left.
+    POOL_REORDERED: u32 = 2;
     POOL_TIMED: u32 = 3;
     POOL_HEARD: u32 = 4;
     POOL_DROPPED: u32 = 5;
@@ -267,10 +275,9 @@ constants! {
     POOL_FIRST_ENTRY: u32 = 7;
     POOL_FIRST_BIRTH: u32 = 8;
     POOL_CROWD: u32 = 9;
-    POOL_LASTING: u32 = 10;
     POOL_HEADER: u32 = 16;
     FLAG_KEPT: u32 = 1;
-    /// It is not known to end in the next step, and so counts against the capacity.
+    /// It is not known to end in the next step, and so counts against the capacity. It must be the next bit up.
     FLAG_LASTING: u32 = 2;
 
     OWNS_COLOR: u32 = 1;

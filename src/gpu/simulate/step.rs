@@ -15,6 +15,9 @@ use crate::shader::abi::*;
 use crate::shader::simulation::SimulationShader;
 use crate::shader::template::Template;
 
+/// Up to this many slots, a thread for each costs less than a dispatch to count those in use.
+const FEW_SLOTS: u32 = 256;
+
 fn kernel(gpu: &Gpu, simulation: &SimulationShader, entry: &'static str) -> wgpu::ComputePipeline {
     gpu.kernel(&simulation.shader, entry, &[Group::Particles])
 }
@@ -30,7 +33,7 @@ pub fn prepare(gpu: &Gpu, program: &Program) {
             ("substep", simulation.substeps.is_some()),
         ];
         own.into_iter().filter(|(_, used)| *used).for_each(|(entry, _)| drop(kernel(gpu, simulation, entry)));
-        let ordering = PICK_KERNELS.into_iter().chain(["rank", "find_starts"].into_iter().filter(|_| on_grid));
+        let ordering = PICK_KERNELS.into_iter().chain(["rank", "find_starts"]).filter(|_| on_grid);
         ordering.for_each(|entry| drop(order::kernel(gpu, Template::Order, entry)));
         ["plan", "admit"]
             .into_iter()
@@ -66,13 +69,13 @@ impl Stepper<'_> {
         Items { most: self.pool().shape.slots as u32, count_at: Some(POOL_LISTED) }
     }
 
-    fn pick(&self, bit: u32, total_at: u32) -> Pick {
+    fn pick(&self, bit: u32) -> Pick {
         Pick {
             items: self.listed(),
             flags_at: self.pool().shape.flags_at(),
             bit,
             slots_at: Some(POOL_HEADER),
-            total_at,
+            total_at: NOWHERE,
         }
     }
 
@@ -86,7 +89,7 @@ impl Stepper<'_> {
             substeps: 1,
             linger_seconds: emitter.trail_seconds() as f32,
             keys_at: shape.flags_at(),
-            list_at: self.pick(0, 0).list_at(),
+            list_at: self.pick(0).list_at(),
             pins: emitter.pins.len() as u32,
             reach: simulation.reach,
             cell_metres: simulation.reach.max_element(),
@@ -116,6 +119,9 @@ impl Stepper<'_> {
     }
 
     fn each_listed(&self, cx: &mut Context) -> Threads {
+        if self.listed().most <= FEW_SLOTS {
+            return Threads::count(self.listed().most);
+        }
         let all = Tally { count_at: POOL_LISTED, each: 1, most: u32::MAX, ..Default::default() };
         Threads::Ordered(cx.commands.tally("plan", &self.pool().words, None, all))
     }
@@ -156,14 +162,11 @@ impl Stepper<'_> {
         }
         let props = &cx.emitter(index).props;
         let capacity = props.has(Prop::Capacity).then(|| props.number(Prop::Capacity) as u32);
-        if capacity.is_some() {
-            cx.commands.pick(&pool.words, &self.pick(FLAG_LASTING.ilog2(), POOL_LASTING));
-        }
-        cx.commands.pick(&pool.words, &self.pick(FLAG_KEPT.ilog2(), POOL_KEPT));
         let due = cx.timeline.count(index, self.seconds(1), self.seconds(0)).min(1 << 30) as u32;
         let births =
             Tally { each: due, most: self.room as u32, first: capacity.unwrap_or(u32::MAX), ..Default::default() };
-        let orders = cx.commands.tally("admit", &pool.words, Some(&pool.inbox), births);
+        let orders =
+            cx.commands.tally("admit", &pool.words, Some((&self.pick(FLAG_KEPT.ilog2()), &pool.inbox)), births);
         self.dispatch(cx, "step_particles", (job, data), &pool.inbox, Threads::Ordered(orders));
         for &(_, raise, child) in self.family.links.iter().filter(|link| link.0 == index) {
             self.raise(cx, (job, data), raise, simulation.flag_bits[raise].clone(), child);
@@ -191,9 +194,8 @@ impl Stepper<'_> {
         let delay = if place > self.place { 0.0 } else { job.dt };
         let heard = &self.pools[place];
         for (repeat, bit) in (0..).zip(bits) {
-            cx.commands.pick(words, &self.pick(bit, POOL_RAISED));
             let room = Tally { each: raise.count, most: heard.shape.inbox_entries() as u32, ..Default::default() };
-            let orders = cx.commands.tally("reserve", words, Some(&heard.inbox), room);
+            let orders = cx.commands.tally("reserve", words, Some((&self.pick(bit), &heard.inbox)), room);
             let job = Job { trigger, interval, repeat, delay, count: raise.count, salt: bit << 26, ..job };
             self.dispatch(cx, "raise", (job, data), &heard.inbox, Threads::Ordered(orders));
         }
