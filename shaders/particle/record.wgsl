@@ -24,6 +24,8 @@ var<private> own_color: vec4f;
 var<private> own_size: f32;
 var<private> own_angles: vec3f;
 var<private> own_spin: vec3f;
+// A thread with no particle works on like the others, and only writes nothing: see `take_uniforms`.
+var<private> spare: bool;
 
 fn slot_at(place: u32) -> u32 {
     return pool[POOL_HEADER + place] ^ place;
@@ -39,6 +41,9 @@ fn read_row(row: u32) -> vec4u {
 
 fn write_row(row: u32, value: vec4u) {
     let at = slot * RECORD_ROWS + row;
+    if spare {
+        return;
+    }
     if BANKED && at >= BANK_ROWS {
         more_records[at - BANK_ROWS] = value;
     } else {
@@ -129,7 +134,9 @@ fn history_row(sample: f32) -> u32 {
 }
 
 fn remember(sample: f32, point: vec3f) {
-    history[history_row(sample)] = vec4f(moved(job.inverse, point), sample + 1.0);
+    if !spare {
+        history[history_row(sample)] = vec4f(moved(job.inverse, point), sample + 1.0);
+    }
 }
 
 // Not finite if that part of the past was not kept.

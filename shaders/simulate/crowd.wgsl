@@ -93,14 +93,25 @@ struct Contacts {
 var<private> impacts: Contacts;
 var<private> rests: Contacts;
 
-// Meets a ball that it overlaps, or would within this substep. `weight` is its acceleration.
-fn touch(straight: vec3f, overlap: f32, motion: vec4f, weight: f32, slant: vec3f) {
+// What a ball brings to each contact. It is read before the loop over them, where reading is slow.
+struct Ball {
+    mass: f32,
+    bounce: f32,
+    friction: f32,
+    // Its acceleration's size and direction.
+    weight: f32,
+    down: vec3f,
+}
+
+// Meets a ball that it overlaps, or would within this substep.
+fn touch(me: Ball, straight: vec3f, aside: vec3f, overlap: f32, motion: vec4f) {
     let seconds = substep_seconds();
-    let share = motion.w / (motion.w + mass().x);
+    let share = motion.w / (motion.w + me.mass);
     let relative = stepped_velocity - motion.xyz;
     // An overlap that is too deep to be new bears a load, which an impact would drop.
-    let resting = resting_speed(weight, 0.0);
+    let resting = resting_speed(me.weight, 0.0);
     let strikes = -dot(relative, straight) > max(resting, 2.0 * resting + overlap / job.dt);
+    let slant = me.down * dot(me.down, aside);
     let away = unit_or(straight + slant * select(SLANT * max(overlap, 0.0) / job.reach.w, 0.0, strikes), straight);
     let closing = -dot(relative, away);
     if overlap + max(closing, 0.0) * seconds <= 0.0 {
@@ -110,15 +121,15 @@ fn touch(straight: vec3f, overlap: f32, motion: vec4f, weight: f32, slant: vec3f
     let speed = max(length(sliding), 1e-20);
     if strikes {
         impacts.push += away * max(overlap, 0.0) * share;
-        impacts.kick += (away * closing * (1.0 + bounce().x) - sliding * friction().x) * share;
+        impacts.kick += (away * closing * (1.0 + me.bounce) - sliding * me.friction) * share;
         impacts.count += 1.0;
         if contact.w < 0.0 {
             contact = vec4f(stepped_position - away * (job.reach.w - overlap) / 2.0, seconds);
         }
     } else {
-        let sprung = min(overlap, DEEPEST_LOAD * weight * seconds * seconds / SPRINGINESS);
+        let sprung = min(overlap, DEEPEST_LOAD * me.weight * seconds * seconds / SPRINGINESS);
         let load = FIRMNESS * max(closing + min(sprung, sprung * SPRINGINESS) / seconds, 0.0);
-        let slowing = min(friction().x * load / speed + select(0.0, VISCOSITY, load > 0.0), GRIP);
+        let slowing = min(me.friction * load / speed + select(0.0, VISCOSITY, load > 0.0), GRIP);
         rests.push += away * (overlap - sprung) * FIRMNESS * share;
         rests.kick += (away * load - sliding * slowing) * share;
         rests.count += 1.0;
@@ -130,24 +141,26 @@ fn touch(straight: vec3f, overlap: f32, motion: vec4f, weight: f32, slant: vec3f
 fn meet_neighbours(home: vec3f) {
     let count = pool[POOL_CROWD];
     let cell = cell_of(home);
-    var pulled = vec3f();
+    var me: Ball;
     if COLLIDES_SELF {
-        pulled = pull(stepped_position, stepped_velocity, 0.0);
+        let pulled = pull(stepped_position, stepped_velocity, 0.0);
+        me = Ball(mass().x, bounce().x, friction().x, length(pulled), unit_or(pulled, vec3f()));
     }
-    let weight = length(pulled);
-    let down = unit_or(pulled, vec3f());
     for (var row = 0; row < 9; row++) {
         let low = cell_key(cell + vec3i(-1, row % 3 - 1, row / 3 - 1));
         let high = (low + 3u) & job.cell_mask;
         let first = pool[job.cell_starts_at + low];
-        let last = min(pool[job.cell_starts_at + high] + select(0u, count, high < low), first + NEIGHBOURS_PER_ROW);
+        let last = min(pool[job.cell_starts_at + high] + select(0u, count, high < low), first + select(NEIGHBOURS_PER_ROW, 0u, spare));
         for (var entry = first; entry < last; entry++) {
             let at = job.crowd_at + 2u * pool[job.cell_list_at + select(entry, entry - count, entry >= count)];
             let them = crowd[at];
-            let motion = unpack(crowd[at + 1u]);
             let gap = stepped_position - unpack(them).xyz;
             let apart = length(gap);
-            if them.w == id || motion.w == 0.0 {
+            if them.w == id || (!COLLIDES_SELF && apart >= job.cell_metres) {
+                continue;
+            }
+            let motion = unpack(crowd[at + 1u]);
+            if motion.w == 0.0 {
                 continue;
             }
             // Two at one point part along a line that both agree on.
@@ -161,7 +174,7 @@ fn meet_neighbours(home: vec3f) {
                 centre += select(vec4f(), vec4f(-gap, 1.0), within.z);
             }
             if COLLIDES_SELF {
-                touch(away, job.reach.w - apart, motion, weight, down * dot(down, aside));
+                touch(me, away, aside, job.reach.w - apart, motion);
             }
         }
     }

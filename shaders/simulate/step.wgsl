@@ -182,26 +182,30 @@ fn live(seconds: f32) -> u32 {
 @compute @workgroup_size(GROUP)
 fn step_particles(@builtin(global_invocation_id) at: vec3u) {
     let place = start_thread(at);
-    if place < pool[POOL_REORDERED] {
-        slot = pool[job.list_at + place];
+    let kept = pool[POOL_KEPT];
+    let reordered = place < pool[POOL_REORDERED];
+    spare = place >= pool[POOL_LISTED];
+    slot = pool[select(POOL_HEADER, job.list_at, reordered) + place] ^ select(place, 0u, reordered);
+    if reordered {
         pool[POOL_HEADER + place] = slot ^ place;
-    } else if place < pool[POOL_LISTED] {
-        slot = slot_at(place);
     }
-    if place >= pool[POOL_LISTED] {
-        return;
-    }
-    newborn = place >= pool[POOL_KEPT];
+    newborn = place >= kept && !spare;
     if newborn {
-        start_life(place - pool[POOL_KEPT]);
-    } else {
+        start_life(place - kept);
+    } else if !spare {
         resume_life();
     }
     elapsed = steps * job.dt;
     launched = launch();
     var flags = 0u;
-    if newborn || alive_at(elapsed_before) {
+    let lives_on = newborn || alive_at(elapsed_before);
+    if !KEEPS_DEAD {
+        flags = live(select(job.dt, elapsed, newborn)) * u32(lives_on);
+    } else if lives_on {
         flags = live(select(job.dt, elapsed, newborn));
+    }
+    if spare {
+        return;
     }
     store_record();
     // The dead keep their slot while their trail lasts.

@@ -53,9 +53,7 @@ fn travel(seconds: f32) {
 @compute @workgroup_size(GROUP)
 fn substep(@builtin(global_invocation_id) at: vec3u) {
     let place = start_thread(at);
-    if place >= pool[POOL_CROWD] {
-        return;
-    }
+    spare = place >= pool[POOL_CROWD];
     slot = slot_at(place);
     load_carried();
     let home = stepped_position;
@@ -73,6 +71,9 @@ fn substep(@builtin(global_invocation_id) at: vec3u) {
         meet_neighbours(home);
     }
     travel(seconds);
+    if spare {
+        return;
+    }
     write_crowd(job.next_crowd_at + 2u * select(place, slot, job.repeat + 1u == job.substeps));
     if ROW_CONTACT > 0u {
         write_row(ROW_CONTACT, bitcast<vec4u>(contact));

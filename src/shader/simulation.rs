@@ -90,6 +90,7 @@ impl Workshop<'_> {
                 .hint("use `burst` or `spawn_rate` here, or leave `other` out"));
         }
         let mortal = props.flag(Prop::Aging) && props.flag(Prop::Reap) && !linker.writes.contains("age");
+        let scripted = matches!(emitter.update, Some(Update::Closure(..)));
         let substeps = substeps(emitter, dt);
         let node = &effect.nodes[emitter.node].props;
         switches!(
@@ -100,7 +101,8 @@ impl Workshop<'_> {
             CROWDED = reach.max_element() > 0.0,
             FLOCKS = reach.truncate().max_element() > 0.0,
             SUBSTEPPED = substeps.is_some(),
-            ENDS_ON_TIME = mortal && !matches!(emitter.update, Some(Update::Closure(..))),
+            ENDS_ON_TIME = mortal && !scripted,
+            KEEPS_DEAD = scripted || emitter.trail_seconds() > 0.0,
             COLLIDES_SELF = props.has(Prop::CollideSelf),
             COLLIDES = !emitter.colliders.is_empty(),
             DISTANCE_COLLIDER = emitter.colliders.iter().any(|collider| matches!(collider, Collider::Distance(_))),
