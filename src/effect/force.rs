@@ -1,4 +1,4 @@
-//! The table of built-in forces. Each is the function `force_NAME` in `shaders/forces.wgsl`.
+//! The table of built-in forces. Each is the function `force_NAME` in `shaders/simulate/forces.wgsl`.
 
 use super::{Point, Snippet};
 use crate::diagnostic::Span;

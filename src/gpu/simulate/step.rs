@@ -23,6 +23,7 @@ fn kernel(gpu: &Gpu, simulation: &SimulationShader, entry: &'static str) -> wgpu
 }
 
 pub fn prepare(gpu: &Gpu, program: &Program) {
+    order::kernel(gpu, Template::Ledger, "pick");
     for (emitter, plan) in program.effect.emitters.iter().zip(&program.emitters) {
         let Some(simulation) = &plan.simulation else { continue };
         let (on_grid, raises) = (simulation.reach.max_element() > 0.0, !emitter.raises.is_empty());
