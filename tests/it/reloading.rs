@@ -113,6 +113,22 @@ unsafe impl GlobalAlloc for Counting {
 static ALLOCATOR: Counting = Counting;
 
 #[test]
+fn emitters_of_one_structure_share_their_pipelines() {
+    let mut editor = Editor::new();
+    let [few, many] = [2, 80].map(|count| {
+        assert!(editor.save(&format!(
+            "for i in 1..={count} {{
+                let one = emitter(`${{i}}`).spawn_rate(i).velocity([i, 1, 0]).size(`=${{i}} * p`).color(hsl(i, 1, 0.5));
+                if i % 2 == 0 {{ one.force(gravity(i)); }}
+            }}"
+        )));
+        editor.draw(0.1);
+        editor.pipelines()
+    });
+    assert_eq!(few, many);
+}
+
+#[test]
 fn a_thousand_reloads_leave_memory_flat() {
     let mut editor = Editor::new();
     let mut held_after = |saves: std::ops::Range<u32>| {

@@ -112,3 +112,9 @@ fn a_recycled_slot_repeats_its_particle() {
         assert!(early.windows(2).all(|pair| pair[0].velocity != pair[1].velocity));
     }
 }
+
+#[test]
+fn a_pool_of_millions_has_a_slot_for_each_birth() {
+    let program = program("emitter(`e`).spawn_rate(15000001);");
+    assert_eq!(program.effect.emitters[0].foreseen_particles(), 15_000_001);
+}

@@ -139,3 +139,13 @@ fn the_reference_searches_names_and_help() {
     desk.type_into("Search", "glow bright");
     assert!(desk.shows("bloom"));
 }
+
+#[test]
+fn a_particle_that_is_no_editor_object_cannot_be_picked() {
+    let mut desk = Desk::new(
+        r#"emitter("near").burst(1).position([0, 2, 1]).editor_object(false); emitter("far").burst(1).position([0.02, 2, 0]);"#,
+    );
+    desk.pause_at(0.5);
+    desk.click_picture(MIDDLE, Modifiers::COMMAND);
+    assert!(desk.shows("Particle 0 of far"));
+}

@@ -87,6 +87,19 @@ fn keys_clicks_and_buttons_send_events_and_a_scripts_key_wins() {
 }
 
 #[test]
+fn a_click_lands_on_the_mouse_plane() {
+    let mut desk = Desk::new(
+        r#"scene().mouse_plane("xz"); camera().position([0, 4, 10]); emitter("a").spawn_on("pop"); send("pop").on_click();"#,
+    );
+    desk.pause_at(1.0);
+    desk.click_picture(MIDDLE, Modifiers::NONE);
+    let mut volleys = Vec::new();
+    desk.app().player().timeline.births(0, 0.0, 2.0, &mut volleys);
+    let place = volleys[0].payload.as_ref().unwrap().position.unwrap();
+    assert!(place.abs_diff_eq(glam::vec3(0.0, 0.0, -10.0), 0.05), "{place}");
+}
+
+#[test]
 fn the_pointer_is_recorded_only_for_a_scene_that_uses_it() {
     for (script, recorded) in [(r#"emitter("a");"#, false), (r#"emitter("a").source("mouse");"#, true)] {
         let mut desk = Desk::new(script);

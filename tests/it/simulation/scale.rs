@@ -57,3 +57,25 @@ fn five_million_particles_are_simulated() {
         assert_near(particle.position, [id as f32, -fallen(6.0, 2.0 / 60.0), 0.0], 1e-6);
     }
 }
+
+#[test]
+fn small_and_large_pools_keep_the_same_survivors_as_a_formula() {
+    // A pool is listed by one thread or by many, and the second of these grows from the one into the other.
+    for rate in ["100", "|t| 4000 * t", "30000"] {
+        let script = format!(r#"emitter("a").spawn_rate({rate}).life_time(0.1..0.9)"#);
+        let [formula, stepped] = ["", ".force(gravity(0))"].map(|way| {
+            play(&format!("{script}{way};")).particles("a", 1.21).iter().map(|it| it.id).collect::<Vec<_>>()
+        });
+        assert!(formula.len() > 30 && formula == stepped, "{rate}");
+    }
+}
+
+#[test]
+fn more_outputs_take_no_more_steps_and_change_no_particle() {
+    let [one, three] = ["", r#".output("quad").output("cube").size(3).output("point")"#].map(|outputs| {
+        let mut rig = play(&format!(r#"emitter("a").cone(30, 5).force(gravity(9)){outputs};"#));
+        rig.picture(&Shot::new(0.75, [16, 16]));
+        (rig.particles("a", 0.75), rig.0.steps_taken())
+    });
+    assert_eq!(one, three);
+}

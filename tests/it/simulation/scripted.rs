@@ -56,3 +56,9 @@ fn a_closure_that_fails_or_never_ends_is_located_and_the_rest_plays_on() {
         assert_eq!(rig.0.particles(0, &shot(0.25)).len(), 3);
     }
 }
+
+#[test]
+fn a_state_that_is_not_finite_ends_that_particle_alone() {
+    let mut rig = play(r#"emitter("a").burst(3).update(|p, dt| { p.velocity.x = sqrt(abs(p.id - 1) - 0.5); });"#);
+    assert_eq!(rig.particles("a", 0.5).iter().map(|it| it.id).collect::<Vec<_>>(), [0, 2]);
+}
