@@ -16,7 +16,8 @@ use std::io::{self, BufWriter, StdoutLock, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
 use crate::diagnostic::Diagnostic;
 use crate::files::{self, embedded};
@@ -99,14 +100,20 @@ fn dispatch(Arguments { file, command }: Arguments) -> Outcome {
         Some(Command::Dump(call)) => dump::run(&call),
         Some(Command::Bench(call)) => bench::run(&call),
         Some(Command::Export(call)) => export::run(&call),
-        Some(Command::Completions { shell }) => {
-            // Into memory first, because clap_complete panics if a write fails.
-            let mut text = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "sparkloom", &mut text);
-            answer(|out| out.write_all(&text))
-        }
+        Some(Command::Completions { shell }) => answer(|out| out.write_all(completions(shell).as_bytes())),
         Some(Command::Definitions) => answer(|out| out.write_all(script::reference::definitions().as_bytes())),
     }
+}
+
+fn completions(shell: Shell) -> String {
+    // In clap's script for zsh, a FILE before the command swallows the command's name. So it is left out, and files
+    // are offered among the commands.
+    let bare = || Command::augment_subcommands(clap::Command::new("sparkloom"));
+    let mut program = if shell == Shell::Zsh { bare() } else { Arguments::command() };
+    // Into memory first, because clap_complete panics if a write fails.
+    let mut text = Vec::new();
+    clap_complete::generate(shell, &mut program, "sparkloom", &mut text);
+    files::decode(&text).replace(":: :_sparkloom_commands", ":: :{_sparkloom_commands; _files}")
 }
 
 type Out = BufWriter<StdoutLock<'static>>;

@@ -141,6 +141,9 @@ fn completions_and_definitions_name_what_there_is() {
     let complete = "source $0; COMP_WORDS=(sparkloom render --tr); COMP_CWORD=2; \
         _sparkloom sparkloom --tr render; echo ${COMPREPLY[@]}";
     assert_eq!(Ran::of(scratch.command("bash").args(["-c", complete]).arg(completions)).out, "--transparent\n");
+    // zsh numbers the words after the program's name from 1, and the command is the first.
+    let zsh = scratch.sparkloom("completions zsh").ok().out;
+    assert!(zsh.contains("case $line[1] in") && !zsh.contains("$line[2]") && zsh.contains("; _files}"));
     assert!(scratch.sparkloom("definitions").ok().out.contains("fn ribbon_shape("));
 }
 
