@@ -1,4 +1,4 @@
-//! A frame with a deadline leaves out what would take minutes, and says so.
+//! Work that would take minutes, or never end, is cut short, and a warning says so.
 
 use std::time::{Duration, Instant};
 
@@ -50,4 +50,14 @@ fn what_fits_or_is_out_of_sight_is_drawn_in_full_on_every_frame() {
         assert_eq!(hurried(&mut rig, [640, 360])[(9, 9)].0, [0, 255, 0, 255]);
         assert_eq!(rig.0.problems(), []);
     }
+}
+
+#[test]
+fn a_loop_that_stalls_at_time_zero_is_capped_with_a_warning_at_its_snippet() {
+    let mut rig = play("ribbon(\"a\")\n.ribbon_shape(\"=for (float i = .5; i < 3.; i += t) {} return 1;\");");
+    rig.picture(&Shot::new(1.0, [64, 64]));
+    assert_eq!(rig.0.problems(), []);
+    rig.picture(&Shot::new(0.0, [64, 64]));
+    let [warning] = &rig.0.problems()[..] else { panic!("{:?}", rig.0.problems()) };
+    assert!(warning.message.contains("reached its cap") && warning.span.as_ref().unwrap().line_column().0 == 2);
 }

@@ -161,6 +161,22 @@ fn a_ribbon_changes_breaks_and_is_mended_without_losing_the_picture() {
 }
 
 #[test]
+fn neither_a_runaway_script_nor_a_heavy_scene_keeps_the_next_save_out() {
+    let mut desktop = Desktop::open(&BAND.replace("SHAPE", "p"), 1.0);
+    desktop.see("the band", |picture| picture.has_band(|p| p));
+    for (line, runaway) in ["loop {}", "fn f() { f() } f();", "let s = \"a\"; loop { s += s; }"].iter().enumerate() {
+        desktop.save(&format!("{}{runaway}", "\n".repeat(line)));
+        desktop.until("the error", |desktop| desktop.log().contains(&format!("scene.rhai:{}:", line + 1)));
+        desktop.see_the_band_move();
+    }
+    desktop.save("emitter(\"a\").burst(1e5).life_time(FOREVER).size(100);");
+    desktop.until("the warning", |desktop| desktop.log().contains("too much to draw"));
+    desktop.save(&BAND.replace("SHAPE", "1. - p"));
+    desktop.see("the mended scene", |picture| picture.has_band(|p| 1.0 - p));
+    desktop.quit();
+}
+
+#[test]
 fn a_slider_changes_the_picture_and_then_only_its_literal() {
     let script = format!("param(\"wide\", 0.50, 0..1); // é\r\n{}", BAND.replace("SHAPE", "wide"));
     let mut desktop = Desktop::open(&script, 1.0);

@@ -38,6 +38,9 @@ fn every_prefix_gives_a_value_or_a_located_error() {
     for code in VALID.iter().chain(TOY_CALLS).flat_map(|code| prefixes(code)) {
         assert_value_or_error(&toy, Gives::Number, code);
     }
+    for code in ["", "(", "++p", "float(1 << -1)"] {
+        assert_value_or_error(&toy, Gives::Number, code);
+    }
     for text in prefixes(TOY) {
         library(text).err().iter().flatten().for_each(|error| assert_presentable(error, text));
     }
