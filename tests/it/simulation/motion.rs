@@ -39,6 +39,18 @@ fn each_integrator_has_its_order_on_a_spring() {
 }
 
 #[test]
+fn the_scenes_step_rate_holds_unless_an_emitter_has_its_own() {
+    let mut rig = play(
+        r#"scene().step_rate(10);
+           emitter("a").burst(1).life_time(2).force(gravity(2));
+           emitter("b").burst(1).life_time(2).force(gravity(2)).step_rate(4);"#,
+    );
+    for (name, dt) in [("a", 0.1), ("b", 0.25)] {
+        assert_close(only(&mut rig, name, 1.0).position.y, -(1.0 + dt), 1e-5);
+    }
+}
+
+#[test]
 fn each_force_is_its_formula_and_their_sum_moves_the_mass() {
     let mut rig = play(
         r#"node("well").position([4, 1, 0]);
