@@ -1,6 +1,11 @@
 // What every shader knows: the camera, the task in hand, and small geometry and colour functions.
 
-@group(0) @binding(0) var<uniform> bound_view: View;
+struct Setting {
+    view: View,
+    lamps: Lamps,
+}
+
+@group(0) @binding(0) var<uniform> setting: Setting;
 @group(0) @binding(1) var<uniform> bound_job: Job;
 // Property values, snippet numbers and node places. `Data` lays it out.
 @group(0) @binding(2) var<uniform> data: array<vec4f, DATA_ROWS>;
@@ -18,7 +23,7 @@ var<private> never: bool;
 // test written in, unless they seem to vary.
 fn take_uniforms(impossible: bool) {
     never = impossible;
-    view = bound_view;
+    view = setting.view;
     job = bound_job;
     if never {
         view = View();

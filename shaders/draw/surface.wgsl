@@ -68,9 +68,9 @@ fn sunlight(point: vec3f, normal: vec3f) -> f32 {
 fn light_on(point: vec3f, normal: vec3f) -> vec3f {
     var light = view.ambient + view.light_color * max(dot(normal, view.light_direction), 0.0) * sunlight(point, normal);
     for (var lamp = 0u; lamp < LAMPS; lamp++) {
-        let way = bound_view.lamp_places[lamp].xyz - point;
+        let way = setting.lamps.places[lamp].xyz - point;
         let square = max(dot(way, way), 1e-2);
-        light += bound_view.lamp_colors[lamp].rgb * max(dot(normal, way), 0.0) * inverseSqrt(square) / square;
+        light += setting.lamps.colors[lamp].rgb * max(dot(normal, way), 0.0) * inverseSqrt(square) / square;
     }
     return light;
 }

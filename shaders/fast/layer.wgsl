@@ -3,7 +3,6 @@
 
 // For each column of cells and then each row: a row that counts the sprites up to its last, then a bit for each sprite.
 @group(1) @binding(5) var<storage, read_write> masks: array<atomic<u32>>;
-@group(1) @binding(6) var<storage, read_write> sprites: array<vec4u>;
 // Premultiplied, as `pack_light` leaves it.
 @group(1) @binding(7) var<storage, read_write> layer: array<vec2u>;
 // Copies of the buffers, since a software driver reads a texture several times as fast.

@@ -2,7 +2,6 @@
 
 // Its first word counts the pieces up to the last that is left to draw.
 @group(1) @binding(5) var<storage, read_write> scratch: array<atomic<u32>>;
-@group(1) @binding(6) var<storage, read_write> sprites: array<vec4u>;
 
 const UPRIGHT = false;
 

@@ -15,6 +15,9 @@ fn depth_at(pixel: vec2i) -> f32 {
 
 // Gives whether the sprite is dealt with.
 fn splat(sprite: Sprite) -> bool {
+    if (job.census & CENSUS_SIGHT) != 0u {
+        note_sight(sprite);
+    }
     splatted = sprite;
     placed = place_on_screen(sprite);
     let small = placed.flat & is_small(placed.xs, placed.ys, placed.area, sprite.tint);

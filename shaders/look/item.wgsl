@@ -20,7 +20,12 @@ fn take_particle(place: u32) -> bool {
         enter(stepped_age - select(0.0, job.back, AGING), job.time);
         lives = alive_at(elapsed);
     } else {
-        bear(place);
+        if FIXTURE {
+            adopt(0u);
+            elapsed = job.time;
+        } else {
+            bear(place);
+        }
         open_event();
         draw_life();
         elapsed = select(elapsed, job.period - elapsed, word(P_DIRECTION) == DIRECTION_BACKWARD);

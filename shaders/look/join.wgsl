@@ -3,8 +3,6 @@
 // `look` leaves the twist and the tilt in `x`, and the half width in `y.x`. This puts the unit side in `x`, the
 // normal in `z`, and in `y.z` whether a piece runs on to the next cross-section.
 
-@group(1) @binding(6) var<storage, read_write> sprites: array<vec4u>;
-
 // The way from a neighbour of the same ribbon to here, and 1 if there is one.
 fn way_from(neighbour: u32, same_ribbon: bool, centre: vec3f) -> vec4f {
     let row = unpack(sprites[sprite_row(neighbour)]);

@@ -2,7 +2,6 @@
 
 // A header, then keys and lists for the sort.
 @group(1) @binding(5) var<storage, read_write> scratch: array<u32>;
-@group(1) @binding(6) var<storage, read_write> sprites: array<vec4u>;
 
 fn basis_along(y: vec3f) -> mat3x3f {
     // A flat thing turns its face to the camera as far as it can. A solid does not roll as the camera moves.
@@ -134,27 +133,16 @@ fn depth_key(point: vec3f) -> u32 {
     return 0xffffffu - (bitcast<u32>(depth) >> 7u);
 }
 
-fn take_census(sprite: Sprite, shows: bool, point: u32) {
-    if point == 0u && lives && job.census == CENSUS_COUNT {
-        atomicAdd(&status[job.status_at + STATUS_LIVING], 1u);
-    }
-    let reach = select(length(sprite.x) + length(sprite.y), sprite.y.x, RIBBON);
-    if shows && reach > 0.0 && (sprite.tint.a > 0.0 || !FADES) {
-        let clip = to_clip(sprite.centre);
-        let margin = 2.0 * reach / view.pixel / view.size;
-        let in_view = clip.w > -reach && all(abs(clip.xy) <= abs(clip.w) + margin);
-        atomicMax(&status[job.status_at + STATUS_SEEN], select(SEEN_VISIBLE, SEEN_IN_VIEW, in_view));
-    }
-}
-
 // With `MODE_KEYS` it gives each entry its key for the sort, and otherwise writes a chunk of sprites.
 // An entry is an item, or a whole ribbon. One kernel does both, since a second would double the time to compile.
 fn look_at(place: u32) {
-    let keying = job.mode == MODE_KEYS;
+    // A lone ribbon or mesh has nothing to put in order.
+    let mode = select(job.mode, MODE_PLAIN, FIXTURE && KIND != KIND_STRIP);
+    let keying = mode == MODE_KEYS;
     let points = select(1u, job.points, TRAIL);
     let each = select(1u, points, RIBBON);
     let entries = particle_count() * (points / each);
-    let listed = select(entries, scratch[SCRATCH_LISTED], job.mode == MODE_PICKED);
+    let listed = select(entries, scratch[SCRATCH_LISTED], mode == MODE_PICKED);
     let count = select(listed * each, entries, keying);
     let index = job.first + place;
     // Spare threads work on like the others, and only write nothing: see `take_uniforms`.
@@ -163,7 +151,7 @@ fn look_at(place: u32) {
     if KIND == KIND_STRIP && !keying {
         entry = listed - 1u - entry;
     }
-    if job.mode >= MODE_SORTED {
+    if mode >= MODE_SORTED {
         entry = scratch[job.list_at + entry];
     }
     entry = select(entry, entries - 1u - entry, word(P_PARTICLE_ORDER) == ORDER_OLDEST);
@@ -183,8 +171,8 @@ fn look_at(place: u32) {
     if !wanted {
         return;
     }
-    if job.census != 0u {
-        take_census(sprite, shows, select(point, 0u, KIND == KIND_STRIP));
+    if (job.census & CENSUS_COUNT) != 0u && lives && (point == 0u || KIND == KIND_STRIP) {
+        atomicAdd(&status[job.status_at + STATUS_LIVING], 1u);
     }
     if keying {
         var key = select(depth_key(in_position), slot, BY_SLOT);

@@ -12,7 +12,7 @@ pub struct Census {
     pub living: u32,
     pub capacity: u64,
     pub dropped: u64,
-    /// Whether any has an opacity and a size above 0.
+    /// Whether any has an opacity and a size above 0. Only a census that was requested tells this and the next.
     pub any_visible: bool,
     pub any_in_view: bool,
     /// Whether a snippet's loop has been cut short.

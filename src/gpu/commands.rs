@@ -11,7 +11,7 @@ use super::bindings::{Bindings, Bound, Group};
 use super::encoding::Encoding;
 use super::store::{ROW, buffer};
 use crate::limits;
-use crate::shader::abi::{DATA_ROWS, GROUP, Job, STATUS_WORDS, View};
+use crate::shader::abi::{DATA_ROWS, GROUP, Job, Lamps, STATUS_WORDS, View};
 
 /// Dynamic offsets are multiples of this on every device.
 const ALIGNMENT: usize = 256;
@@ -140,6 +140,10 @@ impl Commands {
         at as u32
     }
 
+    pub fn push_view(&mut self, view: &View, lamps: &Lamps) -> u32 {
+        self.push(&[bytemuck::bytes_of(view), bytemuck::bytes_of(lamps)].concat())
+    }
+
     pub fn pushed_bytes(&self) -> u64 {
         self.bytes.len() as u64
     }
@@ -190,7 +194,7 @@ impl Commands {
             self.pushed = pushed_buffer(&self.gpu, self.pushed_bytes() * 5 / 4 / ROW * ROW);
         }
         self.gpu.queue.write_buffer(&self.pushed, 0, &self.bytes);
-        let windows = [size_of::<View>() as u64, size_of::<Job>() as u64, DATA_BYTES]
+        let windows = [size_of::<(View, Lamps)>() as u64, size_of::<Job>() as u64, DATA_BYTES]
             .map(|size| Bound::Window(self.pushed.clone(), size));
         let whole = [&self.pushed, &self.status].map(|buffer| Bound::Buffer(buffer.clone()));
         let frame = self.group(Group::Frame, windows.into_iter().chain(whole).collect());

@@ -12,7 +12,7 @@ mod pipelines;
 mod post;
 pub(crate) mod probe;
 pub(crate) mod simulate;
-mod store;
+pub(crate) mod store;
 pub(crate) mod uploads;
 
 pub use device::Gpu;

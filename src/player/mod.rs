@@ -18,7 +18,9 @@ pub use crate::gpu::draw::{FastPath, Shot, View};
 use crate::gpu::job::Context;
 pub use crate::gpu::probe::{RibbonMesh, Sample};
 use crate::gpu::simulate::{Run, room_at, step_at};
+use crate::gpu::store::check_room;
 use crate::gpu::uploads::{Uploads, surface};
+use crate::shader::abi::{CENSUS_COUNT, CENSUS_SIGHT};
 use crate::timeline::Timeline;
 
 /// Particles in a single picture.
@@ -34,7 +36,8 @@ pub struct Player {
     runs: Vec<Run>,
     easel: Easel,
     census: Vec<Census>,
-    census_wanted: bool,
+    /// As `Job::census`.
+    census_wanted: u32,
     counting: Option<Counting>,
 }
 
@@ -83,10 +86,12 @@ impl Player {
             runs,
             easel,
             census,
-            census_wanted: false,
+            census_wanted: 0,
             counting,
         };
-        player.swap(program, false)?;
+        // With no picture to keep alive, each pipeline can wait until a frame needs it.
+        check_room(gpu, &program)?;
+        player.adopt(program, false);
         Ok(player)
     }
 
@@ -94,6 +99,11 @@ impl Player {
     /// On an error the old program stays.
     pub fn swap(&mut self, program: Arc<Program>, playing: bool) -> Result<(), Diagnostic> {
         self.commands.gpu.prepare(&program)?;
+        self.adopt(program, playing);
+        Ok(())
+    }
+
+    fn adopt(&mut self, program: Arc<Program>, playing: bool) {
         self.timeline.swap(program.effect.clone());
         self.uploads.keep_only(&program);
         self.faults.clear();
@@ -111,9 +121,10 @@ impl Player {
             self.census = vec![Census::default(); program.emitters.len()];
         }
         self.census.iter_mut().for_each(|census| (census.dropped, census.capped, census.rationed) = (0, false, false));
-        self.census_wanted |= self.counting.take().is_some();
+        if self.counting.take().is_some() {
+            self.request_census();
+        }
         self.program = program;
-        Ok(())
     }
 
     pub fn program(&self) -> &Arc<Program> {
@@ -157,9 +168,9 @@ impl Player {
         let ready = unfinished.is_none() || cx.timeline.reach(shot.seconds, shot.deadline);
         let present = (0..program.emitters.len()).filter(|_| ready);
         let casts: Vec<Cast> = present.filter_map(|index| cast(&mut cx, &self.runs, index, shot.seconds)).collect();
-        let counts = self.census_wanted && self.counting.is_none() && ready;
-        self.easel.draw(&mut cx, &casts, shot, counts, &target.create_view(&Default::default()));
-        if counts {
+        let census = if self.counting.is_none() && ready { self.census_wanted } else { 0 };
+        self.easel.draw(&mut cx, &casts, shot, census, &target.create_view(&Default::default()));
+        if census != 0 {
             self.start_census(shot.seconds);
         }
         self.commands.end_frame();
@@ -171,11 +182,11 @@ impl Player {
         surface(self.gpu(), size, wgpu::TextureFormat::Rgba8Unorm).texture().clone()
     }
 
-    /// Draws a shot and reads it back, with straight alpha. The census and the problems are then those of this shot.
+    /// Draws a shot and reads it back, with straight alpha. The counts and the problems are then those of this shot.
     pub fn picture(&mut self, shot: &Shot) -> RgbaImage {
         let target = self.target(shot.size);
         self.settle();
-        self.request_census();
+        self.census_wanted |= CENSUS_COUNT;
         self.draw(&Shot { deadline: None, fine: true, ..shot.clone() }, &target);
         self.read(&target)
     }
@@ -252,9 +263,9 @@ impl Player {
         &self.census
     }
 
-    /// Has the next draw count the particles. The counts arrive at a later draw, or at [`Self::settle`].
+    /// Has the next draw count the particles and see if any show. That arrives at a later draw, or at [`Self::settle`].
     pub fn request_census(&mut self) {
-        self.census_wanted = true;
+        self.census_wanted = CENSUS_COUNT | CENSUS_SIGHT;
     }
 
     /// Waits for the GPU, and so for a census that is on its way.
@@ -291,7 +302,7 @@ impl Player {
             Census { capacity, dropped, capped: earlier.capped, ..Census::default() }
         };
         let known = self.census.iter().enumerate().map(&mut known).collect();
-        (self.counting, self.census_wanted) = (Some(Counting::start(cx.commands, known, &pools)), false);
+        (self.counting, self.census_wanted) = (Some(Counting::start(cx.commands, known, &pools)), 0);
     }
 
     /// Those that the last frame took.

@@ -62,8 +62,6 @@ structs! {
     View {
         to_clip: Mat4,
         to_shadow: Mat4,
-        lamp_places: [Vec4; POINT_LIGHTS],
-        lamp_colors: [Vec4; POINT_LIGHTS],
         eye: Vec3,
         /// 1 or 0.
         perspective: f32,
@@ -92,6 +90,12 @@ structs! {
         /// The width of the columns that fast paths mark.
         column_pixels: f32,
         is_light: u32,
+    }
+
+    /// The point lights. They are bound just after the view.
+    Lamps {
+        places: [Vec4; POINT_LIGHTS],
+        colors: [Vec4; POINT_LIGHTS],
     }
 
     /// What one dispatch or draw of an emitter is to do. Names that end in `_at` are places in a buffer.
@@ -310,7 +314,8 @@ constants! {
     STATUS_CAPPED: u32 = 3;
     STATUS_RATIONED: u32 = 4;
     STATUS_WORDS: u32 = 5;
-    CENSUS_LOOK: u32 = 1;
+    /// Bits of `Job::census`.
+    CENSUS_SIGHT: u32 = 1;
     CENSUS_COUNT: u32 = 2;
     SEEN_VISIBLE: u32 = 1;
     SEEN_IN_VIEW: u32 = 2;

@@ -54,6 +54,7 @@ pub struct OutputShaders {
     /// The fast path for piles of large sprites, likewise.
     pub layer: Option<Shader>,
     pub join: Option<Shader>,
+    pub survey: Shader,
     pub draw: Shader,
     pub data: Data,
     pub sprite: SpriteLayout,
@@ -97,6 +98,7 @@ fn declare_kind(recipe: &mut Recipe, emitter: &Emitter, output: &Output, sprite:
         KIND = output.kind,
         RIBBON = output.kind.is_ribbon(),
         SWEPT = emitter.is_swept(),
+        FADES = weighs_by_alpha(output.blending()),
         FLIPBOOK = matches!(output.uv_mode(), UvMode::Flipbook | UvMode::FlipbookBlend),
     );
 }
@@ -164,14 +166,13 @@ impl Workshop<'_> {
         });
         let layer = can_layer(emitter, output).then(|| self.shaders.get(Template::Layer, draw.clone()));
         switches!(look, SPLATS = false);
-        let join = output.kind.is_ribbon().then(|| {
-            let mut join = scenery.recipe();
-            declare_kind(&mut join, emitter, output, &sprite);
-            self.shaders.get(Template::Join, join)
-        });
+        let mut plain = scenery.recipe();
+        declare_kind(&mut plain, emitter, output, &sprite);
+        let join = output.kind.is_ribbon().then(|| self.shaders.get(Template::Join, plain.clone()));
+        let survey = self.shaders.get(Template::Survey, plain)?;
         let (look, draw) = (self.shaders.get(Template::Look, look)?, self.shaders.get(template, draw)?);
         let (splat, layer, join) = (splat.transpose()?, layer.transpose()?, join.transpose()?);
-        Ok(OutputShaders { look, splat, layer, join, draw, data, sprite, images })
+        Ok(OutputShaders { look, splat, layer, join, survey, draw, data, sprite, images })
     }
 }
 
@@ -254,7 +255,6 @@ impl Linker<'_, '_> {
             VELOCITY_SCALED = props.has(VelocityScale),
             DEPTH_OFFSET = props.has(ScreenDepthOffset) && !ribbon,
             BY_SLOT = output.is_drawn_by_slot(),
-            FADES = weighs_by_alpha(output.blending()),
             LOOPS = self.has_loops,
         );
     }

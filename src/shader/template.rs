@@ -18,6 +18,8 @@ const BASE: &str = files!("library", "frame");
 const VALUES: &str = files!("particle/values");
 const PARTICLE: &str = files!("particle/record", "particle/birth", "particle/motion", "particle/style");
 const SPRITE: &str = files!("look/sprite");
+const MAKING: &str = files!("look/sprite", "look/making");
+const SURVEY: &str = files!("look/survey");
 const LOOK: &str = files!("look/item", "look/look", "look/probe");
 const SURFACE: &str = files!("draw/textures", "draw/surface");
 const SPLAT: &str = files!("fast/screen", "fast/packed", "fast/splat");
@@ -32,6 +34,7 @@ pub enum Template {
     SplatRibbon,
     Layer,
     Join,
+    Survey,
     Ration,
     Quad,
     Sphere,
@@ -56,12 +59,15 @@ impl Template {
         );
         match self {
             Self::Simulate => &[BASE, VALUES, PARTICLE, SIMULATE],
-            Self::Look => &[BASE, VALUES, PARTICLE, SPRITE, LOOK, files!("fast/no_splat")],
-            Self::SplatSprite => &[BASE, VALUES, PARTICLE, SPRITE, LOOK, SURFACE, SPLAT, files!("fast/splat_sprite")],
-            Self::SplatRibbon => &[BASE, VALUES, SPRITE, SURFACE, SPLAT, PIECE, files!("fast/splat_ribbon")],
-            Self::Layer => &[BASE, VALUES, SPRITE, SURFACE, files!("fast/screen", "fast/layer")],
-            Self::Join => &[files!("frame"), SPRITE, files!("look/join")],
+            Self::Look => &[BASE, VALUES, PARTICLE, MAKING, LOOK, files!("fast/no_splat")],
+            Self::SplatSprite => {
+                &[BASE, VALUES, PARTICLE, MAKING, LOOK, SURVEY, SURFACE, SPLAT, files!("fast/splat_sprite")]
+            }
+            Self::SplatRibbon => &[BASE, VALUES, MAKING, SURFACE, SPLAT, PIECE, files!("fast/splat_ribbon")],
+            Self::Layer => &[BASE, VALUES, MAKING, SURFACE, files!("fast/screen", "fast/layer")],
+            Self::Join => &[files!("frame"), MAKING, files!("look/join")],
             Self::Ration => &[files!("frame", "look/ration")],
+            Self::Survey => &[files!("frame"), MAKING, SURVEY],
             Self::Quad => &[BASE, VALUES, SPRITE, SURFACE, DRAW, files!("draw/quad")],
             Self::Sphere => &[BASE, VALUES, SPRITE, SURFACE, DRAW, files!("draw/sphere")],
             Self::Solid => &[BASE, VALUES, SPRITE, SURFACE, DRAW, files!("draw/solid")],

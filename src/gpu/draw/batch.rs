@@ -130,10 +130,6 @@ impl<'a> Batch<'a> {
         })
     }
 
-    pub fn take_census(&mut self, census: u32) {
-        self.job.census = census;
-    }
-
     /// `own` are the kernel's buffers, and `textures` its groups after theirs.
     pub fn dispatch(
         &self,
@@ -240,6 +236,9 @@ impl<'a> Batch<'a> {
         self.look(cx, job, threads.clone());
         if let Some(shorter) = self.ration.as_ref().and_then(|ration| ration.apply(cx, self, task, threads.clone())) {
             (_, orders) = self.orders(cx, picked, shorter);
+        }
+        if job.census & CENSUS_SIGHT != 0 {
+            self.run(cx, (&self.plan.shaders.survey, "survey"), job, threads.clone());
         }
         if let Some(join) = &self.plan.shaders.join {
             self.run(cx, (join, "join"), job, threads.clone());

@@ -12,7 +12,7 @@ use crate::effect::{Blending, Prop};
 use crate::gpu::commands::{Command, Shapes, Target};
 use crate::gpu::job::Context;
 use crate::gpu::store::Store;
-use crate::shader::abi::{CENSUS_COUNT, CENSUS_LOOK, GRID_METRES};
+use crate::shader::abi::{CENSUS_COUNT, CENSUS_SIGHT, GRID_METRES};
 use crate::shader::template::Template;
 
 /// What drawing keeps from frame to frame.
@@ -67,7 +67,7 @@ impl Easel {
         cx: &mut Context<'a>,
         casts: &[Cast<'a>],
         shot: &Shot,
-        census: bool,
+        census: u32,
         picture: &wgpu::TextureView,
     ) {
         let (gpu, views) = (cx.commands.gpu.clone(), super::views(cx, shot));
@@ -81,7 +81,7 @@ impl Easel {
             depth: depth.clone(),
             clear: Some(wgpu::Color { r, g, b, a }),
         });
-        let view_at = cx.commands.push(&[views.camera]);
+        let view_at = cx.commands.push_view(&views.camera, &views.lamps);
         let painting = Painting { shot, views, view_at, target, light, depth, census };
 
         let (mut entries, splats) = (Vec::new(), super::splat::pays(cx, &painting, casts));
@@ -141,7 +141,7 @@ impl Easel {
             let casts_shadow =
                 shown && program.scenery.shadows && output.props.flag(Prop::CastShadows) && shot.view == View::Shaded;
             let drawn = shown && !culled;
-            if !(drawn || casts_shadow || painting.census && number == 0 && !emitter.role.is_fixture()) {
+            if !(drawn || casts_shadow || painting.census != 0 && number == 0 && !emitter.role.is_fixture()) {
                 continue;
             }
             let fast = drawn && shot.allows_kernels(&cx.commands.gpu);
@@ -154,9 +154,7 @@ impl Easel {
                 Err(fault) => return cx.note(cast.index, fault),
             };
             batch.edges = shot.view == View::Wireframe;
-            if painting.census {
-                batch.take_census(if number == 0 { CENSUS_COUNT } else { CENSUS_LOOK });
-            }
+            batch.job.census = painting.census & if number == 0 { CENSUS_COUNT | CENSUS_SIGHT } else { CENSUS_SIGHT };
             let phase = match () {
                 () if output.is_opaque() => Phase::Opaque,
                 () if output.is_glass() => Phase::Glass,
@@ -176,7 +174,7 @@ impl Easel {
             .map(|layer| self.canvas.layer(&cx.commands.gpu, layer, [SHADOW_SIDE; 2]));
         let clear = Some(wgpu::Color { a: 0.0, ..wgpu::Color::WHITE });
         let target = cx.commands.target(Target { color: veil.clone(), depth: Some(depth.clone()), clear });
-        let view = cx.commands.push(&[painting.views.light]);
+        let view = cx.commands.push_view(&painting.views.light, &painting.views.lamps);
         cx.commands.add(Command::Open(target));
         for Entry { batch, .. } in entries.iter_mut().filter(|entry| entry.casts_shadow) {
             draw_batch(cx, batch, target, view, state::shadow(batch.output), &Surroundings::default());

@@ -114,6 +114,7 @@ pub fn prepare(gpu: &Gpu, program: &Program) {
         {
             let shaders = &plan.shaders;
             gpu.kernel(&shaders.look, "look", &[Group::Particles]);
+            gpu.kernel(&shaders.survey, "survey", &[Group::Particles]);
             gpu.raster(&shaders.draw, Raster { format, ..state::raster(output, View::Shaded, scenery.depth) });
             if let Some(join) = &shaders.join {
                 gpu.kernel(join, "join", &[Group::Particles]);

@@ -81,7 +81,8 @@ pub struct Painting<'s> {
     pub target: usize,
     pub light: wgpu::TextureView,
     pub depth: Option<wgpu::TextureView>,
-    pub census: bool,
+    /// As `Job::census`.
+    pub census: u32,
 }
 
 impl Painting<'_> {

@@ -7,7 +7,7 @@ use super::Shot;
 use crate::color::to_linear;
 use crate::effect::{NodeKind, Prop};
 use crate::gpu::job::Context;
-use crate::shader::abi::View;
+use crate::shader::abi::{Lamps, View};
 use crate::timeline::Camera;
 
 pub const SHADOW_SIDE: u32 = 1024;
@@ -15,6 +15,7 @@ pub const SHADOW_SIDE: u32 = 1024;
 pub struct Views {
     pub camera: View,
     pub light: View,
+    pub lamps: Lamps,
     /// Premultiplied, in the blend space.
     pub background: Vec4,
 }
@@ -86,8 +87,9 @@ pub fn views(cx: &mut Context, shot: &Shot) -> Views {
         exposure: if shot.view == super::View::Shaded { scene.number(Prop::Exposure) as f32 } else { 1.0 },
         ..Default::default()
     };
-    let lamps = effect.nodes.iter().enumerate().filter(|(_, node)| node.kind == NodeKind::Light);
-    for ((index, node), (place, color)) in lamps.zip(base.lamp_places.iter_mut().zip(&mut base.lamp_colors)) {
+    let mut lamps = Lamps::default();
+    let lights = effect.nodes.iter().enumerate().filter(|(_, node)| node.kind == NodeKind::Light);
+    for ((index, node), (place, color)) in lights.zip(lamps.places.iter_mut().zip(&mut lamps.colors)) {
         let [tint, strength] =
             [Prop::LampColor, Prop::LampIntensity].map(|prop| cx.timeline.track(&node.props, prop, seconds).as_vec4());
         *place = cx.timeline.node(index, seconds).translation.extend(0.0);
@@ -114,6 +116,7 @@ pub fn views(cx: &mut Context, shot: &Shot) -> Views {
     Views {
         camera: seen_by(&camera, size, camera.projection(size[0] as f32 / size[1] as f32), base),
         light,
+        lamps,
         background,
     }
 }
