@@ -17,6 +17,7 @@ struct Detail {
     normal: vec3f,
     cell: f32,
     index: u32,
+    uv_scale_bias: vec4f,
 }
 
 fn with_detail(lean: Varyings, detail: Detail) -> Varyings {
@@ -44,6 +45,7 @@ var<private> covered: bool = true;
 var<private> own_depth: f32;
 
 // Lets `shade` and `displace` see the particle that a sprite was made from, or a mix of two cross-sections.
+// Mesa's software driver reads zeros from a buffer for the pixels beyond a triangle's edge, so no `dpdx` may rest on these.
 fn take_self(index: u32, towards_next: f32) {
     in_t = job.time;
     if ROW_SELF > 0u {
@@ -70,8 +72,8 @@ fn corner_of(vertex: u32) -> vec2f {
     return vec2f(vec2i(vec2u(vertex, vertex >> 1u) & vec2u(1u)));
 }
 
-fn scaled_uv(uv: vec2f, sprite: Sprite) -> vec2f {
-    return uv * sprite.uv_scale_bias.xy + sprite.uv_scale_bias.zw;
+fn scaled_uv(uv: vec2f, scale_bias: vec4f) -> vec2f {
+    return uv * scale_bias.xy + scale_bias.zw;
 }
 
 // A thing seen from behind is lit on that side.

@@ -26,9 +26,9 @@ fn vertex(@builtin(vertex_index) number: u32) -> Varyings {
     point += sprite.x * (corner.x - 0.5);
     var varyings: Varyings;
     varyings.clip = select(to_clip(point), NOWHERE_ON_SCREEN, sprite.cell == GAP);
-    varyings.uv = scaled_uv(corner, sprite);
+    varyings.uv = scaled_uv(corner, sprite.uv_scale_bias);
     varyings.tint = sprite.tint;
-    return with_detail(varyings, Detail(point, cross(sprite.x, sprite.y), sprite.cell, index));
+    return with_detail(varyings, Detail(point, cross(sprite.x, sprite.y), sprite.cell, index, vec4f()));
 }
 
 fn fragment_of(varyings: Varyings) -> Fragment {

@@ -19,7 +19,7 @@ fn vertex(@builtin(vertex_index) number: u32, @builtin(instance_index) facet: u3
     varyings.clip = select(NOWHERE_ON_SCREEN, to_clip(corner.point), runs_on);
     varyings.place = corner.place;
     varyings.tint = section.tint;
-    return with_detail(varyings, Detail(corner.point, corner.normal, section.y.y, index));
+    return with_detail(varyings, Detail(corner.point, corner.normal, section.y.y, index, section.uv_scale_bias));
 }
 
 fn fragment_of(varyings: Varyings) -> Fragment {
@@ -28,7 +28,7 @@ fn fragment_of(varyings: Varyings) -> Fragment {
     take_self(detail.index, varyings.place.w);
     var uv = band_uv(varyings.place);
     if ROW_UV > 0u {
-        uv = scaled_uv(uv, read_sprite(detail.index));
+        uv = scaled_uv(uv, detail.uv_scale_bias);
     }
     let coverage = band_coverage(varyings.place, vec2f(dpdx(varyings.place.x), dpdy(varyings.place.x)));
     let normal = facing_eye(detail.normal, detail.position);

@@ -37,7 +37,7 @@ fn vertex(@location(0) place: vec3f, @location(1) normal: vec3f, @location(2) uv
         point += displacement(rest, out, rising_uv, sprite.tint);
     }
     let clip = select(to_clip(point), NOWHERE_ON_SCREEN, sprite.cell == GAP);
-    return Varyings(clip, scaled_uv(rising_uv, sprite), sprite.tint, sprite.cell, point, out, index, rest, rising_uv);
+    return Varyings(clip, scaled_uv(rising_uv, sprite.uv_scale_bias), sprite.tint, sprite.cell, point, out, index, rest, rising_uv);
 }
 
 // The normal on the side that is seen, from the way a surface runs to the next pixel rightward and downward.
@@ -57,7 +57,14 @@ fn fragment_of(varyings: Varyings) -> Fragment {
         let shift = displacement(varyings.rest, smoothed, varyings.rest_uv, varyings.tint);
         let rightward = dpdx(varyings.rest) - smoothed * dot(smoothed, dpdx(varyings.rest));
         let downward = dpdy(varyings.rest) - smoothed * dot(smoothed, dpdy(varyings.rest));
-        normal = seen_normal(rightward + dpdx(shift), downward + dpdy(shift), face);
+        var slopes = mat2x3f(dpdx(shift), dpdy(shift));
+        if READS_SELF {
+            let rest = varyings.rest;
+            let uv = varyings.rest_uv;
+            slopes[0] = displacement(rest + dpdx(rest), smoothed + dpdx(smoothed), uv + dpdx(uv), varyings.tint) - shift;
+            slopes[1] = displacement(rest + dpdy(rest), smoothed + dpdy(smoothed), uv + dpdy(uv), varyings.tint) - shift;
+        }
+        normal = seen_normal(rightward + slopes[0], downward + slopes[1], face);
     }
     let uv = varyings.uv;
     return Fragment(varyings.position, normal, uv, dpdx(uv), dpdy(uv), varyings.cell, varyings.tint, 1.0, varyings.clip.xy);

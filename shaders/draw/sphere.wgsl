@@ -37,7 +37,7 @@ fn fragment_of(varyings: Varyings) -> Fragment {
     own_depth = clip.z / clip.w;
     let sprite = read_sprite(varyings.index);
     let own = surface_point * mat3x3f(sprite.x, sprite.y, sprite.z) / (2.0 * radius * radius);
-    let uv = scaled_uv(vec2f(atan2(own.x, own.z) / TAU, asin(clamp(own.y, -1.0, 1.0)) / PI) + 0.5, sprite);
+    let uv = scaled_uv(vec2f(atan2(own.x, own.z) / TAU, asin(clamp(own.y, -1.0, 1.0)) / PI) + 0.5, sprite.uv_scale_bias);
     // The slope of the coordinates leaps at the seam, so it is taken from the sphere's size.
     let slope = sprite.uv_scale_bias.xy * pixel_at(point) / (radius * vec2f(TAU, PI));
     let normal = facing_eye(surface_point, point);

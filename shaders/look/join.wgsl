@@ -32,7 +32,11 @@ fn join(@builtin(global_invocation_id) at: vec3u) {
         facing = towards_eye(section.centre);
         otherwise = view.right;
     }
-    let across = cross(facing, travel);
+    var across = cross(facing, travel);
+    if KIND == KIND_RIBBON || KIND == KIND_STRIP {
+        // Laid in the picture's plane, like a quad, so that it is no wider at the edge of the picture.
+        across -= view.forward * dot(across, view.forward);
+    }
     var side = select(otherwise, normalize(across), dot(across, across) > 1e-6);
     var half_width = section.y.x;
     if SWEPT {

@@ -12,7 +12,7 @@ const FEW: u32 = 192;
 const LONE_PICK: u32 = 128;
 const SOFTWARE_LONE_PICK: u32 = 2_048;
 
-pub const PICK_KERNELS: [&str; 3] = ["count_digits", "sum_digits", "scatter"];
+pub const SORT_KERNELS: [&str; 3] = ["count_digits", "sum_digits", "scatter"];
 
 pub fn kernel(gpu: &Gpu, template: Template, entry: &'static str) -> wgpu::ComputePipeline {
     gpu.kernel(&gpu.shader(template, Recipe::default()), entry, &[Group::Words])
@@ -95,7 +95,7 @@ impl Commands {
                 self.order("rank", words, job, Threads::Groups(items.most.div_ceil(ORDER_GROUP)));
                 break;
             }
-            for (entry, threads) in PICK_KERNELS.into_iter().zip([items.blocks(), 1 << DIGIT_BITS, items.blocks()]) {
+            for (entry, threads) in SORT_KERNELS.into_iter().zip([items.blocks(), 1 << DIGIT_BITS, items.blocks()]) {
                 self.order(entry, words, job, Threads::Groups(threads.div_ceil(ORDER_GROUP)));
             }
             (task.keys_at, task.values_at) = (task.new_keys_at, task.new_values_at);

@@ -189,6 +189,12 @@ impl Linker<'_, '_> {
         declare_surface(&mut recipe, output, scenery);
         let orient = if output.props.flag(Prop::CastShadows) { output.orient() } else { Orient::Free };
         switches!(recipe, KEY_TABLES = false, LOOPS = std::mem::take(&mut self.has_loops), ORIENT = orient);
+        let shared = |name: &String| {
+            ["t", "position", "normal", "uv", "color"].contains(&name.as_str())
+                || self.shop.effect.params.iter().any(|param| param.name.name == *name)
+        };
+        let random = recipe.snippets.iter().any(|wgsl| wgsl.contains("steady_random"));
+        switches!(recipe, READS_SELF = random || !self.reads.iter().all(shared));
         let props = &output.props;
         let placed = props.has_any(&[Prop::Shade, Prop::SoftParticles]) || scenery.fog && props.flag(Prop::Fog);
         let lighted = props.flag(Prop::Lit) || props.flag(Prop::CastShadows);
@@ -197,6 +203,8 @@ impl Linker<'_, '_> {
             && output.kind != OutputKind::Sphere
         {
             let parts = [("position", "vec3f"), ("normal", "vec3f"), ("cell", "f32"), ("index", "u32")];
+            let scaled = output.kind.is_ribbon() && output.uv_mode() == UvMode::ScaleBias;
+            let parts = parts.into_iter().chain(scaled.then_some(("uv_scale_bias", "vec4f")));
             for (location, (name, ty)) in (2..).zip(parts) {
                 let flat = if ty == "vec3f" { "" } else { " @interpolate(flat)" };
                 recipe.line("detail_varyings", format!("@location({location}){flat} {name}: {ty},"));

@@ -22,7 +22,7 @@ pub use view::views;
 
 use super::Gpu;
 use super::bindings::Group;
-use super::order::{self, PICK_KERNELS};
+use super::order::{self, SORT_KERNELS};
 use super::pipelines::Raster;
 use crate::compile::Program;
 use crate::effect::{OutputKind, Prop};
@@ -138,11 +138,11 @@ pub fn prepare(gpu: &Gpu, program: &Program) {
                 merge(layer::MERGE_ENTRY);
             }
             if splat.is_some() || output.kind == OutputKind::Strip {
-                ordering(&PICK_KERNELS);
+                order::kernel(gpu, Template::Ledger, "pick");
                 order::kernel(gpu, Template::Ledger, "plan");
             }
             if (output.is_sorted() || output.is_drawn_by_slot()) && !emitter.role.is_fixture() {
-                ordering(&PICK_KERNELS);
+                ordering(&SORT_KERNELS);
                 ordering(&["rank"]);
             }
         }

@@ -10,7 +10,7 @@ use crate::gpu::Gpu;
 use crate::gpu::bindings::Group;
 use crate::gpu::commands::{Command, Inputs, Threads};
 use crate::gpu::job::Context;
-use crate::gpu::order::{self, Items, PICK_KERNELS, Pick};
+use crate::gpu::order::{self, Items, Pick, SORT_KERNELS};
 use crate::shader::abi::*;
 use crate::shader::simulation::SimulationShader;
 use crate::shader::template::Template;
@@ -23,7 +23,6 @@ fn kernel(gpu: &Gpu, simulation: &SimulationShader, entry: &'static str) -> wgpu
 }
 
 pub fn prepare(gpu: &Gpu, program: &Program) {
-    order::kernel(gpu, Template::Ledger, "pick");
     for (emitter, plan) in program.effect.emitters.iter().zip(&program.emitters) {
         let Some(simulation) = &plan.simulation else { continue };
         let (on_grid, raises) = (simulation.reach.max_element() > 0.0, !emitter.raises.is_empty());
@@ -34,7 +33,7 @@ pub fn prepare(gpu: &Gpu, program: &Program) {
             ("substep", simulation.substeps.is_some()),
         ];
         own.into_iter().filter(|(_, used)| *used).for_each(|(entry, _)| drop(kernel(gpu, simulation, entry)));
-        let ordering = PICK_KERNELS.into_iter().chain(["rank", "find_starts"]).filter(|_| on_grid);
+        let ordering = SORT_KERNELS.into_iter().chain(["rank", "find_starts"]).filter(|_| on_grid);
         ordering.for_each(|entry| drop(order::kernel(gpu, Template::Order, entry)));
         ["plan", "admit"]
             .into_iter()

@@ -61,3 +61,19 @@ fn a_displaced_mesh_is_lit_by_its_true_slope() {
     let (swollen, large) = (ball(".scale(10).displace(`=2.`)"), ball(".scale(14)"));
     Paper::points().filter(|at| at.length() < 6.0).for_each(|at| swollen.assert_within(0.03, at, large.light(at)));
 }
+
+#[test]
+fn values_of_the_particle_leave_no_seams_between_triangles() {
+    let ball = |by: &str| {
+        let shape = format!("output(`mesh`).shape(`sphere`).lit(true).displace(`=.5 * {by} * sin(position.y)`)");
+        Paper::of(&mut flat(&format!("speck(0, 0, 0).size(14).color(`gray`).{shape};")), &square(1.0))
+    };
+    let (own, shared) = (ball("age"), ball("t"));
+    Paper::points().filter(|at| at.length() < 6.0).for_each(|at| own.assert_within(0.02, at, shared.light(at)));
+
+    let band = |setter: &str| {
+        draw(&format!("ribbon(`r`).between([8, 0, 0], [-8, 0, 0]).ribbon_width(8).texture(`checker`).{setter};"))
+    };
+    let (scaled, repeated) = (band("uv_scale([2, 1])"), band("ribbon_uv_multiplier(2)"));
+    Paper::points().for_each(|at| scaled.assert_within(0.02, at, repeated.light(at)));
+}
