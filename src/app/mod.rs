@@ -191,6 +191,7 @@ impl App {
             Command::Turn(by) => self.session.turn(by),
             Command::ResetView => stage.orbit = Default::default(),
             Command::Grid => stage.grid ^= true,
+            Command::Dismiss if self.full_screen && !self.panels.can_dismiss() => self.obey(Command::Present),
             Command::Present => {
                 self.set_full_screen(!self.full_screen);
                 self.context.set_zoom_factor(if self.full_screen { LARGE_TEXT } else { 1.0 });

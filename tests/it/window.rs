@@ -18,6 +18,8 @@ const GREEN: [u8; 3] = [0, 255, 0];
 const BLUE: [u8; 3] = [0, 0, 255];
 /// The dark theme's colour for errors.
 const ERROR: [u8; 3] = [255, 107, 107];
+/// The dark theme's box around printed lines.
+const WELL: [u8; 3] = [13, 15, 20];
 
 /// Ends its process when a test ends, however that is.
 struct Running(Child);
@@ -187,6 +189,16 @@ fn a_slider_changes_the_picture_and_then_only_its_literal() {
     desktop.act("mouseup 1");
     desktop
         .until("the write", |desktop| fs::read_to_string(desktop.script()).unwrap() == script.replace("0.50", "1.00"));
+    desktop.quit();
+}
+
+#[test]
+fn what_a_closure_prints_while_it_plays_reaches_the_overlay_and_the_terminal() {
+    let script =
+        r#"emitter("a").burst(1).life_time(FOREVER).update(|p, dt| { if p.age > 0.5 { print("late " + 6 * 7); } });"#;
+    let mut desktop = Desktop::open(script, 1.0);
+    desktop.see("the printed lines", |picture| picture.count(WELL) > 5_000);
+    assert!(desktop.log().contains("late 42"), "{}", desktop.log());
     desktop.quit();
 }
 

@@ -1,7 +1,7 @@
 //! Plots of a value against `p`, which runs from 0 to 1.
 
 use egui::{Color32, Ui};
-use egui_plot::{GridMark, Line, Plot, PlotUi};
+use egui_plot::{AxisHints, GridMark, Line, Plot, PlotUi};
 
 use super::card;
 
@@ -16,9 +16,10 @@ pub fn against_p<'a>(ui: &mut Ui, name: &str, height: f32, top: f32, content: im
             .x_grid_spacer(|input| marks(input.bounds, 0.25))
             .y_grid_spacer(|input| marks(input.bounds, round_step(input.bounds)));
         let plot = plot.grid_spacing(1.0..=12.0).grid_color(super::theme::palette(ui).edge);
-        let quarters = egui_plot::AxisHints::new_x().formatter(|mark, _| mark.value.to_string());
-        plot.custom_y_axes(vec![egui_plot::AxisHints::new_y().label_spacing(6.0..=8.0).min_thickness(30.0)])
-            .custom_x_axes(vec![quarters.label_spacing(20.0..=26.0)])
+        // Through `f32`, three tenths read 0.3 and not 0.30000000000000004.
+        let exact = |axis: AxisHints<'a>| axis.formatter(|mark, _| (mark.value as f32).to_string());
+        plot.custom_y_axes(vec![exact(AxisHints::new_y()).label_spacing(6.0..=8.0).min_thickness(30.0)])
+            .custom_x_axes(vec![exact(AxisHints::new_x()).label_spacing(20.0..=26.0)])
             .show(ui, content);
     });
 }

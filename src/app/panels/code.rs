@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use egui::text::{CCursor, CCursorRange};
 use egui::text_edit::TextEditOutput;
-use egui::{Align2, CursorIcon, Id, Rect, Sense, TextEdit, TextStyle, Ui, pos2, vec2};
+use egui::{Align2, CursorIcon, Event, Id, Key, Rect, Sense, TextEdit, TextStyle, Ui, pos2, vec2};
 
 use crate::app::commands::Command;
 use crate::app::look::theme::palette;
@@ -96,11 +96,10 @@ impl Code {
         let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, width: f32| {
             highlight::wrapped(ui, text.as_str(), &marks, width, WRAP_INDENT)
         };
+        let id = Id::unique(path);
+        carry_indent(ui, id, &text);
         let margin = egui::Margin { left: GUTTER as i8, ..egui::Margin::ZERO };
-        let editor = TextEdit::multiline(&mut text)
-            .id(Id::unique(path))
-            .code_editor()
-            .frame(egui::Frame::new().inner_margin(margin));
+        let editor = TextEdit::multiline(&mut text).id(id).code_editor().frame(egui::Frame::new().inner_margin(margin));
         let editor = editor.desired_width(f32::INFINITY).min_size(ui.available_size()).layouter(&mut layouter);
         let output = editor.show(ui);
         output.response.response.clone().accessible_name("Script");
@@ -181,6 +180,22 @@ fn nudged(literal: &Span, notches: f64) -> String {
     // `a-1` must not become `a--1`, which GLSL reads as a decrement.
     let follows_minus = literal.source.text[..literal.range.start].ends_with('-');
     if follows_minus && new.starts_with('-') { format!(" {new}") } else { new }
+}
+
+/// Makes Enter start the new line as far in as the one that it leaves.
+fn carry_indent(ui: &Ui, field: Id, text: &str) {
+    let state = TextEdit::load_state(ui.ctx(), field).filter(|_| ui.memory(|memory| memory.has_focus(field)));
+    let Some(cursor) = state.and_then(|state| state.cursor.char_range()) else { return };
+    let before: String = text.chars().take(cursor.primary.index.0).collect();
+    let line = before.rsplit('\n').next().unwrap_or_default();
+    let indent = &line[..line.len() - line.trim_start().len()];
+    ui.input_mut(|input| {
+        for event in &mut input.events {
+            if matches!(event, Event::Key { key: Key::Enter, pressed: true, modifiers, .. } if modifiers.is_none()) {
+                *event = Event::Paste(format!("\n{indent}"));
+            }
+        }
+    });
 }
 
 fn cursor_at(text: &str, byte: usize) -> CCursor {

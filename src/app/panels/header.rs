@@ -86,6 +86,11 @@ impl Header {
 
 fn buttons(ui: &mut Ui, session: &mut Session, open: Open, recorded_seconds: Option<f64>) {
     ui.spacing_mut().item_spacing.x = 4.0;
+    // The bar grows to the left, so the record button stays under the pointer that started it.
+    if let Some(seconds) = recorded_seconds {
+        ui.label(RichText::new(format!(" Recording {seconds:.1} s")).monospace().color(palette(ui).error));
+        ui.separator();
+    }
     let commands = &mut session.commands;
     commands.button(ui, icons::GALLERY, Command::Gallery, open.browser);
     commands.button(ui, icons::CODE, Command::Code, open.code);
@@ -101,7 +106,4 @@ fn buttons(ui: &mut Ui, session: &mut Session, open: Open, recorded_seconds: Opt
     ui.separator();
     commands.button(ui, icons::CAMERA, Command::Screenshot, false);
     commands.button(ui, icons::RECORD, Command::Record, recorded_seconds.is_some());
-    if let Some(seconds) = recorded_seconds {
-        ui.label(RichText::new(format!("{seconds:.1} s")).monospace().color(palette(ui).error));
-    }
 }

@@ -103,12 +103,15 @@ impl Inspector {
         if stage.replay.is_some() {
             return;
         }
-        let now = ui.ctx().time();
+        let (now, shot) = (ui.ctx().time(), stage.shot());
+        if self.timings.is_none() {
+            // The first measurement holds the driver's compiling, and would stand for as long as the clock does.
+            stage.player.timings(&shot);
+        }
         let is_stale = |(_, at, revision): &mut (_, f64, u64)| {
             now - *at >= TIMING_SECONDS && (stage.clock.playing || *revision != stage.revision)
         };
         self.timings.take_if(is_stale);
-        let shot = stage.shot();
         let (timings, ..) = self.timings.get_or_insert_with(|| (stage.player.timings(&shot), now, stage.revision));
         card::fact(ui, "GPU time", timings.get(index).map(|ms| format!("{ms:.2} ms")).unwrap_or_default());
 

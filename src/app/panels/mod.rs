@@ -79,6 +79,11 @@ impl Panels {
         self.tool == Some(Tool::Inspector) && !self.hidden
     }
 
+    /// Whether Escape has a panel to close or to bring back.
+    pub fn can_dismiss(&self) -> bool {
+        self.hidden || self.browsing || self.tool.is_some() || self.code.open
+    }
+
     pub fn is_scrubbing(&self) -> bool {
         self.transport.scrubbing && !self.hidden
     }
@@ -188,7 +193,7 @@ impl Panels {
         let fits = between == room || between.width() >= LESSON_WIDTH + 290.0;
         let taken = side.filter(|_| fits).and_then(|side| self.lesson.show(ui, side, self.code.open, session));
         let has_notes = !*self.lesson.folded(self.code.open) && session.stage.effect().scene.has(Prop::Note);
-        match taken.filter(|taken| has_notes || taken.height() > room.height() / 2.0) {
+        match taken.filter(|taken| has_notes || self.tool.is_some() || taken.height() > room.height() / 2.0) {
             Some(taken) if self.code.open => between.max.x = taken.left() - GAP,
             Some(taken) => between.min.x = taken.right() + GAP,
             None => {}

@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostic, Span};
 
 const WIDTHS: [f32; 2] = [340.0, 760.0];
 /// Of the height between the bars.
-const HEIGHT_SHARE: f32 = 0.5;
+const HEIGHT_SHARE: f32 = 0.56;
 const NOTICE_SECONDS: f64 = 5.0;
 /// Bytes of a long line that are shown on each side of the start of its mark.
 const CONTEXT_BYTES: usize = 70;
@@ -128,16 +128,17 @@ fn entry(ui: &mut Ui, diagnostic: &Diagnostic, color: Color32) -> Option<Span> {
     let mut clicked = None;
     let block = ui.indent("entry", |ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
-        ui.label(highlight::prose(ui, &diagnostic.message, TextStyle::Body, palette.text));
+        ui.spacing_mut().interact_size.y = 20.0;
+        ui.horizontal_wrapped(|ui| {
+            if let Some(span) = &diagnostic.span {
+                let (line, column) = span.line_column();
+                let place = format!("{}:{line}:{column}", file_name(&span.source.path));
+                clicked = ui.link(place).on_hover_text("Show in the code").clicked().then(|| span.clone());
+            }
+            ui.label(highlight::prose(ui, &diagnostic.message, TextStyle::Body, palette.text));
+        });
         if let Some(span) = &diagnostic.span {
-            let (line, column) = span.line_column();
-            card::well(ui, |ui| {
-                let place = RichText::new(format!("{}:{line}:{column}", file_name(&span.source.path))).small();
-                if ui.link(place).on_hover_text("Show in the code").clicked() {
-                    clicked = Some(span.clone());
-                }
-                ui.label(excerpt(ui, span, color));
-            });
+            card::well(ui, |ui| ui.label(excerpt(ui, span, color)));
         }
         if let Some(hint) = &diagnostic.hint {
             ui.label(highlight::prose(ui, hint, TextStyle::Body, palette.series[1]));

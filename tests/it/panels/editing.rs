@@ -5,7 +5,7 @@ use super::*;
 #[test]
 fn a_slider_acts_while_dragged_writes_on_release_and_can_be_undone() {
     let mut desk = Desk::new(SPARKS);
-    let slider = desk.harness.get_by_role_and_label(Role::Slider, "rate").rect();
+    let slider = desk.harness.get_by_role_and_label(Role::Slider, "Rate").rect();
     desk.button(slider.center(), true, Modifiers::NONE);
     desk.until("the new rate", |desk| desk.rate() == 50.0);
     assert_eq!(desk.on_disk(), SPARKS);
@@ -19,7 +19,7 @@ fn a_slider_acts_while_dragged_writes_on_release_and_can_be_undone() {
 #[test]
 fn a_slider_never_writes_over_an_outside_save() {
     let mut desk = Desk::new(SPARKS);
-    let slider = desk.harness.get_by_role_and_label(Role::Slider, "rate").rect();
+    let slider = desk.harness.get_by_role_and_label(Role::Slider, "Rate").rect();
     desk.button(slider.center(), true, Modifiers::NONE);
     fs::write(desk.script(), "emitter(\"theirs\");").unwrap();
     desk.button(slider.center(), false, Modifiers::NONE);
@@ -35,7 +35,7 @@ fn a_read_only_script_can_still_be_tweaked() {
     let mut permissions = fs::metadata(desk.script()).unwrap().permissions();
     permissions.set_readonly(true);
     fs::set_permissions(desk.script(), permissions).unwrap();
-    desk.click("glow");
+    desk.click("Glow");
     desk.until("the tick", |desk| desk.app().player().program().effect.params[0].value == ParamValue::Flag(true));
     assert!(desk.shows("read-only"));
     assert_eq!(desk.on_disk(), script);
@@ -52,6 +52,17 @@ fn a_number_in_a_snippet_can_be_dragged() {
     desk.button(number, true, Modifiers::NONE);
     desk.button(number + vec2(30.0, 0.0), false, Modifiers::NONE);
     assert_eq!(desk.on_disk(), "emitter(\"a\").size(\"=.55\");");
+}
+
+#[test]
+fn a_new_line_keeps_the_indent_of_the_one_above() {
+    let mut desk = Desk::new(RIBBON);
+    desk.key(Key::E);
+    desk.type_into("Script", "emitter(\"é\")\n    .size(1)");
+    desk.key(Key::Enter);
+    desk.harness.event(Event::Text(".drag(1);".into()));
+    desk.press(Modifiers::COMMAND, Key::S);
+    assert_eq!(desk.on_disk(), "emitter(\"é\")\n    .size(1)\n    .drag(1);");
 }
 
 #[test]

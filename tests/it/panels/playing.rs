@@ -144,6 +144,15 @@ fn the_browser_and_the_page_keys_open_scripts() {
 }
 
 #[test]
+fn escape_closes_a_panel_and_then_ends_the_presentation() {
+    let mut desk = Desk::new(SPARKS);
+    [Key::F5, Key::I, Key::Escape].into_iter().for_each(|key| desk.key(key));
+    assert!(desk.harness.ctx.zoom_factor() > 1.0 && !desk.shows("Ctrl-click a particle"));
+    desk.key(Key::Escape);
+    assert_eq!(desk.harness.ctx.zoom_factor(), 1.0);
+}
+
+#[test]
 fn tab_hides_all_and_every_panel_lays_out_in_any_window() {
     let mut desk = Desk::new(&format!("{SPARKS}{RIBBON}"));
     desk.key(Key::F1);
