@@ -11,6 +11,7 @@ use gltf::json::accessor::ComponentType;
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Index, Node, Root, buffer};
+use serde_json::{Map, Value, json};
 
 use super::mesh::Part;
 use super::{damaged, too_many_triangles};
@@ -18,23 +19,13 @@ use crate::diagnostic::Diagnostic;
 use crate::files::{self, Files};
 use crate::limits::{ASSET_BYTES, MESH_TRIANGLES};
 
+const USED: &str = "asset extensionsRequired scene scenes nodes meshes accessors bufferViews buffers";
 const COMPRESSIONS: [&str; 3] = ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
 /// Vertices, indices and primitives that one file may ask to have read. Primitives may share one list of vertices.
 const MOST_READS: usize = 30 * MESH_TRIANGLES;
 
 pub(super) fn load(files: &Files, path: &Path, bytes: &[u8]) -> Result<Vec<Part>, Diagnostic> {
-    let parsed = match bytes.strip_prefix(b"glTF") {
-        Some([_, _, _, _, 0..12, 0, 0, 0, ..]) => return Err(damaged(path, "its stated length is too short")),
-        Some(_) => gltf::Gltf::from_slice_without_validation(bytes),
-        None => gltf::Gltf::from_slice_without_validation(files::decode(bytes).as_bytes()),
-    };
-    let gltf::Gltf { document, blob } = parsed.map_err(|error| match error {
-        gltf::Error::Deserialize(at) if !at.is_eof() && files::ending(path) == "gltf" => {
-            damaged(path, format_args!("line {}, column {} is not glTF 2", at.line(), at.column()))
-        }
-        _ => damaged(path, "it is cut short, or is not glTF 2"),
-    })?;
-    let root = document.into_json();
+    let (root, blob) = parse(path, bytes)?;
     if root.extensions_required.iter().any(|name| COMPRESSIONS.contains(&name.as_str())) {
         let message = format!("`{}` is compressed", path.display());
         return Err(Diagnostic::error(message).hint("export it without Draco or meshopt compression"));
@@ -52,6 +43,30 @@ pub(super) fn load(files: &Files, path: &Path, bytes: &[u8]) -> Result<Vec<Part>
         }
     }
     Ok(parts)
+}
+
+/// The document, and a GLB file's own buffer.
+fn parse(path: &Path, bytes: &[u8]) -> Result<(Root, Option<Vec<u8>>), Diagnostic> {
+    let unreadable = || damaged(path, "it is cut short, or is not glTF 2");
+    let (text, blob) = match bytes.strip_prefix(b"glTF") {
+        Some([_, _, _, _, 0..12, 0, 0, 0, ..]) => return Err(damaged(path, "its stated length is too short")),
+        Some(_) => gltf::Glb::from_slice(bytes).map(|glb| (glb.json, glb.bin)).map_err(|_| unreadable())?,
+        None => (bytes.into(), None),
+    };
+    let parsed = serde_json::from_str(files::decode(&text).trim_end_matches('\0'));
+    let mut parts: Map<String, Value> = parsed.map_err(|at| match at.is_eof() || files::ending(path) == "glb" {
+        true => unreadable(),
+        false => damaged(path, format_args!("line {}, column {} is not glTF 2", at.line(), at.column())),
+    })?;
+    // The gltf crate refuses some valid files, over parts that are not used here and over a scene with no nodes.
+    parts.retain(|name, _| USED.split(' ').any(|used| used == name));
+    let scenes = parts.get_mut("scenes").and_then(Value::as_array_mut).into_iter().flatten();
+    for scene in scenes.filter_map(Value::as_object_mut) {
+        scene.entry("nodes").or_insert(json!([]));
+    }
+    let root =
+        serde_json::from_value(parts.into()).map_err(|_| damaged(path, "a part is missing, or has the wrong type"))?;
+    Ok((root, blob.map(Vec::from)))
 }
 
 struct Reader<'a> {

@@ -101,7 +101,9 @@ impl Mesh {
             if part.uvs.len() != part.positions.len() || !part.uvs.iter().all(|uv| uv.is_finite()) {
                 part.project_uvs();
             }
-            if part.normals.len() != part.positions.len() || part.normals.iter().all(|normal| *normal == Vec3::ZERO) {
+            if part.normals.len() != part.positions.len()
+                || part.normals.iter().all(|normal| normal.try_normalize().is_none())
+            {
                 part.derive_normals();
             }
             let mut places = vec![None; part.positions.len()];

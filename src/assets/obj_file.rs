@@ -11,17 +11,22 @@ use crate::diagnostic::Diagnostic;
 use crate::{files, limits};
 
 pub(super) fn load(path: &Path, bytes: &[u8]) -> Result<Vec<Part>, Diagnostic> {
-    // tobj takes a comment after a vertex for a colour, and keeps every face before any can be counted.
-    let (mut text, mut triangles) = (String::new(), 0);
-    for line in files::decode(bytes).lines() {
-        let statement = line.split('#').next().unwrap_or_default().trim_start();
-        let mut words = statement.split_whitespace();
-        let keyword = words.next();
-        if keyword == Some("f") {
-            triangles += words.count().saturating_sub(2).max(1);
-        }
-        if matches!(keyword, Some("v" | "vt" | "vn" | "f" | "o" | "g")) {
-            text.push_str(statement);
+    // tobj is given only what is used, since it stumbles on comments, colours and continued lines. It also keeps
+    // every face before any can be counted.
+    let (mut text, mut triangles, mut words) = (String::new(), 0, Vec::new());
+    let decoded = files::decode(bytes);
+    for line in decoded.lines().chain([""]) {
+        let statement = line.split('#').next().unwrap_or_default().trim_end();
+        words.extend(statement.trim_end_matches('\\').split_whitespace().take(limits::MESH_TRIANGLES + 4));
+        if !statement.ends_with('\\') || words.len() > limits::MESH_TRIANGLES + 3 {
+            match words[..] {
+                ["v" | "vn" | "o" | "g", ..] => words.truncate(4),
+                ["vt", _, ..] => words.resize(3, "0"),
+                ["vt"] => {}
+                ["f", ..] => triangles += words.len().saturating_sub(3).max(1),
+                _ => words.clear(),
+            }
+            text.extend(words.drain(..).flat_map(|word| [word, " "]));
         }
         text.push('\n');
     }

@@ -9,19 +9,24 @@ pub fn pasted_character(character: char) -> Option<Diagnostic> {
         '\u{a0}' | '\u{202f}' => ("a no-break space", "an ordinary space"),
         '\u{2000}'..='\u{200a}' | '\u{3000}' => ("a typeset space", "an ordinary space"),
         '\u{b}' | '\u{2028}' | '\u{2029}' => ("a soft line break", "Enter"),
-        '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{ad}' => ("an invisible character", "nothing"),
+        '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{ad}' => ("an invisible character", ""),
         '−' | '–' | '—' | '‐' | '‑' => ("a typeset minus sign or dash", "a plain `-`"),
         '×' | '·' | '∗' => ("a typeset multiplication sign", "`*`"),
         '÷' => ("a typeset division sign", "`/`"),
         '≤' | '≥' | '≠' => ("a typeset comparison", "`<=`, `>=` or `!=`"),
         'π' => ("a Greek letter", "`PI`"),
         '²' | '³' => ("a typeset power", "something like `pow(x, 2)`"),
+        '\u{ff01}'..='\u{ff5e}' => ("a full-width sign", "its plain form"),
         '…' => ("a typeset ellipsis", "`..`"),
         '\0' | char::REPLACEMENT_CHARACTER => return Some(wrong_encoding()),
         _ => return None,
     };
     let error = Diagnostic::error(format!("this is {name}, as pasted from slides or a document"));
-    Some(error.hint(format!("delete it, and type {plain} in its place")))
+    Some(error.hint(if plain.is_empty() {
+        "delete it".into()
+    } else {
+        format!("delete it, and type {plain} in its place")
+    }))
 }
 
 pub fn wrong_encoding() -> Diagnostic {

@@ -165,9 +165,14 @@ fn cannot_read(path: &Path, limit: u64, error: io::Error) -> Diagnostic {
     match error.kind() {
         ErrorKind::NotFound => {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            Diagnostic::error(format!("there is no file `{shown}`"))
-                .hint("check the name; a path in a script starts from that script's folder")
-                .suggest(&name, neighbours(path).iter().map(String::as_str))
+            let (error, others) = (Diagnostic::error(format!("there is no file `{shown}`")), neighbours(path));
+            // Notepad adds `.txt`, and Windows hides it.
+            match others.iter().find(|other| **other == format!("{name}.txt")) {
+                Some(other) => error.hint(format!("it was saved as `{other}`; rename it")),
+                None => error
+                    .hint("check the name; a path in a script starts from that script's folder")
+                    .suggest(&name, others.iter().map(String::as_str)),
+            }
         }
         ErrorKind::FileTooLarge => {
             Diagnostic::error(format!("`{shown}` is larger than the limit of {} MiB", limit >> 20))

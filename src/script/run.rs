@@ -11,9 +11,8 @@ use rhai::{AST, Engine, GlobalRuntimeState, Module, ModuleResolver, Position, Sc
 use super::closure::Code;
 use super::draft::Draft;
 use super::engine::{self, ENGINE, Outcome, thrown};
-use super::syntax::TokenKind::Text;
 use super::{Ran, calls, guard, random, wording};
-use crate::diagnostic::{Diagnostic, Severity, Source, Span, wrong_encoding};
+use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::effect::grammar::{Excerpt, beside, quoted, unwrap_url};
 use crate::files::Files;
 use crate::limits;
@@ -77,13 +76,8 @@ fn parse(source: Arc<Source>) -> Result<AST, Diagnostic> {
             .at(&Span::new(&file.source, at..at))
             .hint("use loops and functions for what repeats"));
         }
-        // In code it is a syntax error, and in a comment it does no harm.
-        let is_garbled = |at: &usize| file.is(*at, Text) && file.text(*at).contains(char::REPLACEMENT_CHARACTER);
-        if let Some(at) = (0..file.tokens.len()).find(is_garbled) {
-            run.draft
-                .report
-                .add(Diagnostic { severity: Severity::Warning, ..wrong_encoding() }.at(&file.span(at..at + 1)));
-        }
+        wording::refuse_wrapping(&file)?;
+        run.draft.report.extend(wording::garbled_text(&file));
         let parts = [&"\n".repeat(file.lines_before), &file.source.text];
         let parsed = ENGINE.compile_scripts_with_scope(&Scope::new(), parts);
         if let Some(stop) = guard::interruption() {

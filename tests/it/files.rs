@@ -26,8 +26,10 @@ fn what_cannot_be_read_is_explained_and_still_counts_as_asked_for() {
     let refusal = |path: &Path| files.text(path).unwrap_err().render(false);
     assert!(refusal(&scratch.path("huge.rhai")).contains("larger than the limit of 4 MiB"));
     assert!(refusal(&scratch.path("Hugo.rhai")).contains("did you mean `huge.rhai`?"));
+    scratch.write("mine.rhai.txt", "");
+    assert!(refusal(&scratch.path("mine.rhai")).contains("saved as `mine.rhai.txt`"));
     assert!(refusal(scratch.folder()).contains("it is a folder"));
-    assert_eq!(files.asked().len(), 3);
+    assert_eq!(files.asked().len(), 4);
 }
 
 #[cfg(unix)]

@@ -174,3 +174,17 @@ emitter(�a�);
 // --- an accent saved as Windows-1252
 label("caf�");
 //    ^ warning: the file is not UTF-8 | save the file as UTF-8
+
+// --- the fences of a Markdown block
+```rhai
+//< error: marks code in Markdown | delete both lines
+emitter("a");
+```
+
+// --- saved by TextEdit as rich text
+{\rtf1\ansi emitter("a");}
+//< error: a word processor's document | plain text
+
+// --- a bracket from a Chinese or Japanese keyboard
+emitter（"a");
+//     ^ error: a full-width sign | its plain form

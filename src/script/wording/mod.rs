@@ -2,11 +2,13 @@
 
 mod failure;
 mod parsing;
+mod saving;
 
 use std::ops::Range;
 
 pub use failure::failure;
 pub use parsing::syntax_error;
+pub use saving::{garbled_text, refuse_wrapping};
 
 use super::sources::File;
 use crate::diagnostic::Diagnostic;

@@ -98,6 +98,14 @@ fn data_may_be_in_a_uri_or_in_a_file_that_is_then_watched() {
 }
 
 #[test]
+fn an_empty_scene_and_parts_that_are_not_used_do_no_harm() {
+    let pointer = json!([{ "channels": [{ "sampler": 0, "target": { "path": "pointer" } }], "samplers": [] }]);
+    let scenes = json!([{ "nodes": [0] }, { "name": "empty" }]);
+    let document = changed(&[("/scenes", scenes), ("/animations", pointer), ("/materials", json!("odd"))]);
+    assert_eq!(triangles(&load_mesh("a.glb", glb(&document)).unwrap()).len(), 2);
+}
+
+#[test]
 fn bad_files_are_refused_with_their_cause() {
     let cases = [
         ("/accessors/0/count", json!(u64::MAX), "limit of 1000000 triangles"),

@@ -66,6 +66,24 @@ fn an_obj_keeps_its_normals_and_its_v_is_flipped() {
 }
 
 #[test]
+fn every_exporters_way_to_write_a_triangle_gives_that_triangle() {
+    let corners = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
+    let forms = [
+        format!("{corners}f -3 -2 -1"),
+        format!("{corners}f 1 \\\r\n 2 \\\n 3 \\"),
+        format!("{}f 1 2 3", corners.replace("0\n", "0 1 0.5 0 1 # with a colour\n")),
+        format!("{corners}vt 0.5\nf 1/1 2/1 3/1"),
+        format!("{corners}vn nan nan nan\nf 1//1 2//1 3//1"),
+        format!("mtllib a b.mtl\n{corners}g\nusemtl\nl 1 2\nf 1// 2// 3//"),
+    ];
+    for text in forms {
+        let mesh = load_mesh("a.obj", &text).unwrap();
+        assert_eq!(triangles(&mesh), [[Vec3::ZERO, Vec3::X, Vec3::Y]], "{text}");
+        assert_normals_follow_winding(&mesh);
+    }
+}
+
+#[test]
 fn fill_tables_share_out_area_length_and_count() {
     let mesh = load_mesh("a.obj", "v 0 0 0\nv 3 0 0\nv 0 4 0\nv -9 0 0\nf 1 2 3\nf 1 3 4\n").unwrap();
     let shares = |fill| mesh.fill(fill).iter().step_by(3).map(|row| row[3]).collect::<Vec<_>>();
