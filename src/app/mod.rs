@@ -7,6 +7,7 @@ mod darkroom;
 mod document;
 mod look;
 mod orbit;
+mod painter;
 mod panels;
 mod pointer;
 mod report;

@@ -1,13 +1,12 @@
 //! The window's surface and device, and egui's way onto them.
 
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 
-use egui::epaint::ImageDelta;
-use egui_wgpu::{Renderer, RendererOptions, ScreenDescriptor};
+use epaint::ImageDelta;
 use wgpu::{CurrentSurfaceTexture, TextureFormat, TextureUsages};
 use winit::window::Window;
 
+use super::painter::Painter;
 use crate::diagnostic::Diagnostic;
 use crate::gpu::Gpu;
 
@@ -17,7 +16,7 @@ pub struct Screen {
     configuration: wgpu::SurfaceConfiguration,
     is_configured: bool,
     is_lost: bool,
-    renderer: Renderer,
+    painter: Painter,
 }
 
 impl Screen {
@@ -39,18 +38,18 @@ impl Screen {
             desired_maximum_frame_latency: 1,
             ..surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(unfit)?
         };
-        let renderer = Renderer::new(&gpu.device, format, RendererOptions { dithering: false, ..Default::default() });
-        Ok(Self { gpu, surface, configuration, is_configured: false, is_lost: false, renderer })
+        let painter = Painter::new(&gpu, format);
+        Ok(Self { gpu, surface, configuration, is_configured: false, is_lost: false, painter })
     }
 
     pub fn is_lost(&self) -> bool {
         self.is_lost || self.gpu.is_lost()
     }
 
-    /// egui sends each glyph once, so a new renderer needs the atlas that the last one had.
+    /// egui sends each glyph once, so a new painter needs the atlas that the last one had.
     pub fn restore_fonts(&mut self, context: &egui::Context) {
         let atlas = ImageDelta::full(context.fonts(|fonts| fonts.image()), egui::TextureOptions::LINEAR);
-        self.renderer.update_texture(&self.gpu.device, &self.gpu.queue, egui::TextureId::default(), &atlas);
+        self.painter.set_texture(egui::TextureId::default(), &atlas);
     }
 
     /// The next picture to draw into, unless the surface has none now.
@@ -76,34 +75,9 @@ impl Screen {
 
     /// Draws the panels over the scene, and shows the frame.
     pub fn present(&mut self, frame: wgpu::SurfaceTexture, context: &egui::Context, output: &mut egui::FullOutput) {
-        // egui's renderer panics if the device is lost under it, which must not take unsaved text along.
-        if !self.is_lost()
-            && let Err(panic) = catch_unwind(AssertUnwindSafe(|| self.paint(frame, context, output)))
-            && !self.is_lost()
-        {
-            resume_unwind(panic);
+        if !self.is_lost() {
+            self.painter.paint(context, output, &frame.texture);
+            self.gpu.queue.present(frame);
         }
-    }
-
-    fn paint(&mut self, frame: wgpu::SurfaceTexture, context: &egui::Context, output: &mut egui::FullOutput) {
-        let (device, queue) = (&self.gpu.device, &self.gpu.queue);
-        for (id, changes) in output.textures_delta.set.drain() {
-            changes.iter().for_each(|change| self.renderer.update_texture(device, queue, id, change));
-        }
-        let meshes = context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
-        if !meshes.is_empty() {
-            let size_in_pixels = [frame.texture.width(), frame.texture.height()];
-            let screen = ScreenDescriptor { size_in_pixels, pixels_per_point: output.pixels_per_point };
-            let mut encoder = device.create_command_encoder(&Default::default());
-            self.renderer.update_buffers(device, queue, &mut encoder, &meshes, &screen);
-            let view = frame.texture.create_view(&Default::default());
-            let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
-            let target = wgpu::RenderPassColorAttachment { view: &view, depth_slice: None, resolve_target: None, ops };
-            let pass = wgpu::RenderPassDescriptor { color_attachments: &[Some(target)], ..Default::default() };
-            self.renderer.render(&mut encoder.begin_render_pass(&pass).forget_lifetime(), &meshes, &screen);
-            queue.submit([encoder.finish()]);
-        }
-        queue.present(frame);
-        output.textures_delta.free.drain().for_each(|id| self.renderer.free_texture(&id));
     }
 }

@@ -70,8 +70,11 @@ fn as_layers(texture: &wgpu::Texture) -> wgpu::TextureView {
     })
 }
 
-fn filled(gpu: &Gpu, contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
-    gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+/// It is written through the queue, since mapping a buffer of a lost device panics.
+pub fn filled(gpu: &Gpu, contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
+    let buffer = super::store::buffer(gpu, contents.len() as u64, usage | BufferUsages::COPY_DST);
+    gpu.queue.write_buffer(&buffer, 0, contents);
+    buffer
 }
 
 fn index_buffer(gpu: &Gpu, triangles: &[u32], edges: bool) -> wgpu::Buffer {

@@ -1,0 +1,130 @@
+//! Paints egui's triangles. egui-wgpu's shader has options, all of which a software driver runs for every pixel: there
+//! the usual panels took it longer than most scenes take.
+
+use std::collections::HashMap;
+
+use egui::{Pos2, Rect, TextureId};
+use epaint::{ClippedPrimitive, ImageData, ImageDelta, Primitive, Vertex};
+use wgpu::{BindingResource, BufferUsages, TextureFormat};
+
+use crate::gpu::Gpu;
+use crate::gpu::uploads::{filled, surface};
+
+pub struct Painter {
+    gpu: Gpu,
+    pipeline: wgpu::RenderPipeline,
+    sampler: wgpu::Sampler,
+    textures: HashMap<TextureId, (wgpu::Texture, wgpu::BindGroup)>,
+}
+
+impl Painter {
+    pub fn new(gpu: &Gpu, format: TextureFormat) -> Self {
+        let module = &gpu.device.create_shader_module(wgpu::include_wgsl!("../../shaders/panels.wgsl"));
+        let vertices = wgpu::VertexBufferLayout {
+            array_stride: size_of::<Vertex>() as u64,
+            step_mode: wgpu::VertexStepMode::Vertex,
+            attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Unorm8x4],
+        };
+        let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some("panels"),
+            layout: None,
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: &[Some(vertices)],
+            },
+            primitive: Default::default(),
+            depth_stencil: None,
+            multisample: Default::default(),
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                targets: &[Some(wgpu::ColorTargetState { blend, ..format.into() })],
+            }),
+            multiview_mask: None,
+            cache: None,
+        });
+        let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
+        let sampler =
+            gpu.device.create_sampler(&wgpu::SamplerDescriptor { mag_filter, min_filter, ..Default::default() });
+        Self { gpu: gpu.clone(), pipeline, sampler, textures: HashMap::new() }
+    }
+
+    pub fn set_texture(&mut self, id: TextureId, change: &ImageDelta) {
+        let ImageData::Color(image) = &change.image;
+        let [width, height] = image.size().map(|side| side as u32);
+        if change.pos.is_none() {
+            let view = surface(&self.gpu, [width, height], TextureFormat::Rgba8Unorm);
+            let entries = [(0, BindingResource::TextureView(&view)), (1, BindingResource::Sampler(&self.sampler))]
+                .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
+            let layout = &self.pipeline.get_bind_group_layout(0);
+            let group = self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+                label: None,
+                layout,
+                entries: &entries,
+            });
+            self.textures.insert(id, (view.texture().clone(), group));
+        }
+        let Some((texture, _)) = self.textures.get(&id) else { return };
+        let [x, y] = change.pos.unwrap_or_default().map(|place| place as u32);
+        self.gpu.queue.write_texture(
+            wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z: 0 }, ..texture.as_image_copy() },
+            image.as_raw(),
+            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(4 * width), rows_per_image: None },
+            wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        );
+    }
+
+    /// Paints a frame of egui's over a picture.
+    pub fn paint(&mut self, context: &egui::Context, output: &mut egui::FullOutput, target: &wgpu::Texture) {
+        for (id, changes) in output.textures_delta.set.drain() {
+            changes.iter().for_each(|change| self.set_texture(id, change));
+        }
+        let primitives = context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
+        self.draw(primitives, output.pixels_per_point, target);
+        output.textures_delta.free.drain().for_each(|id| drop(self.textures.remove(&id)));
+    }
+
+    fn draw(&self, primitives: Vec<ClippedPrimitive>, pixels_per_point: f32, target: &wgpu::Texture) {
+        let window = Rect::from_min_max(Pos2::ZERO, [target.width() as f32, target.height() as f32].into());
+        let (mut vertices, mut indices, mut draws) = (Vec::new(), Vec::new(), Vec::new());
+        for ClippedPrimitive { clip_rect, primitive } in primitives {
+            let Primitive::Mesh(mesh) = primitive else { continue };
+            let Some((_, group)) = self.textures.get(&mesh.texture_id) else { continue };
+            let corners =
+                [clip_rect.min, clip_rect.max].map(|corner| window.clamp((corner * pixels_per_point).round()));
+            let first = indices.len() as u32;
+            indices.extend(mesh.indices.iter().map(|index| index + vertices.len() as u32));
+            let share = |point: Pos2| (point.to_vec2() * pixels_per_point / window.size()).to_pos2();
+            vertices.extend(mesh.vertices.iter().map(|vertex| Vertex { pos: share(vertex.pos), ..*vertex }));
+            draws.push((corners, group, first..indices.len() as u32));
+        }
+        if indices.is_empty() {
+            return;
+        }
+        let buffer = |contents, usage| filled(&self.gpu, contents, usage);
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        let view = &target.create_view(&Default::default());
+        let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
+        let color_attachments =
+            &[Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })];
+        let mut pass =
+            encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
+        pass.set_pipeline(&self.pipeline);
+        pass.set_vertex_buffer(0, buffer(bytemuck::cast_slice(&vertices), BufferUsages::VERTEX).slice(..));
+        pass.set_index_buffer(
+            buffer(bytemuck::cast_slice(&indices), BufferUsages::INDEX).slice(..),
+            wgpu::IndexFormat::Uint32,
+        );
+        for ([low, high], group, range) in draws {
+            pass.set_scissor_rect(low.x as u32, low.y as u32, (high.x - low.x) as u32, (high.y - low.y) as u32);
+            pass.set_bind_group(0, group, &[]);
+            pass.draw_indexed(range, 0, 0..1);
+        }
+        drop(pass);
+        self.gpu.queue.submit([encoder.finish()]);
+    }
+}
