@@ -32,11 +32,14 @@ pub struct Print {
 }
 
 /// A thread, and its two channels, with which it ends.
-type Worker = (Sender<Order>, Receiver<(Order, Print)>, JoinHandle<()>);
+type Worker = (Sender<Order>, Receiver<(Order, Option<Print>)>, JoinHandle<()>);
 
 #[derive(Default)]
 pub struct Darkroom {
     worker: Option<Worker>,
+    /// One order is placed at a time, so the work ends with the panel that wanted it.
+    is_busy: bool,
+    /// None for a script that gave no picture.
     prints: HashMap<Order, Option<Print>>,
 }
 
@@ -44,12 +47,14 @@ impl Darkroom {
     /// The picture, if it is ready. The window is woken when it is.
     pub fn print(&mut self, context: &Context, gpu: &Gpu, order: Order) -> Option<&Print> {
         let (orders, finished, _) = self.worker.get_or_insert_with(|| start(context.clone(), gpu.clone()));
-        self.prints.extend(finished.try_iter().map(|(order, print)| (order, Some(print))));
-        let place = |order: &Order| {
-            let _ = orders.send(order.clone());
-            None
-        };
-        self.prints.entry(order).or_insert_with_key(place).as_ref()
+        if let Ok((done, print)) = finished.try_recv() {
+            self.prints.insert(done, print);
+            self.is_busy = false;
+        }
+        if !self.is_busy && !self.prints.contains_key(&order) {
+            self.is_busy = orders.send(order.clone()).is_ok();
+        }
+        self.prints.get(&order)?.as_ref()
     }
 
     pub fn forget(&mut self, order: &Order) {
@@ -72,12 +77,11 @@ fn start(context: Context, gpu: Gpu) -> Worker {
     let thread = thread::spawn(move || {
         let mut compiler = Compiler::default();
         for order in inbox {
-            if let Some(print) = develop(&mut compiler, &context, &gpu, &order) {
-                if outbox.send((order, print)).is_err() {
-                    return;
-                }
-                context.request_repaint();
+            let print = develop(&mut compiler, &context, &gpu, &order);
+            if outbox.send((order, print)).is_err() {
+                return;
             }
+            context.request_repaint();
         }
     });
     (orders, finished, thread)
