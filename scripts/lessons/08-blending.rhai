@@ -9,7 +9,7 @@ camera().position([0, 0, 10]).look_at([0, 0, 0]).orthographic(9);
 
 for (mode, side) in [["alpha", "αS + (1 − α)B"], ["additive", "αS + B"]] {
     let x = side * 5 - 2.5;
-    label(mode[0] + ":  " + mode[1]).at([x, -3, 0]).size(0.36).color("#8f97c4");
+    label(mode[0] + ":  " + mode[1]).at([x, -3, 0]).size(0.36).color("#7f88bb");
 
     emitter(mode[0] + " discs")
         .at([x, 2.2, 0]).burst(3).life_time(FOREVER)

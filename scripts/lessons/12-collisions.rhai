@@ -6,10 +6,11 @@ camera().position([0, 2.7, 10]).look_at([0, 2.7, 0]).orthographic(8.5);
 
 let keeps = param("keeps", 0.8, 0..1, #{ step: 0.05, label: "Bounce" });
 let rubs = param("rubs", 0, 0..1, #{ step: 0.05, label: "Friction" });
-let tilt = param("tilt", 0, -30..30, #{ step: 1, label: "Tilt of the ramp", unit: "°" });
+let tilt = param("tilt", 0, -20..20, #{ step: 1, label: "Tilt of the ramp", unit: "°" });
 
-mesh("ramp", "cube").scale([10, 0.3, 2]).at([0, -0.15, 0]).rotation([0, 0, tilt]).color("#566089");
-mesh("boulder", "sphere").scale(1.6).at([3.6, 0.8, 0]).color("#566089");
+node("pivot").rotation([0, 0, tilt]);
+mesh("ramp", "cube").attach("pivot").scale([10, 0.3, 2]).at([0, -0.15, 0]).color("#566089");
+mesh("boulder", "sphere").attach("pivot").scale(1.6).at([3.6, 0.8, 0]).color("#566089");
 
 emitter("balls")
     .spawn_rate(0.8).life_time(7).emitter_time(5)

@@ -17,7 +17,7 @@ emitter("rocket")
 
 emitter("stars")
     .spawn_on("burst").life_time(0.8)
-    .radial_velocity(3.5).drag(0.8)
+    .radial_velocity(4.5).drag(0.8)
     .on_death("crackle", sparks)
     .output("ribbon").trail_life_time(0.3).ribbon_width(0.1).ribbon_shape("taperout").color("#ff5c8f");
 

@@ -62,7 +62,7 @@ fn every_script_in_the_manual_plays() {
     let docs = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().file_name());
     let pages = docs.map(|name| format!("docs/{}", name.display())).chain(["README.md".into()]);
     let mut blocks = 0;
-    for name in pages.filter(|name| name.ends_with(".md") && root.join(name).exists()) {
+    for name in pages.filter(|name| name.ends_with(".md")) {
         let text = page(&name);
         for (at, fence) in text.match_indices("```rhai") {
             let (script, _) = text[at + fence.len()..].split_once("\n```").expect("a block ends");
@@ -72,4 +72,19 @@ fn every_script_in_the_manual_plays() {
         }
     }
     assert!(blocks > 0, "the manual has no scripts");
+}
+
+#[test]
+fn the_manual_lists_the_gallery_in_order_and_every_lesson() {
+    let listed = |name, start| -> Vec<String> {
+        let text = page(name);
+        let rows = text.lines().filter_map(|row| row.strip_prefix(start)?.split(['`', ' ']).next());
+        rows.map(Into::into).collect()
+    };
+    let gallery = embedded::gallery();
+    assert_eq!(listed("docs/gallery.md", "| [`"), gallery.iter().map(|path| embedded::name(path)).collect::<Vec<_>>());
+    let numbers = listed("docs/teaching.md", "| ");
+    for lesson in embedded::lessons() {
+        assert!(numbers.iter().any(|number| *number == embedded::name(&lesson)[..2]), "{}", lesson.display());
+    }
 }
