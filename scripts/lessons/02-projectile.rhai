@@ -1,6 +1,6 @@
 scene().title("p = v₀t + ½at²").background("#10131f")
-    .note("Under a constant acceleration, a particle's position is a formula of its age t. No earlier frame is needed, so time can run backward.")
-    .note("Blue is v₀t, where the ball would be without gravity. Pink is ½at², how far it has fallen from there. The yellow ball is at their sum.")
+    .note("Under a constant acceleration, position is a formula of the age t, so time can run backward.")
+    .note("Blue is v₀t: the way with no gravity. Pink is ½at²: the fall from there. The ball is at their sum.")
     .note("Try: which angle throws farthest? This is the Moon's gravity: what speed throws as far under Earth's 9.8?");
 camera().position([5, 3, 10]).look_at([5, 3, 0]).orthographic(10);
 

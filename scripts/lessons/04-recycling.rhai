@@ -1,5 +1,6 @@
 scene().title("Recycling with mod").background("#10131f")
-    .note("A fountain needs no new particles. A fixed pool of them goes round and round, each with `age = mod(t - start, life)`.")
+    .note("A fountain needs no new particles. A fixed pool of them goes round and round, each with")
+    .note("`age = mod(t - start, life)`")
     .note("Each slot of the pool has its own colour. Below, its bar shows its age, which falls back to 0 as the particle starts again.")
     .note("Try: follow one colour. Then untick the box, and each new round takes a new path.");
 camera().position([0, 1.2, 10]).look_at([0, 1.2, 0]).orthographic(9);

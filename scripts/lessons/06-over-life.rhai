@@ -1,6 +1,6 @@
 scene().title("Curves over life").background("#10131f")
-    .note("`p = age / life` runs from 0 to 1. A list of keys is spread over it, and values between keys are mixed.")
-    .note("These particles move at one speed, so each row is a graph against p. The last row has all three curves.")
+    .note("`p = age / life` runs from 0 to 1. A list of keys is spread over it.")
+    .note("Each row is a graph against p.")
     .note("Try: make a puff of smoke that starts small, grows, and fades out.");
 camera().position([0.2, 0, 10]).look_at([0.2, 0, 0]).orthographic(9.5);
 

@@ -1,6 +1,5 @@
 scene().title("Events").background("#10131f")
     .note("An event is a name and a place. `launch` makes a rocket. A rocket's death raises `burst`, which makes stars, and each star's death raises `crackle`.")
-    .note("The counts multiply: one rocket gives stars × sparks.")
     .note("Try: click in the picture to launch from there. Then drag the time slider back: your clicks replay.");
 camera().position([0, 3, 10]).look_at([0, 3, 0]).orthographic(9.5);
 

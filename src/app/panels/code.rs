@@ -82,7 +82,7 @@ impl Code {
             let scroll =
                 egui::ScrollArea::vertical().id_salt(&path).max_height(ui.available_height() - 40.0).auto_shrink(false);
             card::well(ui, |ui| scroll.show(ui, |ui| self.editor(ui, &path, text, session)));
-            card::remark(ui, "Typing shows at once. Drag any number sideways; Shift is finer.");
+            card::remark(ui, "Type, or drag any number sideways. Shift is finer.");
         })
     }
 

@@ -13,20 +13,20 @@ use crate::effect::Prop;
 
 #[derive(Default)]
 pub struct Lesson {
-    /// Alone and beside the code, once the user has chosen.
+    /// With room and without, once the user has chosen.
     folded: [Option<bool>; 2],
     /// The script whose place among its neighbours is known, and that place as `3 / 16`.
     place: (PathBuf, Option<String>),
 }
 
 impl Lesson {
-    /// The code holds the notes and the numbers too, so beside it the card starts folded and leaves room to the picture.
-    pub fn folded(&mut self, beside_code: bool) -> &mut bool {
-        self.folded[usize::from(beside_code)].get_or_insert(beside_code)
+    /// Where other panels leave little room, the card starts folded.
+    pub fn folded(&mut self, is_cramped: bool) -> &mut bool {
+        self.folded[usize::from(is_cramped)].get_or_insert(is_cramped)
     }
 
     /// Gives the room that it took, if the script has anything to show.
-    pub fn show(&mut self, ui: &Ui, room: Rect, beside_code: bool, session: &mut Session) -> Option<Rect> {
+    pub fn show(&mut self, ui: &Ui, room: Rect, is_cramped: bool, session: &mut Session) -> Option<Rect> {
         let effect = session.stage.effect();
         let (title, notes) = (effect.scene.text(Prop::Title), effect.scene.text(Prop::Note));
         let has_events = events::are_used(&effect);
@@ -39,7 +39,7 @@ impl Lesson {
             self.place = (session.staged.clone(), place);
         }
         Some(card::card(ui, "lesson", room, Align2::LEFT_TOP, |ui| {
-            let folded = self.folded(beside_code);
+            let folded = self.folded(is_cramped);
             let (icon, name) = if *folded { (icons::DOWN, "Unfold the notes") } else { (icons::UP, "Fold the notes") };
             let heading = |ui: &mut Ui| _ = ui.heading(title.unwrap_or("Controls"));
             card::ends(ui, heading, |ui| *folded ^= icons::button(ui, icon, name, false).clicked());

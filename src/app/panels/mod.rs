@@ -32,6 +32,8 @@ use crate::files::embedded;
 const LESSON_WIDTH: f32 = 310.0;
 /// The width, in heights of the picture, that is kept in sight of a script with notes.
 const LESSON_ASPECT: f32 = 1.3;
+/// With less width than this left for the picture, the lesson starts folded.
+const LEAST_PICTURE: f32 = 420.0;
 const TOOL_WIDTH: f32 = 370.0;
 /// Of the window's width.
 const CODE_SHARE: f32 = 0.46;
@@ -190,10 +192,12 @@ impl Panels {
         // The lesson takes whichever side is free, if some of the picture is left to see.
         let side =
             if self.code.open { self.tool.is_none().then(|| right(LESSON_WIDTH)) } else { Some(left(LESSON_WIDTH)) };
-        let fits = between == room || between.width() >= LESSON_WIDTH + 290.0;
-        let taken = side.filter(|_| fits).and_then(|side| self.lesson.show(ui, side, self.code.open, session));
-        let has_notes = !*self.lesson.folded(self.code.open) && session.stage.effect().scene.has(Prop::Note);
-        match taken.filter(|taken| has_notes || self.tool.is_some() || taken.height() > room.height() / 2.0) {
+        let fits = between == room || between.width() >= LESSON_WIDTH + LEAST_PICTURE / 2.0;
+        let is_cramped = self.code.open || (between != room && between.width() < LESSON_WIDTH + LEAST_PICTURE);
+        let taken = side.filter(|_| fits).and_then(|side| self.lesson.show(ui, side, is_cramped, session));
+        let takes_column =
+            !*self.lesson.folded(is_cramped) && (self.tool.is_some() || session.stage.effect().scene.has(Prop::Note));
+        match taken.filter(|taken| takes_column || taken.height() > room.height() / 2.0) {
             Some(taken) if self.code.open => between.max.x = taken.left() - GAP,
             Some(taken) => between.min.x = taken.right() + GAP,
             None => {}
