@@ -5,6 +5,7 @@ macro_rules! limits {
     ($($area:literal { $($name:ident: $type:ty = $value:expr, $about:literal;)* })*) => {
         $($(#[doc = $about] pub const $name: $type = $value;)*)*
 
+        #[allow(clippy::unnecessary_cast, reason = "the limits are of several types")]
         const ROWS: &[(&str, &str, f64, &str)] = &[$($(($area, stringify!($name), $name as f64, $about),)*)*];
     };
 }
