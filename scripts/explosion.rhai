@@ -1,6 +1,6 @@
 // A flipbook explosion: each fireball plays the 36 cells of one picture over its life.
 scene().title("Explosion").background("#0b0a12").loop_time(8);
-camera().position([0, 2.4, 9]).look_at([0, 1.7, 0]).fov(42);
+camera().position([0, 2.4, 10.5]).look_at([0, 1.7, 0]).fov(42);
 
 let force = param("force", 1, 0.4..2);
 let smooth = param("blend_cells", true, #{ label: "Blend between cells" });

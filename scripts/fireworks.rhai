@@ -2,7 +2,7 @@
 scene().title("Fireworks").background("#050716").bloom(0.5);
 camera().position([0, 6, 22]).look_at([0, 8, 0]).fov(45);
 
-let stars = param("stars", 110, 10..300, #{ step: 1, label: "Stars in a shell" });
+let stars = param("stars", 100, 10..300, #{ step: 1, label: "Stars in a shell" });
 let power = param("power", 9, 2..12, #{ unit: "m/s" });
 let rockets = param("rockets", 1.7, 0.3..5, #{ unit: "/s" });
 

@@ -7,7 +7,7 @@ let rate = param("rate", 22, 2..100, #{ unit: "/s" });
 
 scene().light_direction(|t| [cos(radians(sun)) * cos(2.6 + t / 6), sin(radians(sun)), cos(radians(sun)) * sin(2.6 + t / 6)]);
 
-mesh("floor", "plane").scale(8).texture("disc").blending("masked").color("#ffe2c4");
+mesh("floor", "plane").scale(7.2).texture("disc").blending("masked").color("#ffe2c4");
 mesh("ring", "torus").scale(2).at([0, 0.3, 0]).color("#ff6f61").cast_shadows();
 
 emitter("stars")
