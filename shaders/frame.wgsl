@@ -8,7 +8,7 @@ struct Setting {
 @group(0) @binding(0) var<uniform> setting: Setting;
 @group(0) @binding(1) var<uniform> bound_job: Job;
 // Property values, snippet numbers and node places. `Data` lays it out.
-@group(0) @binding(2) var<uniform> data: array<vec4f, DATA_ROWS>;
+@group(0) @binding(2) var<uniform> data: array<vec4f, select(DATA_ROWS, DRAWN_ROWS, DRAWS)>;
 // Rows that the CPU works out for each frame: volleys and ribbon courses.
 @group(0) @binding(3) var<storage, read> table: array<vec4u>;
 @group(0) @binding(4) var<storage, read_write> status: array<atomic<u32>>;

@@ -11,7 +11,7 @@ use super::bindings::{Bindings, Bound, Group};
 use super::encoding::Encoding;
 use super::store::{ROW, buffer};
 use crate::limits;
-use crate::shader::abi::{DATA_ROWS, GROUP, Job, Lamps, STATUS_WORDS, View};
+use crate::shader::abi::{DATA_ROWS, DRAWN_ROWS, GROUP, Job, Lamps, STATUS_WORDS, View};
 
 /// Dynamic offsets are multiples of this on every device.
 const ALIGNMENT: usize = 256;
@@ -189,16 +189,20 @@ impl Commands {
         self.bindings.sweep();
     }
 
+    fn frame_group(&mut self, data_rows: u32) -> wgpu::BindGroup {
+        let windows = [size_of::<(View, Lamps)>() as u64, size_of::<Job>() as u64, u64::from(data_rows) * ROW]
+            .map(|size| Bound::Window(self.pushed.clone(), size));
+        let whole = [&self.pushed, &self.status].map(|buffer| Bound::Buffer(buffer.clone()));
+        self.group(Group::Frame, windows.into_iter().chain(whole).collect())
+    }
+
     pub fn submit(&mut self) {
         if self.pushed_bytes() + DATA_BYTES > self.pushed.size() {
             self.pushed = pushed_buffer(&self.gpu, self.pushed_bytes() * 5 / 4 / ROW * ROW);
         }
         self.gpu.queue.write_buffer(&self.pushed, 0, &self.bytes);
-        let windows = [size_of::<(View, Lamps)>() as u64, size_of::<Job>() as u64, DATA_BYTES]
-            .map(|size| Bound::Window(self.pushed.clone(), size));
-        let whole = [&self.pushed, &self.status].map(|buffer| Bound::Buffer(buffer.clone()));
-        let frame = self.group(Group::Frame, windows.into_iter().chain(whole).collect());
-        let mut encoding = Encoding { frame, pushed: &self.pushed, targets: &mut self.targets };
+        let [kernel_frame, draw_frame] = [DATA_ROWS, DRAWN_ROWS].map(|rows| self.frame_group(rows));
+        let mut encoding = Encoding { kernel_frame, draw_frame, pushed: &self.pushed, targets: &mut self.targets };
         let timed = self.timings.is_some();
         for part in self.list.chunk_by(|_, next| !timed || !matches!(next, Command::Owner(_))) {
             let mut encoder = self.gpu.device.create_command_encoder(&Default::default());

@@ -5,7 +5,8 @@ use super::store::ROW;
 use crate::shader::abi::{GROUPS_ACROSS, ROWS_ACROSS};
 
 pub struct Encoding<'a> {
-    pub frame: wgpu::BindGroup,
+    pub kernel_frame: wgpu::BindGroup,
+    pub draw_frame: wgpu::BindGroup,
     pub pushed: &'a wgpu::Buffer,
     pub targets: &'a mut [Target],
 }
@@ -52,7 +53,7 @@ impl Encoding<'_> {
         for command in run {
             let Command::Dispatch { pipeline, inputs, groups, threads } = command else { continue };
             pass.set_pipeline(pipeline);
-            pass.set_bind_group(0, &self.frame, &[inputs.view, inputs.job, inputs.data]);
+            pass.set_bind_group(0, &self.kernel_frame, &[inputs.view, inputs.job, inputs.data]);
             (1..).zip(groups).for_each(|(index, group)| pass.set_bind_group(index, group, &[]));
             match threads {
                 Threads::Groups(count) => {
@@ -94,7 +95,7 @@ impl Encoding<'_> {
         for command in run {
             let Command::Draw { pipeline, inputs, groups, shapes, .. } = command else { continue };
             pass.set_pipeline(pipeline);
-            pass.set_bind_group(0, &self.frame, &[inputs.view, inputs.job, inputs.data]);
+            pass.set_bind_group(0, &self.draw_frame, &[inputs.view, inputs.job, inputs.data]);
             (1..).zip(groups).for_each(|(index, group)| pass.set_bind_group(index, group, &[]));
             match shapes {
                 Shapes::Vertices(count) => pass.draw(0..*count, 0..1),

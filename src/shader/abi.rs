@@ -232,6 +232,8 @@ constants! {
     NOWHERE: u32 = u32::MAX;
     /// The most that a uniform buffer may hold.
     DATA_ROWS: u32 = 4_096;
+    /// The part of the data that drawing stages see. A software driver copies all of it for every draw.
+    DRAWN_ROWS: u32 = 1_024;
     /// The rows of one storage binding of the default size.
     BANK_ROWS: u32 = 8 << 20;
     /// Stands for an infinite life, which would turn sums into NaN.

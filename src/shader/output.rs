@@ -1,6 +1,6 @@
 //! The shaders of one output: the kernel that makes its sprites, and the stages that draw them.
 
-use super::abi::{TEXTURE_NONE, TEXTURE_PICTURE};
+use super::abi::{DRAWN_ROWS, TEXTURE_NONE, TEXTURE_PICTURE};
 use super::data::Data;
 use super::link::{Linker, Workshop};
 use super::rows::{RecordLayout, SpriteLayout};
@@ -147,6 +147,9 @@ impl Workshop<'_> {
         let mut linker = Linker::new(self, index);
         // The drawing stages come first in the data, so that their text does not depend on the kernel's snippets.
         let (template, mut draw) = linker.link_draw(output, scenery);
+        if linker.data.rows.len() > DRAWN_ROWS as usize {
+            return Err(Diagnostic::error("this output's `shade` and `displace` have too many numbers").at(&output.span));
+        }
         declare_kind(&mut draw, emitter, output, &sprite);
 
         linker.recipe = scenery.recipe();

@@ -164,7 +164,8 @@ impl Recipe {
         // Only what the templates name is declared, so that a switch they ignore makes no new shader.
         let named: HashSet<&str> = body.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').collect();
         let mut text = String::new();
-        for (name, switch) in self.switches.iter().filter(|(name, _)| named.contains(name)) {
+        let draws = ("DRAWS", Switch::Flag(template.parts().contains(&DRAW)));
+        for (name, switch) in self.switches.iter().chain([&draws]).filter(|(name, _)| named.contains(name)) {
             let _ = match switch {
                 Switch::Flag(flag) => writeln!(text, "const {name} = {flag};"),
                 Switch::Number(number) => writeln!(text, "const {name} = {number}u;"),
