@@ -2,7 +2,7 @@
 scene().title("Galaxy").background("#03040c");
 camera().position(|t| [1.5 * sin(t / 9), 5.2, 8]).look_at([0, -0.5, 0]).fov(42);
 
-let stars = param("stars", 60000, 5000..300000, #{ step: 5000 });
+let stars = param("stars", 40000, 5000..300000, #{ step: 5000 });
 param("winding", 1.25, 0..3, #{ label: "Winding of the arms" });
 param("oval", 0.24, 0..0.5, #{ label: "Flatness of the orbits" });
 
@@ -24,7 +24,7 @@ fn orbiting(count) {
 }
 
 emitter("stars").orbiting(stars).size(0.022..0.035).opacity("=smoothstep(6.5, 3.5, radius) * (.1 + rand())");
-emitter("haze").orbiting(2500).size(0.2..0.4).opacity("=smoothstep(6.5, 2, radius) * .025");
+emitter("haze").orbiting(900).size(0.25..0.45).opacity("=smoothstep(6.5, 2, radius) * .05");
 emitter("nebulae").orbiting(500).texture("spark").size(0.06..0.2).color(one_of(["#ff5c9a", "#bcd4ff"]));
 
 emitter("far stars")

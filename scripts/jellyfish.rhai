@@ -12,18 +12,19 @@ fn jellyfish(name, place, size, lean, top, edge) {
     let body = node(name).scale(size).rotation([20, 0, lean])
         .at(|t| place + vec3(0, sin(0.7 * t + phase) / 5, 0));
 
-    emitter(name + " bell").ring(body, 72, phase)
+    emitter(name + " bell").ring(body, 56, phase)
+        .ribbon_segments(14)
         .ribbon_path(`=
             float wave = sin(beat * t + phase - 2 * p);
             return way * sin(p * 1.9) * (1.3 + .2 * p * wave)
                 + vec3(0, cos(p * 1.9) + .32, 0);
         `)
-        .ribbon_width(0.05 * size)
+        .ribbon_width(0.06 * size)
         .ribbon_shape([0.1, 1, 0.6, 1.3])
         .color([top, top, edge])
         .opacity([0.5, 0.12, 0.15, 0.9]);
 
-    emitter(name + " tentacles").ring(body, 36, phase)
+    emitter(name + " tentacles").ring(body, 28, phase)
         .ribbon_path(`=
             float wave = sin(beat * t + phase - 2 - 9 * p);
             float x = noise(vec2(3 * p - t * .6, id * .13));
@@ -35,8 +36,8 @@ fn jellyfish(name, place, size, lean, top, edge) {
         .ribbon_width(0.02 * size).ribbon_shape("taperout")
         .color([edge, top]).opacity([0.7, 0.5, 0.2]);
 
-    emitter(name + " frills").ring(body, 6, phase)
-        .ribbon_segments(160)
+    emitter(name + " frills").ring(body, 4, phase)
+        .ribbon_segments(110)
         .ribbon_path(`=
             float wave = sin(12 * p - beat * t + id);
             float x = wiggle * p * sin(5 * p - t);
@@ -48,7 +49,7 @@ fn jellyfish(name, place, size, lean, top, edge) {
             sin(PI * sqrt(p))
                 * (.6 + .4 * sin(70 * p - 3 * t + id))
         `)
-        .color([edge, "#ffb070", edge]).opacity(0.14);
+        .color([edge, "#ffb070", edge]).opacity(0.19);
 }
 
 // A ring of lasting ribbons on a body.
@@ -59,7 +60,7 @@ fn ring(body, count, phase) {
         .attribute("turn", `=id * TAU / ${count}`)
         .attribute("way", "=vec3(cos(turn), 0, sin(turn))")
         .attribute("phase", phase)
-        .output("ribbon").ribbon_segments(48)
+        .output("ribbon").ribbon_segments(36)
         .blending("additive")
 }
 

@@ -3,7 +3,7 @@ scene().title("Outputs").background("#10121f").light([-1, 2, 2], "white").ambien
     .note("The ten emitters share a seed and a motion, so only the drawing differs.");
 camera().position([0, 0, 17]).look_at([0, 0, 0]).fov(30);
 
-let rate = param("rate", 14, 2..60, #{ unit: "/s" });
+let rate = param("rate", 11, 2..60, #{ unit: "/s" });
 let size = param("bulk", 0.3, 0.05..0.6, #{ label: "Size", unit: "m" });
 
 fn spiral(kind, place, rate) {
@@ -20,12 +20,12 @@ let grow = [0, size, size, size, 0];
 let tumble = [-120, -120, -120]..[120, 120, 120];
 
 spiral("quad", 0, rate).texture("star").size(grow).scale(1.4).rotation([0, 180]);
-spiral("mesh", 1, rate).shape("torus").size(grow).scale(1.3).spin(tumble).lit();
+spiral("mesh", 1, rate / 2).shape("torus").size(grow).scale(1.3).spin(tumble).lit();
 spiral("sphere", 2, rate).size(grow).lit();
 spiral("cube", 3, rate).size(grow).scale(0.8).spin(tumble).lit();
-spiral("point", 4, rate * 200).radial_type("sphere").radial_velocity(0..0.08);
+spiral("point", 4, rate * 100).radial_type("sphere").radial_velocity(0..0.08);
 spiral("line", 5, rate * 4).target([-4.7, -2.9, 0]);
 spiral("ribbon", 6, rate / 2).trail_life_time(0.8).ribbon_width(size * 0.6).ribbon_shape("taperout");
 spiral("ribbon3d", 7, rate / 2).trail_life_time(0.8).ribbon_width(size).ribbon_shape("taper").ribbon_twist([0, 360]).lit();
-spiral("tube", 8, rate / 2).trail_life_time(0.8).ribbon_width(size * 0.6).ribbon_shape("=sqrt(sin(p * PI))").lit();
+spiral("tube", 8, rate / 2).trail_life_time(0.8).ribbon_segments(12).ribbon_width(size * 0.6).ribbon_shape("=sqrt(sin(p * PI))").lit();
 spiral("strip", 9, rate * 4).ribbon_width(size * 0.6).ribbon_shape("taper");

@@ -1,10 +1,18 @@
 // Functions for planet.rhai. Saving this file reloads the scene too.
 
-// The height of the ground, about -1 to 1, at a longitude and latitude.
-float ground(vec2 uv) {
+vec3 on_globe(vec2 uv) {
     float ring = sin(uv.y * PI);
-    vec3 place = vec3(ring * cos(uv.x * TAU), cos(uv.y * PI), ring * sin(uv.x * TAU));
-    return noise(place * 1.8) + 0.4 * noise(place * 5.0) + 0.14 * noise(place * 15.0);
+    return vec3(ring * cos(uv.x * TAU), cos(uv.y * PI), ring * sin(uv.x * TAU));
+}
+
+// The height of the continents, about -1 to 1, at a longitude and latitude.
+float land(vec2 uv) {
+    return noise(on_globe(uv) * 1.8);
+}
+
+// The same, with hills and ragged coasts.
+float ground(vec2 uv) {
+    return land(uv) + 0.4 * noise(on_globe(uv) * 5.0) + 0.14 * noise(on_globe(uv) * 15.0);
 }
 
 // Deep water, shallows, sand, forest, rock and snow.

@@ -57,7 +57,7 @@ for group in cells {
     for text in group[1] {
         let place = vec3(count % 10 * 2.75 - 12.4, 6.6 - floor(count / 10) * 1.85, 0);
         let stand = node("stand " + count).at(place);
-        label(text).at(place - vec3(0, 0.85, 0)).size(0.27).color("#aab0d6");
+        label(text).at(place - vec3(0, 0.85, 0)).size(0.27).color("#aab0d6").fog(false);
         let cell = emitter(text).attach(stand).spawn_rate(rate).color([tint, hsl(count * 4.5 + 320, 0.9, 0.6)])
             .aframe(common).aframe(if group[0].contains("ribbon") { "" } else { sprite }).aframe(group[0]).aframe(text);
 
