@@ -164,6 +164,10 @@ impl Player {
         let unfinished = self.reach(shot);
         let program = &self.program;
         let mut cx = context!(self, program);
+        // The device can take the steps while the rest of the frame is put together.
+        if !program.families.is_empty() {
+            cx.commands.submit();
+        }
         // Asking a timeline that is not there yet would make it catch up at once.
         let ready = unfinished.is_none() || cx.timeline.reach(shot.seconds, shot.deadline);
         let present = (0..program.emitters.len()).filter(|_| ready);

@@ -56,6 +56,8 @@ pub struct OutputShaders {
     pub join: Option<Shader>,
     pub survey: Shader,
     pub draw: Shader,
+    /// Whether `look` makes the same sprite at any time, as for most labels and meshes.
+    pub timeless: bool,
     pub data: Data,
     pub sprite: SpriteLayout,
     pub images: Vec<AssetPath>,
@@ -148,7 +150,9 @@ impl Workshop<'_> {
         // The drawing stages come first in the data, so that their text does not depend on the kernel's snippets.
         let (template, mut draw) = linker.link_draw(output, scenery);
         if linker.data.rows.len() > DRAWN_ROWS as usize {
-            return Err(Diagnostic::error("this output's `shade` and `displace` have too many numbers").at(&output.span));
+            return Err(
+                Diagnostic::error("this output's `shade` and `displace` have too many numbers").at(&output.span)
+            );
         }
         declare_kind(&mut draw, emitter, output, &sprite);
 
@@ -158,6 +162,9 @@ impl Workshop<'_> {
         let data = linker.finish_data(output);
         let (mut look, images) = (linker.take_recipe(), linker.images);
         declare_kind(&mut look, emitter, output, &sprite);
+        let timeless = matches!(emitter.role, Role::Label | Role::Mesh)
+            && look.snippets.is_empty()
+            && !output.props.has(Prop::Spin);
         let splat = can_splat(output).then(|| {
             if output.kind.is_ribbon() {
                 return self.shaders.get(Template::SplatRibbon, draw.clone());
@@ -175,7 +182,7 @@ impl Workshop<'_> {
         let survey = self.shaders.get(Template::Survey, plain)?;
         let (look, draw) = (self.shaders.get(Template::Look, look)?, self.shaders.get(template, draw)?);
         let (splat, layer, join) = (splat.transpose()?, layer.transpose()?, join.transpose()?);
-        Ok(OutputShaders { look, splat, layer, join, survey, draw, data, sprite, images })
+        Ok(OutputShaders { look, splat, layer, join, survey, draw, timeless, data, sprite, images })
     }
 }
 

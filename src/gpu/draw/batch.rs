@@ -1,5 +1,9 @@
 //! One output in one frame: the dispatches that order its items and make its sprites, a chunk at a time.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use bytemuck::{bytes_of, cast_slice};
+
 use super::Cast;
 use super::ration::Ration;
 use super::splat::Sums;
@@ -70,6 +74,8 @@ impl Tiling {
 pub struct Sheet {
     scratch: Option<Store>,
     sprites: Option<Store>,
+    /// For a timeless output, a hash of all that its sprite was made from.
+    made_from: Option<u64>,
 }
 
 pub struct Batch<'a> {
@@ -86,6 +92,8 @@ pub struct Batch<'a> {
     pub sums: Option<Sums>,
     pub ration: Option<Ration>,
     pub job: Job,
+    /// Whether the last frame left the very sprite that this one would make.
+    unchanged: bool,
     scratch: wgpu::Buffer,
     /// The chunk that the sprite buffer holds, a thread for each of its sprites, and the orders that draw them.
     filled: Option<(u32, Threads, Orders)>,
@@ -112,6 +120,17 @@ impl<'a> Batch<'a> {
         let scratch = Store::fit(&mut sheet.scratch, &cx.commands.gpu, scratch)?;
         let sprites = Store::fit(&mut sheet.sprites, &cx.commands.gpu, sprites)?;
         let (job, data) = cast.output_job(cx, number, view)?;
+        let made_from = plan.shaders.timeless.then(|| {
+            let job = Job { time: 0.0, epochs: 0, epoch_seconds: 0.0, volleys_at: 0, ..job };
+            let rows: &[u8] = cast_slice(&plan.shaders.data.rows);
+            BuildHasherDefault::<DefaultHasher>::default().hash_one((
+                plan.shaders.look.key,
+                bytes_of(&job),
+                bytes_of(view),
+                rows,
+            ))
+        });
+        let unchanged = std::mem::replace(&mut sheet.made_from, made_from) == made_from && made_from.is_some();
         let inputs = Inputs { view: view_at, job: cx.commands.push(&[job]), data };
         Ok(Self {
             cast,
@@ -125,6 +144,7 @@ impl<'a> Batch<'a> {
             sums,
             ration: None,
             job,
+            unchanged,
             scratch,
             filled: None,
         })
@@ -233,7 +253,9 @@ impl<'a> Batch<'a> {
         let task = Tally { each, first, most, share: self.share, indices, instances, ..Default::default() };
         let (threads, mut orders) = self.orders(cx, picked, task);
         let job = Job { first, most, ..self.job };
-        self.look(cx, job, threads.clone());
+        if !self.unchanged || job.census != 0 {
+            self.look(cx, job, threads.clone());
+        }
         if let Some(shorter) = self.ration.as_ref().and_then(|ration| ration.apply(cx, self, task, threads.clone())) {
             (_, orders) = self.orders(cx, picked, shorter);
         }

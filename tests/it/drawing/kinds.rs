@@ -177,3 +177,23 @@ fn a_label_is_centred_on_its_node_and_axes_have_their_colours() {
         assert!(paper.light(at) != BLACK && paper.light(at).max_position() == lane, "axis {lane}");
     }
 }
+
+#[test]
+fn a_mesh_follows_each_change_from_frame_to_frame() {
+    let script = |color: &str| {
+        format!(
+            "mesh(`m`, `cube`).scale(2).lit(false).color(`{color}`).position(|t| [if t < 2 {{ -4 }} else {{ 4 }}, 0, 0]);"
+        )
+    };
+    let mut player = flat(&script("red")).0;
+    let target = player.target([SIDE; 2]);
+    for (seconds, color, x, light) in
+        [(0.0, "red", -4.0, RED), (1.0, "red", -4.0, RED), (3.0, "red", 4.0, RED), (3.0, "blue", 4.0, BLUE)]
+    {
+        player.swap(flat(&script(color)).0.program().clone(), true).unwrap();
+        player.draw(&square(seconds), &target);
+        let paper = Paper(player.read(&target));
+        paper.assert([x, 0.0], light);
+        paper.assert([-x, 0.0], paper.light([0.0, 7.0]));
+    }
+}
