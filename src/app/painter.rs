@@ -55,7 +55,7 @@ impl Painter {
 
     pub fn set_texture(&mut self, id: TextureId, change: &ImageDelta) {
         let ImageData::Color(image) = &change.image;
-        let [width, height] = image.size().map(|side| side as u32);
+        let [width, height] = image.resolution().map(|side| side as u32);
         if change.pos.is_none() {
             let view = surface(&self.gpu, [width, height], TextureFormat::Rgba8Unorm);
             let entries = [(0, BindingResource::TextureView(&view)), (1, BindingResource::Sampler(&self.sampler))]

@@ -18,13 +18,15 @@ pub const MERGE_ENTRY: &str = "merge_layer";
 const SMALLEST_SIDE: f32 = 32.0;
 /// A layer has a cost of its own, which its sprites repay if they could cover the picture so many times.
 const LEAST_DEPTH: f32 = 3.0;
+/// Mesa's software driver ends a thread's loops after 65,535 rounds in all, and a sprite takes two.
+const MOST_ITEMS: u64 = 30_000;
 
 /// Judges by the sizes that the script gives, at the depth of the births. A wrong guess costs only time.
 pub fn pays(cx: &mut Context, painting: &Painting, cast: &Cast, number: usize, depth: f32) -> bool {
     let (emitter, view) = (cx.emitter(cast.index), &painting.views.camera);
     let (output, plan) = (&emitter.outputs[number], &cx.program.emitters[cast.index].outputs[number]);
     let tiling = Tiling::new(emitter, output, cast.job.count.into());
-    if plan.shaders.layer.is_none() || emitter.role.is_fixture() || tiling.chunks() > 1 {
+    if plan.shaders.layer.is_none() || emitter.role.is_fixture() || tiling.items > MOST_ITEMS {
         return false;
     }
     let mean = |prop| output.props.extent(prop).map_or(0.0, |[low, high]| low.x.midpoint(high.x));
