@@ -2,9 +2,6 @@
 scene().title("Wall of properties").background("#10131f").fog("#10131f", 24..34);
 camera().position([0, -0.05, 20]).look_at([0, -0.05, 0]).orthographic(16.4);
 
-let rate = param("rate", 12, 2..40, #{ unit: "/s" });
-let tint = param("tint", "#ffe9a8", #{ label: "Colour at birth" });
-
 image("fireball", "../samples/fireball.webp");
 mesh("box", "cube").scale(0.9).visible(false);
 
@@ -58,7 +55,7 @@ for group in cells {
         let place = vec3(count % 10 * 2.75 - 12.4, 6.6 - floor(count / 10) * 1.85, 0);
         let stand = node("stand " + count).at(place);
         label(text).at(place - vec3(0, 0.85, 0)).size(0.27).color("#aab0d6").fog(false);
-        let cell = emitter(text).attach(stand).spawn_rate(rate).color([tint, hsl(count * 4.5 + 320, 0.9, 0.6)])
+        let cell = emitter(text).attach(stand).spawn_rate(12).color(["#ffe9a8", hsl(count * 4.5 + 320, 0.9, 0.6)])
             .aframe(common).aframe(if group[0].contains("ribbon") { "" } else { sprite }).aframe(group[0]).aframe(text);
 
         // Some cells need a prop.

@@ -11,8 +11,6 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use sparkloom::app::App;
 use sparkloom::compile::Program;
-use sparkloom::edit;
-use sparkloom::effect::ParamValue;
 use sparkloom::files::embedded;
 
 use crate::stopwatch::*;
@@ -91,18 +89,6 @@ impl Desk {
         assert!(text.contains(old), "{old}");
         self.save(&text.replacen(old, new, 1))
     }
-
-    /// Raises the script's first number parameter a little.
-    fn nudge(&mut self) -> Delay {
-        let (program, text) = (self.program(), fs::read_to_string(&self.path).unwrap());
-        let numbers = program.effect.params.iter().filter_map(|param| match (param.value, &param.literal) {
-            (ParamValue::Number(value), Some(literal)) => Some((value, literal.range.clone())),
-            _ => None,
-        });
-        let (value, range) = { numbers }.next().expect("a number parameter");
-        let step = if value.fract() == 0.0 && value > 5.0 { -1.0 } else { 0.01 };
-        self.save(&edit::replace(&text, range.clone(), &edit::number(&text[range], value + step)))
-    }
 }
 
 fn report(what: &str, frame: f64, delays: &[Delay]) {
@@ -120,7 +106,9 @@ pub fn numbers() {
     heading(&DELAYS);
     for path in embedded::gallery().into_iter().chain(embedded::lessons()) {
         let mut desk = Desk::shipped(embedded::name(&path));
-        report(embedded::name(&path), desk.frame(), &[(); 3].map(|()| desk.nudge()));
+        let (frame, text) = (desk.frame(), fs::read_to_string(&desk.path).unwrap());
+        let seeds = [1, 2, 3].map(|seed| desk.save(&format!("{text}\nscene().seed({seed});")));
+        report(embedded::name(&path), frame, &seeds);
     }
 }
 

@@ -19,9 +19,9 @@ fn tap(uv: vec2f) -> vec4f {
     return textureSampleLevel(source, smooth_sampler, uv, 0.0);
 }
 
-// Four taps a texel from the middle, each of which averages four texels.
-fn blurred(uv: vec2f) -> vec4f {
-    let texel = 1.0 / vec2f(textureDimensions(source));
+// Four taps, each of which mixes four texels. The distances in use give bell-shaped weights, and so a round glow.
+fn blurred(uv: vec2f, texels: f32) -> vec4f {
+    let texel = texels / vec2f(textureDimensions(source));
     let other = texel * vec2f(1.0, -1.0);
     return min((tap(uv - texel) + tap(uv + texel) + tap(uv - other) + tap(uv + other)) / 4.0, vec4f(256.0));
 }
@@ -29,19 +29,19 @@ fn blurred(uv: vec2f) -> vec4f {
 // Dim things hardly glow, so the background keeps its colour.
 @fragment
 fn shrink_bright(varyings: Varyings) -> @location(0) vec4f {
-    let light = blurred(varyings.uv);
+    let light = blurred(varyings.uv, 1.0);
     return light * smoothstep(0.0, 0.25, max(light.r, max(light.g, light.b)));
 }
 
 @fragment
 fn shrink(varyings: Varyings) -> @location(0) vec4f {
-    return blurred(varyings.uv);
+    return blurred(varyings.uv, 0.75);
 }
 
 // Added to the next larger level.
 @fragment
 fn spread(varyings: Varyings) -> @location(0) vec4f {
-    return blurred(varyings.uv) * BLOOM_SPREAD;
+    return blurred(varyings.uv, 0.5) * BLOOM_SPREAD;
 }
 
 fn tone_mapped(light: vec3f) -> vec3f {

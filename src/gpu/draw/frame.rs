@@ -6,7 +6,7 @@ use super::layer::Layers;
 use super::painting::{Painting, Surroundings, draw_batch};
 use super::ration::Ration;
 use super::splat::Splats;
-use super::view::{SHADOW_SIDE, out_of_sight, world_corners};
+use super::view::{SHADOW_SIDE, out_of_sight, pixels_within, world_corners};
 use super::{Batch, Canvas, Cast, FastPath, Layer, Sheet, Shot, View, state};
 use crate::effect::{Blending, Prop};
 use crate::gpu::commands::{Command, Shapes, Target};
@@ -43,6 +43,8 @@ struct Entry<'a> {
     /// False if it is here only for the census or for its shadow.
     drawn: bool,
     casts_shadow: bool,
+    /// The most that one of its items can cover.
+    pixels: f32,
     /// Whether it takes the fast path for large sprites.
     layered: bool,
 }
@@ -88,9 +90,9 @@ impl Easel {
         for cast in casts.iter().filter(|cast| cast.job.count > 0) {
             self.enter(cx, &painting, *cast, splats, &mut entries);
         }
-        let ration = Ration::start(cx, shot, &mut self.spent);
+        let mut ration = Ration::start(cx, shot, &mut self.spent);
         for entry in entries.iter_mut().filter(|entry| entry.drawn && entry.batch.tiling.items > 1) {
-            entry.batch.ration = ration.clone();
+            entry.batch.ration = ration.as_mut().and_then(|ration| ration.for_batch(&entry.batch, entry.pixels));
         }
         let priority = |entry: &Entry| entry.batch.output.props.number(Prop::SortPriority);
         entries.sort_by(|a, b| {
@@ -132,6 +134,9 @@ impl Easel {
             (cx.program, cx.emitter(cast.index), painting.shot, &painting.views.camera);
         let frame = cx.frame(cast.index, cast.seconds);
         let bounds = program.bounds(cast.index).filter(|_| emitter.props.flag(Prop::FrustumCulled));
+        let pixels = program
+            .bounds(cast.index)
+            .map_or(painting.pixels() as f32, |it| pixels_within(view, world_corners(frame, it)));
         let culled = bounds.is_some_and(|bounds| out_of_sight(view, world_corners(frame, bounds)));
         let middle = program.birth_region(cast.index).map(|[low, high]| low.midpoint(high)).unwrap_or_default();
         let middle = cx.timeline.node(emitter.node, cast.seconds).transform_point3(middle);
@@ -162,7 +167,7 @@ impl Easel {
                 () => Phase::Clear,
             };
             let depth = if phase == Phase::Opaque { 0.0 } else { depth };
-            entries.push(Entry { batch, phase, depth, drawn, casts_shadow, layered });
+            entries.push(Entry { batch, phase, depth, drawn, casts_shadow, pixels, layered });
         }
     }
 

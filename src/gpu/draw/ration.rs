@@ -7,7 +7,7 @@ use crate::gpu::commands::Threads;
 use crate::gpu::job::Context;
 use crate::gpu::store::Store;
 use crate::limits;
-use crate::shader::abi::{Job, RATION_PIXELS, Tally};
+use crate::shader::abi::{Job, RATION_PIXELS, TUBE_SIDES, Tally};
 use crate::shader::template::Template;
 
 /// Setting a triangle up takes about as long as filling this many pixels.
@@ -19,6 +19,8 @@ pub struct Ration {
     kernel: wgpu::ComputePipeline,
     spent: wgpu::Buffer,
     pixels: u64,
+    /// What is left for outputs that go unchecked.
+    unchecked_pixels: f32,
 }
 
 impl Ration {
@@ -30,7 +32,18 @@ impl Ration {
         let (kernel, spent) = (gpu.kernel(&shader, "ration", &[Group::Particles]), Store::fit(kept, gpu, 8).ok()?);
         let pixels = if gpu.is_software() { limits::SOFTWARE_FRAME_PIXELS } else { limits::FRAME_PIXELS };
         cx.commands.zero(&spent);
-        Some(Self { kernel, spent, pixels })
+        Some(Self { kernel, spent, pixels, unchecked_pixels: pixels as f32 })
+    }
+
+    /// Nothing if a batch is light even should each item cover `pixels`, which saves small outputs a dispatch each.
+    pub fn for_batch(&mut self, batch: &Batch, pixels: f32) -> Option<Self> {
+        let triangles = batch.plan.mesh.as_ref().map_or(2 * TUBE_SIDES as usize, |mesh| mesh.indices.len() / 3);
+        let most = batch.tiling.items as f32 * (pixels + (triangles as u64 * TRIANGLE_PIXELS) as f32);
+        if most > self.unchecked_pixels {
+            return Some(self.clone());
+        }
+        self.unchecked_pixels -= most;
+        None
     }
 
     /// Hides the sprites of a chunk that there is no time for. Hidden ones still have their triangles set up, so if

@@ -1,7 +1,7 @@
 //! Works out what shaders are told of the camera, the lights and the fog.
 
 use glam::camera::rh::proj::directx;
-use glam::{Affine3A, Mat4, UVec2, Vec3, Vec4};
+use glam::{Affine3A, Mat4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::Shot;
 use crate::color::to_linear;
@@ -130,4 +130,13 @@ pub fn out_of_sight(view: &View, corners: [Vec3; 8]) -> bool {
         .iter()
         .any(|side| clip.iter().all(|corner| corner.dot(*side) > corner.w * slack))
         || clip.iter().all(|corner| corner.w <= 0.0)
+}
+
+/// The most pixels that anything within a box can cover.
+pub fn pixels_within(view: &View, corners: [Vec3; 8]) -> f32 {
+    let clip = corners.map(|corner| view.to_clip * corner.extend(1.0));
+    let ndc = clip.map(|corner| (corner.xy() / corner.w).clamp(Vec2::NEG_ONE, Vec2::ONE));
+    let sides = ndc.into_iter().fold(Vec2::NEG_ONE, Vec2::max) - ndc.into_iter().fold(Vec2::ONE, Vec2::min);
+    let share = if clip.iter().all(|corner| corner.w > 0.0) { sides / 2.0 } else { Vec2::ONE };
+    (share * view.size).element_product()
 }

@@ -6,8 +6,8 @@ use super::*;
 fn tone_mapping_follows_its_curve_after_the_exposure() {
     let specks = "for i in 0..5 { speck(3 * i - 6, 0, 0).color(rgb(0.2 + 0.4 * i, 0, 0)); }";
     let aces = |x: f32| x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14);
-    let curves: [(&str, fn(f32) -> f32); 3] = [("none", |x| x), ("reinhard", |x| x / (1.0 + x)), ("aces", aces)];
-    for (name, curve) in curves {
+    let curves: [fn(f32) -> f32; 3] = [|x| x, |x| x / (1.0 + x), aces];
+    for (name, curve) in ["none", "reinhard", "aces"].into_iter().zip(curves) {
         let paper = draw(&format!("scene().tone_mapping(`{name}`).exposure(0.5); {specks}"));
         paper.assert_row(0.0, &[0.2, 0.6, 1.0, 1.4, 1.8].map(|red| RED * curve(0.5 * to_linear(red))));
     }
@@ -46,4 +46,15 @@ fn antialiasing_brings_an_edge_nearer_to_its_true_coverage_and_changes_nothing_e
     };
     let (rough, smooth) = (error(false), error(true));
     assert!(smooth < rough / 2.0, "{smooth} against {rough}");
+}
+
+#[test]
+fn a_bright_point_has_a_round_glow() {
+    let picture =
+        flat("scene().bloom(1); speck(0, 0, 0).size(0.4).color(rgb(5, 5, 5));").picture(&Shot::new(0.0, [512; 2]));
+    let light = |x: u32, y: u32| to_linear(f32::from(picture[(256 + x, 256 + y)][0]) / 255.0);
+    // Pairs at equal distances, along a row and along the diagonal.
+    for (straight, slanting) in [(34, 24), (41, 29), (55, 39)] {
+        assert!((light(slanting, slanting) / light(straight, 0) - 1.0).abs() < 0.2, "at {straight} pixels");
+    }
 }
