@@ -3,8 +3,8 @@
 
 use std::collections::HashMap;
 
-use egui::{Pos2, Rect, TextureId};
-use epaint::{ClippedPrimitive, ImageData, ImageDelta, Primitive, Vertex};
+use egui::epaint::{ImageDelta, Primitive, Vertex};
+use egui::{ClippedPrimitive, ImageData, Pos2, Rect, TextureId};
 use wgpu::{BindingResource, BufferUsages, TextureFormat};
 
 use crate::gpu::Gpu;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use epaint::ImageDelta;
+use egui::epaint::ImageDelta;
 use wgpu::{CurrentSurfaceTexture, TextureFormat, TextureUsages};
 use winit::window::Window;
 
