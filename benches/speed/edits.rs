@@ -141,7 +141,7 @@ pub fn panels() {
     heading(&DELAYS);
     let mut desk = Desk::shipped("03");
     let frame = desk.frame();
-    let pos = desk.harness.get_all_by_role(Role::Slider).next().unwrap().rect().center();
+    let pos = desk.harness.get_by_role_and_label(Role::Slider, "Rate").rect().center();
     desk.harness.hover_at(pos);
     desk.harness.event(Event::PointerButton {
         pos,

@@ -42,6 +42,16 @@ const INSTALL: &str = if cfg!(target_os = "linux") {
 /// Storage buffers that the widest kernel binds.
 const STORAGE_BUFFERS: u32 = 11;
 
+/// Mesa's software driver frees its triangles after each frame. If the C library hands that memory back, a third of a
+/// frame of many sprites goes on getting it again.
+fn keep_freed_memory() {
+    // SAFETY: it sets one of the allocator's numbers, under the allocator's lock.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 64 << 20);
+    }
+}
+
 impl Gpu {
     pub fn instance() -> wgpu::Instance {
         // Every indirect count is written by our own kernels, so wgpu need not spend passes on checking them.
@@ -81,6 +91,9 @@ impl Gpu {
         device.set_device_lost_callback(move |_, _| on_loss.store(true, Ordering::Relaxed));
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| drop(on_fault.set(error.to_string()))));
         let (pipelines, software) = (Pipelines::new(&device), info.device_type == wgpu::DeviceType::Cpu);
+        if software {
+            keep_freed_memory();
+        }
         Ok(Self(Arc::new(Shared {
             device,
             queue,
