@@ -2,7 +2,7 @@
 scene().title("Ball pit").background("#171a2e").light([-1, 3, 2], "#fff4e0").ambient(0.25);
 camera().position([0, 6.2, 9]).look_at([0, 0.5, 0]).fov(40);
 
-let balls = param("balls", 700, 50..2000, #{ step: 50 });
+let balls = param("balls", 550, 50..2000, #{ step: 50 });
 let stir = param("stir", 70, 0..200, #{ unit: "°/s" });
 let bounce = param("springiness", 0.4, 0..0.95, #{ label: "Bounce" });
 

@@ -4,7 +4,7 @@ camera().position([0, 6, 22]).look_at([0, 8, 0]).fov(45);
 
 let stars = param("stars", 100, 10..300, #{ step: 1, label: "Stars in a shell" });
 let power = param("power", 9, 2..12, #{ unit: "m/s" });
-let rockets = param("rockets", 1.7, 0.3..5, #{ unit: "/s" });
+let rockets = param("rockets", 1.5, 0.3..5, #{ unit: "/s" });
 
 emitter("rockets")
     .spawn_rate(rockets).life_time(1.2..1.5).emitter_time(4)
