@@ -144,10 +144,12 @@ fn blending_into_bytes_looks_like_blending_in_floats() {
 fn the_top_of_the_deepest_pile_is_drawn() {
     for count in [30_000, 40_000] {
         let pile = format!(
-            "emitter(`e`).burst({count}).life_time(FOREVER).position([0, 2, 0]).size(12).texture(`snowflake`).sort(false)
+            "emitter(`e`).burst({count}).life_time(FOREVER).position([0, 2, 0]).size(16).texture(`snowflake`).sort(false)
                 .color(`=id < {count} - 20 ? vec3(1, 0, 0) : vec3(0, 0, 1)`);"
         );
-        let picture = play(&pile).picture(&Shot::new(0.0, [33, 33]));
+        let mut rig = play(&pile);
+        let picture = rig.picture(&Shot::new(0.0, [33, 33]));
+        assert_eq!(rig.0.fast_paths().contains(&Layer), GPU.is_software() && count == 30_000);
         assert_eq!(picture[(16, 12)].0, [0, 0, 255, 255], "{count}");
     }
 }

@@ -15,9 +15,9 @@ use crate::shader::template::Shader;
 
 pub const MERGE_ENTRY: &str = "merge_layer";
 /// A smaller sprite fills too little of the cells that it touches.
-const SMALLEST_SIDE: f32 = 32.0;
+const SMALLEST_SIDE: f32 = 40.0;
 /// A layer has a cost of its own, which its sprites repay if they could cover the picture so many times.
-const LEAST_DEPTH: f32 = 3.0;
+const LEAST_DEPTH: f32 = 8.0;
 /// Mesa's software driver ends a thread's loops after 65,535 rounds in all, and a sprite takes two.
 const MOST_ITEMS: u64 = 30_000;
 
@@ -33,7 +33,13 @@ pub fn pays(cx: &mut Context, painting: &Painting, cast: &Cast, number: usize, d
     let metres = mean(output.size_property(emitter)) * mean(Prop::Scale) * cast.size_unit(cx, output);
     let side = metres / view.pixel / if view.perspective > 0.0 { depth.abs() } else { 1.0 };
     let pixels = painting.pixels() as f32;
-    side >= SMALLEST_SIDE && tiling.items as f32 * (side * side).min(pixels) >= LEAST_DEPTH * pixels
+    // Sampling a picture costs as much as blending does, and a layer samples the corners around a turned sprite too.
+    // So it gains only where the picture is upright and magnified, and a single level is read.
+    let samples_little = plan.texture.as_ref().is_none_or(|texture| {
+        side >= texture.size[0].max(texture.size[1]) as f32
+            && !output.props.has_any(&[Prop::Rotation, Prop::VelocityScale])
+    });
+    samples_little && side >= SMALLEST_SIDE && tiling.items as f32 * (side * side).min(pixels) >= LEAST_DEPTH * pixels
 }
 
 /// `bin` and `paint`.
