@@ -108,6 +108,12 @@ fn to_clip(point: vec3f) -> vec4f {
     return view.to_clip * vec4f(point, 1.0);
 }
 
+// Whether something within `reach` metres of a point may be in the picture.
+fn near_view(point: vec3f, reach: f32) -> bool {
+    let clip = to_clip(point);
+    return (clip.w > -reach) & all(abs(clip.xy) <= abs(clip.w) + 2.0 * reach / view.pixel / view.size);
+}
+
 fn view_depth(point: vec3f) -> f32 {
     return dot(point - view.eye, view.forward);
 }

@@ -1,5 +1,5 @@
 // The fast path for small additive things: their light is added to an integer picture, with no triangles to set up.
-// A kind's own file gives `UPRIGHT`, `fragment_at` and `depth_at`.
+// A kind's own file gives `UPRIGHT`, `fragment_at`, `depth_at` and `splat_item`.
 
 // For each pixel, three words and a spare one, or one word of three fields.
 @group(1) @binding(7) var<storage, read_write> light_sums: array<atomic<u32>>;
@@ -81,4 +81,15 @@ fn scan(xs: vec4f, ys: vec4f) {
             break if pixel.y >= high.y;
         }
     }
+}
+
+@compute @workgroup_size(GROUP)
+fn splat_wide(@builtin(global_invocation_id) at: vec3u) {
+    splat_item(start_thread(at));
+}
+
+@compute @workgroup_size(GROUP)
+fn splat_packed(@builtin(global_invocation_id) at: vec3u) {
+    packs = true;
+    splat_item(start_thread(at));
 }

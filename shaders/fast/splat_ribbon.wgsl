@@ -45,7 +45,7 @@ fn fragment_at(pixel: vec2i) -> Fragment {
     return Fragment(position, vec3f(), band_uv(own[0]), rightward, downward, piece_cell, tint, coverage, vec2f(pixel) + 0.5);
 }
 
-fn splat_piece(index: u32) {
+fn splat_item(index: u32) {
     let newer = read_sprite(index);
     let older = read_sprite(index + 1u);
     let a = piece_corner(older, newer.x, vec2f(0.0, 0.0), 0u);
@@ -84,15 +84,4 @@ fn splat_piece(index: u32) {
             break if !second;
         }
     }
-}
-
-@compute @workgroup_size(GROUP)
-fn splat_wide(@builtin(global_invocation_id) at: vec3u) {
-    splat_piece(start_thread(at));
-}
-
-@compute @workgroup_size(GROUP)
-fn splat_packed(@builtin(global_invocation_id) at: vec3u) {
-    packs = true;
-    splat_piece(start_thread(at));
 }

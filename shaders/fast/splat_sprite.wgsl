@@ -27,13 +27,6 @@ fn splat(sprite: Sprite) -> bool {
     return small;
 }
 
-@compute @workgroup_size(GROUP)
-fn splat_wide(@builtin(global_invocation_id) at: vec3u) {
-    look_at(start_thread(at));
-}
-
-@compute @workgroup_size(GROUP)
-fn splat_packed(@builtin(global_invocation_id) at: vec3u) {
-    packs = true;
-    look_at(start_thread(at));
+fn splat_item(index: u32) {
+    look_at(index);
 }

@@ -14,11 +14,8 @@ fn pixels_covered(index: u32, row: u32) -> f32 {
         let runs_on = (index + 1u) % job.points != 0u && index + 1u < sprites[0].x;
         sides = vec2f(2.0 * y.x, select(0.0, distance(centre, next.xyz), runs_on && next.w != GAP));
     }
-    let clip = to_clip(centre);
-    let reach = sides.x + sides.y;
-    let in_view = clip.w > -reach && all(abs(clip.xy) <= abs(clip.w) + 2.0 * reach / view.pixel / view.size);
     let pixels = min(sides / max(pixel_at(centre), 1e-9), vec2f(length(view.size)));
-    return select(0.0, min(pixels.x * pixels.y, view.size.x * view.size.y), in_view);
+    return select(0.0, min(pixels.x * pixels.y, view.size.x * view.size.y), near_view(centre, sides.x + sides.y));
 }
 
 @compute @workgroup_size(GROUP)

@@ -3,10 +3,7 @@
 fn note_sight(sprite: Sprite) {
     let reach = select(length(sprite.x) + length(sprite.y), sprite.y.x, RIBBON);
     if (reach > 0.0) & ((sprite.tint.a > 0.0) | !FADES) {
-        let clip = to_clip(sprite.centre);
-        let margin = 2.0 * reach / view.pixel / view.size;
-        let in_view = (clip.w > -reach) & all(abs(clip.xy) <= abs(clip.w) + margin);
-        atomicMax(&status[job.status_at + STATUS_SEEN], select(SEEN_VISIBLE, SEEN_IN_VIEW, in_view));
+        atomicMax(&status[job.status_at + STATUS_SEEN], select(SEEN_VISIBLE, SEEN_IN_VIEW, near_view(sprite.centre, reach)));
     }
 }
 

@@ -10,7 +10,7 @@ use super::store::{self, ROW};
 use super::uploads::Uploads;
 use crate::compile::Program;
 use crate::diagnostic::Diagnostic;
-use crate::effect::{BuiltinShape, Emitter, Payload, Prop, Relative};
+use crate::effect::{BuiltinShape, Emitter, Output, Payload, Prop, Relative};
 use crate::limits;
 use crate::shader::abi::{EPOCH, Job, STATUS_WORDS};
 use crate::shader::data::{COLLIDER_ROWS, Data, Live};
@@ -74,6 +74,16 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// The metres that a `particle_size` of 1 stands for.
+    pub fn particle_size_unit(&mut self, seconds: f64) -> f32 {
+        particle_size_metres(self.timeline.track(&self.program.effect.camera, Prop::Fov, seconds).x as f32)
+    }
+
+    /// The metres that an output's sizes are given in.
+    pub fn size_unit(&mut self, index: usize, output: &Output, seconds: f64) -> f32 {
+        if output.size_property(self.emitter(index)) == Prop::Size { 1.0 } else { self.particle_size_unit(seconds) }
+    }
+
     pub fn job(&mut self, index: usize, seconds: f64) -> Job {
         let (effect, emitter) = (&self.program.effect, self.emitter(index));
         let frame = self.frame(index, seconds);
@@ -82,8 +92,6 @@ impl<'a> Context<'a> {
         let model_axes = model.map(|mesh| self.timeline.node(mesh.node, seconds).matrix3).unwrap_or_default();
         let destination =
             effect.node_in(props, Prop::Destination).map(|node| self.timeline.node(node, seconds).translation);
-        let fov = self.timeline.track(&effect.camera, Prop::Fov, seconds).x as f32;
-        let in_metres = emitter.outputs.first().is_some_and(|output| output.size_property(emitter) == Prop::Size);
         Job {
             frame: frame.into(),
             inverse: inverse(frame).into(),
@@ -97,7 +105,7 @@ impl<'a> Context<'a> {
             seed: emitter.seed,
             slots: emitter.slots() as u32,
             period: emitter.period_seconds().min(1e30) as f32,
-            size_unit: if in_metres { 1.0 } else { particle_size_metres(fov) },
+            size_unit: emitter.outputs.first().map_or(1.0, |output| self.size_unit(index, output, seconds)),
             status_at: index as u32 * STATUS_WORDS,
             not_finite: f32::NAN,
             ..Default::default()

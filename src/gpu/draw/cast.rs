@@ -7,7 +7,7 @@ use crate::effect::{Course, Output, Point, Prop, TextureSource};
 use crate::gpu::job::Context;
 use crate::gpu::simulate::Pool;
 use crate::shader::abi::{Job, SCRATCH_HEADER, View};
-use crate::timeline::{Camera, particle_size_metres};
+use crate::timeline::Camera;
 
 #[derive(Clone, Copy)]
 pub struct Cast<'a> {
@@ -44,31 +44,21 @@ impl<'a> Cast<'a> {
         Ok(Self { index, seconds, job, pool: stepped.map(|(pool, ..)| pool) })
     }
 
-    /// The metres that an output's sizes are given in.
-    pub fn size_unit(&self, cx: &mut Context, output: &Output) -> f32 {
-        let in_metres = output.kind.is_ribbon() || output.size_property(cx.emitter(self.index)) == Prop::Size;
-        if in_metres { 1.0 } else { self.particle_size_metres(cx) }
-    }
-
-    fn particle_size_metres(&self, cx: &mut Context) -> f32 {
-        particle_size_metres(cx.timeline.track(&cx.program.effect.camera, Prop::Fov, self.seconds).x as f32)
-    }
-
     /// The job of one of its outputs, and the place of that output's data.
     pub fn output_job(&self, cx: &mut Context, number: usize, view: &View) -> Result<(Job, u32), Diagnostic> {
         let emitter = cx.emitter(self.index);
         let (output, plan) = (&emitter.outputs[number], &cx.program.emitters[self.index].outputs[number]);
         let trail = emitter.trail(output);
-        let size_unit = self.size_unit(cx, output);
+        let (size_unit, particle_size_unit) =
+            (cx.size_unit(self.index, output, self.seconds), cx.particle_size_unit(self.seconds));
+        let in_metres = output.kind.is_ribbon() || output.size_property(emitter) == Prop::Size;
         let texels = plan.texture.as_ref().map_or(Vec2::ONE, |texture| UVec2::from(texture.size).as_vec2());
         let cells = f64::from(output.cells()[0] * output.cells()[1]);
         let wrap =
             emitter.props.extent(Prop::Wrap).map(|[low, high]| (high - low).truncate().to_array()).unwrap_or_default();
         let job = Job {
             size_unit,
-            flat_gain: view.size.y
-                / 720.0
-                / if size_unit == 1.0 { 10.0 * self.particle_size_metres(cx) } else { size_unit },
+            flat_gain: view.size.y / (720.0 * particle_size_unit) / if in_metres { 10.0 } else { 1.0 },
             proportion: match output.texture() {
                 Some(TextureSource::Lettering(text)) => texels / texels.y * text.lines().count().max(1) as f32,
                 _ => Vec2::ONE,

@@ -30,7 +30,8 @@ pub fn pays(cx: &mut Context, painting: &Painting, cast: &Cast, number: usize, d
         return false;
     }
     let mean = |prop| output.props.extent(prop).map_or(0.0, |[low, high]| low.x.midpoint(high.x));
-    let metres = mean(output.size_property(emitter)) * mean(Prop::Scale) * cast.size_unit(cx, output);
+    let metres =
+        mean(output.size_property(emitter)) * mean(Prop::Scale) * cx.size_unit(cast.index, output, cast.seconds);
     let side = metres / view.pixel / if view.perspective > 0.0 { depth.abs() } else { 1.0 };
     let pixels = painting.pixels() as f32;
     // Sampling a picture costs as much as blending does, and a layer samples the corners around a turned sprite too.
