@@ -28,7 +28,7 @@ fn less(a: u32, b: u32) -> u32 {
     return a - min(a, b);
 }
 
-// Orders the dispatch and the draw of one chunk of a list. `Extent::orders` does so for counts that the CPU knows.
+// Orders the dispatch and the draw of one chunk of a list. `Batch::orders` does so for counts that the CPU knows.
 @compute @workgroup_size(1)
 fn plan(@builtin(global_invocation_id) at: vec3u) {
     take_task(at);

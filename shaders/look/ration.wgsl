@@ -2,7 +2,6 @@
 
 // In units of `RATION_PIXELS`. Small sprites have a ration of their own, so that they are not blamed for huge ones.
 @group(1) @binding(5) var<storage, read_write> spent: array<atomic<u32>, 2>;
-@group(1) @binding(6) var<storage, read_write> sprites: array<vec4u>;
 
 // About how many pixels a sprite covers, or the piece of a ribbon that starts at it.
 fn pixels_covered(index: u32, row: u32) -> f32 {

@@ -46,7 +46,7 @@ fn draw_life() {
     leave(now, vec4f());
 }
 
-// Makes the particle of a number among this job's volleys. `Volleys` describes their rows.
+// Makes the particle of a number among this job's volleys. `Context::volley_rows` writes their rows.
 fn bear(index: u32) {
     var low = 0u;
     for (var high = job.volleys - 1u; low < high;) {

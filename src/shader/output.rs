@@ -165,7 +165,9 @@ impl Workshop<'_> {
         let timeless = matches!(emitter.role, Role::Label | Role::Mesh)
             && look.snippets.is_empty()
             && !output.props.has(Prop::Spin);
-        let splat = can_splat(output).then(|| {
+        // A lone ribbon, mesh or label is too little for a fast path to pay.
+        let many = !emitter.role.is_fixture();
+        let splat = (many && can_splat(output)).then(|| {
             if output.kind.is_ribbon() {
                 return self.shaders.get(Template::SplatRibbon, draw.clone());
             }
@@ -174,7 +176,7 @@ impl Workshop<'_> {
             switches!(splat, SPLATS = true);
             self.shaders.get(Template::SplatSprite, splat)
         });
-        let layer = can_layer(emitter, output).then(|| self.shaders.get(Template::Layer, draw.clone()));
+        let layer = (many && can_layer(emitter, output)).then(|| self.shaders.get(Template::Layer, draw.clone()));
         switches!(look, SPLATS = false);
         let mut plain = scenery.recipe();
         declare_kind(&mut plain, emitter, output, &sprite);

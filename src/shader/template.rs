@@ -66,7 +66,7 @@ impl Template {
             Self::SplatRibbon => &[BASE, VALUES, MAKING, SURFACE, SPLAT, PIECE, files!("fast/splat_ribbon")],
             Self::Layer => &[BASE, VALUES, MAKING, SURFACE, files!("fast/screen", "fast/layer")],
             Self::Join => &[files!("frame"), MAKING, files!("look/join")],
-            Self::Ration => &[files!("frame", "look/ration")],
+            Self::Ration => &[files!("frame", "look/making", "look/ration")],
             Self::Survey => &[files!("frame"), MAKING, SURVEY],
             Self::Quad => &[BASE, VALUES, SPRITE, SURFACE, DRAW, files!("draw/quad")],
             Self::Sphere => &[BASE, VALUES, SPRITE, SURFACE, DRAW, files!("draw/sphere")],

@@ -133,11 +133,9 @@ impl Easel {
         let (program, emitter, shot, view) =
             (cx.program, cx.emitter(cast.index), painting.shot, &painting.views.camera);
         let frame = cx.frame(cast.index, cast.seconds);
-        let bounds = program.bounds(cast.index).filter(|_| emitter.props.flag(Prop::FrustumCulled));
-        let pixels = program
-            .bounds(cast.index)
-            .map_or(painting.pixels() as f32, |it| pixels_within(view, world_corners(frame, it)));
-        let culled = bounds.is_some_and(|bounds| out_of_sight(view, world_corners(frame, bounds)));
+        let corners = program.bounds(cast.index).map(|bounds| world_corners(frame, bounds));
+        let pixels = corners.map_or(painting.pixels() as f32, |corners| pixels_within(view, corners));
+        let culled = emitter.props.flag(Prop::FrustumCulled) && corners.is_some_and(|it| out_of_sight(view, it));
         let middle = program.birth_region(cast.index).map(|[low, high]| low.midpoint(high)).unwrap_or_default();
         let middle = cx.timeline.node(emitter.node, cast.seconds).transform_point3(middle);
         let depth = view.forward.dot(middle - view.eye);

@@ -26,7 +26,7 @@ pub fn pays(cx: &mut Context, painting: &Painting, cast: &Cast, number: usize, d
     let (emitter, view) = (cx.emitter(cast.index), &painting.views.camera);
     let (output, plan) = (&emitter.outputs[number], &cx.program.emitters[cast.index].outputs[number]);
     let tiling = Tiling::new(emitter, output, cast.job.count.into());
-    if plan.shaders.layer.is_none() || emitter.role.is_fixture() || tiling.items > MOST_ITEMS {
+    if plan.shaders.layer.is_none() || tiling.items > MOST_ITEMS {
         return false;
     }
     let mean = |prop| output.props.extent(prop).map_or(0.0, |[low, high]| low.x.midpoint(high.x));

@@ -122,18 +122,17 @@ pub fn prepare(gpu: &Gpu, program: &Program) {
             if scenery.shadows && output.props.flag(Prop::CastShadows) {
                 gpu.raster(&shaders.draw, state::shadow(output));
             }
-            let fast = gpu.is_software() && !emitter.role.is_fixture();
             let merge = |fragment| {
                 let raster = Raster { format, ..state::merge(fragment, scenery.depth) };
                 gpu.raster(&gpu.shader(Template::Merge, scenery.recipe()), raster)
             };
-            let splat = shaders.splat.as_ref().filter(|_| fast);
+            let splat = shaders.splat.as_ref().filter(|_| gpu.is_software());
             if let Some(splat) = splat {
                 let packing = splat::Packing::for_format(format);
                 packing.kernel(gpu, splat);
                 merge(packing.merge_entry());
             }
-            if let Some(shader) = shaders.layer.as_ref().filter(|_| fast) {
+            if let Some(shader) = shaders.layer.as_ref().filter(|_| gpu.is_software()) {
                 layer::kernels(gpu, shader);
                 merge(layer::MERGE_ENTRY);
             }

@@ -21,7 +21,7 @@ pub struct Surroundings {
     pub behind_glass: Option<wgpu::TextureView>,
 }
 
-pub fn surface_group(cx: &mut Context, output: &Output, plan: &OutputPlan, around: &Surroundings) -> wgpu::BindGroup {
+fn surface_group(cx: &mut Context, output: &Output, plan: &OutputPlan, around: &Surroundings) -> wgpu::BindGroup {
     let picture = cx.uploads.texture(plan.texture.as_deref());
     let images: [_; SAMPLED_IMAGES] =
         std::array::from_fn(|index| cx.uploads.texture(plan.images.get(index).map(AsRef::as_ref)));

@@ -45,7 +45,7 @@ impl Packing {
 fn candidate<'a>(cx: &Context<'a>, cast: &Cast, number: usize) -> Option<(&'a Shader, u64)> {
     let (emitter, plan) = (cx.emitter(cast.index), &cx.program.emitters[cast.index].outputs[number]);
     let items = Tiling::new(emitter, &emitter.outputs[number], cast.job.count.into()).items;
-    Some((plan.shaders.splat.as_ref()?, items)).filter(|_| items >= FEWEST_ITEMS && !emitter.role.is_fixture())
+    Some((plan.shaders.splat.as_ref()?, items)).filter(|_| items >= FEWEST_ITEMS)
 }
 
 /// Whether a frame has enough to splat, even if it is spread over the whole picture.
