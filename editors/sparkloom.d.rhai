@@ -172,6 +172,9 @@ fn max(a: ?, b: ?) -> ?;
 /// Of two numbers. `mod` has the sign of `b`.
 fn hypot(a: ?, b: ?) -> ?;
 
+/// The exclusive or of two whole numbers' bits, or of two flags. For a power, write `a ** b`.
+fn xor(a: ?, b: ?) -> ?;
+
 /// The nearest number within two limits.
 fn clamp(x: ?, least: ?, greatest: ?) -> ?;
 

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use crate::diagnostic::Diagnostic;
 use crate::effect::ParamValue;
-use crate::files::{self, Draft, Files, cannot_write, encode_like};
+use crate::files::{self, Files, encode_like};
+use crate::host::{Host, Replace};
 use crate::limits;
 
 /// `text` with the bytes in `range` replaced.
@@ -81,20 +82,14 @@ fn relist(literal: &str, values: &[f64]) -> Option<String> {
 /// Saves `new_text` in the file's own encoding, unless the file holds something other than `expected_text`.
 ///
 /// In a file whose lines all end in CRLF, new lines do too. Gives the text as it was saved.
-pub fn save(path: &Path, expected_text: &str, new_text: &str) -> Result<String, Diagnostic> {
-    let failed = |error| cannot_write(path, &error);
-    if !path.exists() {
-        Draft::of(path, new_text.as_bytes()).and_then(Draft::commit_new).map_err(failed)?;
+pub fn save(host: &Host, path: &Path, expected_text: &str, new_text: &str) -> Result<String, Diagnostic> {
+    if !host.files.exists(path) {
+        files::write_on(host, path, new_text.as_bytes(), Replace::Nothing)?;
         return Ok(new_text.to_owned());
     }
-    let read = || Files::default().bytes(path, limits::SCRIPT_BYTES);
-    let changed = || {
-        Diagnostic::error(format!("`{}` has changed on disk, so it was not saved", path.display()))
-            .hint("load the file again, or save a copy under another name")
-    };
-    let old = read()?;
+    let old = Files::new(host.clone()).bytes(path, limits::SCRIPT_BYTES)?;
     if files::decode(&old) != expected_text {
-        return Err(changed());
+        return Err(files::changed_on_disk(path));
     }
     if encode_like(&old, expected_text) != old {
         let message = format!("`{}` is not UTF-8 or UTF-16, so saving would spoil some letters", path.display());
@@ -105,11 +100,6 @@ pub fn save(path: &Path, expected_text: &str, new_text: &str) -> Result<String, 
         true => new_text.replace("\r\n", "\n").replace('\n', "\r\n"),
         false => new_text.to_owned(),
     };
-    let draft = Draft::of(path, &encode_like(&old, &text)).map_err(failed)?;
-    // Writing the draft waits for the disk, which is time enough for an editor to save.
-    if read()? != old {
-        return Err(changed());
-    }
-    draft.commit().map_err(failed)?;
+    files::write_on(host, path, &encode_like(&old, &text), Replace::Content(&old))?;
     Ok(text)
 }

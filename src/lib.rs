@@ -1,8 +1,10 @@
 //! A live-coding playground for particles and ribbons.
 //!
 //! A [`compile::Compiler`] turns a script into a program, with no GPU. A [`player::Player`] brings the program to any
-//! time, and draws it or reads its particles back. [`reload::Reloader`] compiles again on every save, and [`app`] puts
-//! all of it in a window.
+//! time, and draws it or reads its particles back. [`reload::Reloader`] compiles again on every save, and `app` puts
+//! all of it in a window. Files, the clock, background work and storage come from a [`host::Host`].
+//!
+//! The default features are `window`, `cli` and `file-events`. A program that embeds Sparkloom needs none of them.
 //!
 //! ```
 //! use sparkloom::player::{Gpu, Player, Shot};
@@ -19,8 +21,10 @@
 //! # Ok::<(), sparkloom::diagnostic::Diagnostic>(())
 //! ```
 
+#[cfg(feature = "window")]
 pub mod app;
 pub mod assets;
+#[cfg(feature = "cli")]
 pub mod cli;
 pub mod color;
 pub mod compile;
@@ -30,6 +34,7 @@ pub mod effect;
 pub mod export;
 pub mod files;
 pub mod gpu;
+pub mod host;
 pub mod limits;
 pub mod player;
 pub mod reload;

@@ -28,11 +28,11 @@ limits! {
     }
     "Scene" {
         EMITTERS: usize = 2_000, "Emitters, spawners, ribbons, meshes and labels together";
-        DECLARATIONS: usize = 10_000, "Each of nodes, sends, times of one send, parameters and images";
+        DECLARATIONS: usize = 10_000, "Each of sends, times of one send, parameters, images, and nodes with all that is placed like one";
         NODE_DEPTH: usize = 256, "Nodes attached to one another";
         POINT_LIGHTS: usize = 16, "Point lights";
         EVENT_ATTRIBUTES: usize = 8, "Values of your own that events carry";
-        GPU_BYTES: u64 = 2 << 30, "GPU memory for particles and trails, and as much again for pictures and meshes";
+        GPU_BYTES: u64 = 2 << 30, "GPU memory for particles and trails, and as much again for pictures, labels and meshes";
         CHECKPOINT_BYTES: u64 = 256 << 20, "GPU memory for checkpoints; past it they lie further apart";
     }
     "Emitter" {
@@ -71,6 +71,8 @@ limits! {
         TEXTURE_SIDE: u32 = 8_192, "Pixels along a side of a texture";
         FLIPBOOK_CELLS: u32 = 2_048, "Cells of a flipbook";
         MESH_TRIANGLES: usize = 1_000_000, "Triangles of a mesh";
+        CONCAVE_CORNERS: usize = 10_000, "Corners of one concave face of an OBJ file";
+        GLTF_ELEMENTS: usize = 30_000_000, "Positions, normals, UVs and indices of a glTF file, counted at each use";
     }
     "Window" {
         FRAME_PIXELS: u64 = 8_000_000_000, "Pixels that one frame fills with large sprites, and again with small; the rest are left out";

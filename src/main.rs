@@ -10,5 +10,16 @@ fn main() -> ExitCode {
         // SAFETY: no other thread has been started yet.
         unsafe { env::set_var("NODEVICE_SELECT", "1") };
     }
+    keep_freed_memory();
     sparkloom::cli::run()
+}
+
+/// Mesa's software driver frees its triangles after each frame. If the C library hands that memory back, a third of a
+/// frame of many sprites goes on getting it again.
+fn keep_freed_memory() {
+    // SAFETY: it sets one of the allocator's numbers, under the allocator's lock.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 64 << 20);
+    }
 }

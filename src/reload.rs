@@ -5,13 +5,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::compile::{Compiled, Compiler};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::files::Files;
 use crate::gpu::Gpu;
+use crate::host::Host;
 use crate::watch::Watcher;
 
 /// The outcome of one compile.
@@ -26,10 +26,11 @@ pub struct Reload {
 }
 
 /// Compiles a script at once, and again whenever it or a file that it asked for changes.
-pub struct Reloader(Arc<Desk>);
+pub struct Reloader(Arc<Shared>);
 
 /// What the owner, the watcher and the worker share.
-struct Desk {
+struct Shared {
+    host: Host,
     state: Mutex<State>,
     changed: Condvar,
     wake: Box<dyn Fn() + Send + Sync>,
@@ -49,17 +50,22 @@ struct State {
 impl Reloader {
     /// `wake` is called, on any thread, when there is something to [`take`](Self::take).
     pub fn start(path: PathBuf, gpu: Option<Gpu>, wake: impl Fn() + Send + Sync + 'static) -> Self {
-        Self::building(path, wake, move |compiler, files, path, cancel| {
+        Self::start_on(Host::default(), path, gpu, wake)
+    }
+
+    /// Like [`start`](Self::start), with the files, clock and workers of another host than the desktop.
+    pub fn start_on(host: Host, path: PathBuf, gpu: Option<Gpu>, wake: impl Fn() + Send + Sync + 'static) -> Self {
+        Self::building(host, path, wake, move |compiler, files, path, cancel| {
             build(compiler, files, path, cancel, gpu.as_ref())
         })
     }
 
-    fn building(path: PathBuf, wake: impl Fn() + Send + Sync + 'static, build: impl Build) -> Self {
+    fn building(host: Host, path: PathBuf, wake: impl Fn() + Send + Sync + 'static, build: impl Build) -> Self {
         let state = Mutex::new(State { path, wanted: true, ..State::default() });
-        let desk = Arc::new(Desk { state, changed: Condvar::new(), wake: Box::new(wake) });
-        let workers = desk.clone();
-        thread::spawn(move || work(&workers, build));
-        Self(desk)
+        let shared = Arc::new(Shared { host, state, changed: Condvar::new(), wake: Box::new(wake) });
+        let for_worker = shared.clone();
+        shared.host.workers.spawn("compile", Box::new(move || work(&for_worker, build)));
+        Self(shared)
     }
 
     /// Goes over to another script. Unsaved texts are kept.
@@ -108,7 +114,7 @@ impl Drop for Reloader {
     }
 }
 
-impl Desk {
+impl Shared {
     fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -126,7 +132,10 @@ impl Desk {
         let mut state = waited.unwrap_or_else(PoisonError::into_inner);
         state.wanted = false;
         let cancel = state.running.insert(Arc::default()).clone();
-        let files = state.unsaved.iter().fold(Files::default(), |files, (path, text)| files.with_text(path, text));
+        let mut files = Files::new(self.host.clone());
+        for (path, text) in &state.unsaved {
+            files = files.with_text(path, text);
+        }
         (!state.closed).then(|| (state.path.clone(), files, cancel))
     }
 
@@ -156,23 +165,24 @@ impl State {
 trait Build: Fn(&mut Compiler, &Files, &Path, &Arc<AtomicBool>) -> Compiled + Send + 'static {}
 impl<T: Fn(&mut Compiler, &Files, &Path, &Arc<AtomicBool>) -> Compiled + Send + 'static> Build for T {}
 
-fn work(desk: &Arc<Desk>, build: impl Build) {
-    let watchers = desk.clone();
-    let watcher = Watcher::start(move || watchers.request(State::cancel));
+fn work(shared: &Arc<Shared>, build: impl Build) {
+    let for_watcher = shared.clone();
+    let watcher = Watcher::start(&shared.host, move || for_watcher.request(State::cancel));
     let mut compiler = Compiler::default();
-    while let Some((path, files, cancel)) = desk.next_job() {
-        let started = Instant::now();
+    while let Some((path, files, cancel)) = shared.next_job() {
+        let started = shared.host.clock.now();
         let built = catch_unwind(AssertUnwindSafe(|| build(&mut compiler, &files, &path, &cancel)));
         let compiled = built.unwrap_or_else(|_| {
             compiler = Compiler::default();
-            let fault = Diagnostic::error("Sparkloom failed while compiling this script; the fault is Sparkloom's")
+            let error = Diagnostic::error("Sparkloom failed while compiling this script; this is a bug in Sparkloom")
                 .hint("undo the last change, and please report the script");
-            Compiled { program: None, diagnostics: vec![fault], printed: Vec::new() }
+            Compiled { program: None, diagnostics: vec![error], printed: Vec::new() }
         });
         // A cancelled compile stopped before it had asked for all its files.
         let sound = !cancel.load(Ordering::Relaxed) && watcher.follow(files.asked());
         let (sources, inputs) = (files.sources(), files.asked().into_keys().collect());
-        desk.end_job(sound.then(|| Reload { path, compiled, took: started.elapsed(), sources, inputs }));
+        let took = shared.host.clock.now().saturating_sub(started);
+        shared.end_job(sound.then(|| Reload { path, compiled, took, sources, inputs }));
     }
 }
 
@@ -194,21 +204,21 @@ mod tests {
 
     #[test]
     fn a_panic_while_compiling_is_a_diagnostic_and_the_next_save_is_taken() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("a.rhai");
-        std::fs::write(&path, "// fault").unwrap();
+        let files = Arc::new(crate::host::MemoryFiles::default());
+        files.insert("a.rhai", "// panic");
+        let host = Host { files: files.clone(), ..Host::default() };
         let (wake, woken) = std::sync::mpsc::channel();
-        let faulty = |compiler: &mut Compiler, files: &Files, path: &Path, cancel: &Arc<AtomicBool>| {
-            assert_ne!(files.text(path).unwrap().text, "// fault");
+        let panicking = |compiler: &mut Compiler, files: &Files, path: &Path, cancel: &Arc<AtomicBool>| {
+            assert_ne!(files.text(path).unwrap().text, "// panic");
             compiler.compile(files, path, cancel)
         };
-        let reloader = Reloader::building(path.clone(), move || _ = wake.send(()), faulty);
+        let reloader = Reloader::building(host, "a.rhai".into(), move || _ = wake.send(()), panicking);
         let next = || {
             woken.recv_timeout(Duration::from_secs(60)).unwrap();
             reloader.take(Duration::ZERO).unwrap().compiled
         };
-        assert!(next().diagnostics[0].message.contains("the fault is Sparkloom's"));
-        std::fs::write(&path, "// mended").unwrap();
+        assert!(next().diagnostics[0].message.contains("this is a bug in Sparkloom"));
+        files.insert("a.rhai", "// fixed");
         assert!(next().program.is_some());
     }
 }

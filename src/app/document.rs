@@ -10,6 +10,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::edit;
 use crate::files::{Files, embedded};
 use crate::gpu::Gpu;
+use crate::host::Host;
 use crate::reload::{Reload, Reloader};
 
 const UNDO_STEPS: usize = 200;
@@ -37,7 +38,7 @@ impl Buffer {
 }
 
 /// A text to go back or forward to.
-struct Memento {
+struct UndoStep {
     path: PathBuf,
     text: String,
     typed: bool,
@@ -57,8 +58,8 @@ pub struct Document {
     /// The files of the last compile, the script first.
     pub files: Vec<PathBuf>,
     buffers: BTreeMap<PathBuf, Buffer>,
-    undo: Vec<Memento>,
-    redo: Vec<Memento>,
+    undo: Vec<UndoStep>,
+    redo: Vec<UndoStep>,
     tweak: Option<Tweak>,
     typing: bool,
     saved: bool,
@@ -134,14 +135,14 @@ impl Document {
 
     /// After an outside save, going back gives unsaved text and never writes over the file.
     fn forget_saves(&mut self, path: &Path) {
-        let of_file = self.undo.iter_mut().chain(&mut self.redo).filter(|memento| memento.path == path);
-        of_file.for_each(|memento| memento.typed = true);
+        let of_file = self.undo.iter_mut().chain(&mut self.redo).filter(|step| step.path == path);
+        of_file.for_each(|step| step.typed = true);
     }
 
     fn remember(&mut self, path: &Path, typing: bool) {
         if let Some(buffer) = self.buffers.get(path) {
             let typed = typing || buffer.has_unsaved_typing();
-            self.undo.push(Memento { path: path.to_owned(), text: buffer.text.clone(), typed });
+            self.undo.push(UndoStep { path: path.to_owned(), text: buffer.text.clone(), typed });
             self.undo.drain(..self.undo.len().saturating_sub(UNDO_STEPS));
             self.redo.clear();
         }
@@ -214,7 +215,7 @@ impl Document {
 
     fn write(&mut self, path: &Path) -> Result<(), Diagnostic> {
         let Some(buffer) = self.buffers.get_mut(path) else { return Ok(()) };
-        let text = edit::save(path, &buffer.base, &buffer.text)?;
+        let text = edit::save(&Host::default(), path, &buffer.base, &buffer.text)?;
         *buffer = Buffer { base: text.clone(), text, ..Buffer::default() };
         self.send(path);
         Ok(())
@@ -229,7 +230,7 @@ impl Document {
     /// Saves a file's text under a new name, and goes on with the copy if the file was the open script.
     pub fn save_copy(&mut self, from: &Path, to: &Path) -> Result<(), Diagnostic> {
         match self.buffers.get(from) {
-            Some(buffer) => embedded::save_copy_of(&buffer.text, from, to)?,
+            Some(buffer) => embedded::save_copy_of(&Host::default(), &buffer.text, from, to)?,
             None => embedded::save_copy(from, to)?,
         }
         self.revert(from);
@@ -252,7 +253,7 @@ impl Document {
     pub fn overwrite(&mut self, path: &Path) -> Result<(), Diagnostic> {
         self.accept_outside(path);
         let theirs = self.buffers.get(path).map(|buffer| buffer.base.clone());
-        self.undo.extend(theirs.map(|text| Memento { path: path.to_owned(), text, typed: true }));
+        self.undo.extend(theirs.map(|text| UndoStep { path: path.to_owned(), text, typed: true }));
         self.save(path)
     }
 
@@ -275,6 +276,18 @@ impl Document {
         self.buffers.iter().filter(|(_, buffer)| buffer.has_unsaved_typing()).map(|(path, _)| path)
     }
 
+    /// Each file whose text differs from the saved one, with the saved text and then its own.
+    pub fn changes(&self) -> impl Iterator<Item = (&PathBuf, &str, &str)> {
+        let changed = self.buffers.iter().filter(|(_, buffer)| buffer.is_changed());
+        changed.map(|(path, buffer)| (path, buffer.base.as_str(), buffer.text.as_str()))
+    }
+
+    /// Brings back text as unsaved typing. If the file no longer holds `base`, that shows as a conflict.
+    pub fn restore(&mut self, path: &Path, base: String, text: String) {
+        self.buffers.insert(path.to_owned(), Buffer { text, base, typed: true, outside: None });
+        self.send(path);
+    }
+
     pub fn can_travel(&self, forward: bool) -> bool {
         !if forward { &self.redo } else { &self.undo }.is_empty()
     }
@@ -282,8 +295,8 @@ impl Document {
     /// Undoes a change, or with `forward` redoes it. What a slider wrote to the file is written back.
     pub fn travel(&mut self, forward: bool) -> Result<(), Diagnostic> {
         let (from, to) = if forward { (&mut self.redo, &mut self.undo) } else { (&mut self.undo, &mut self.redo) };
-        let Some(Memento { path, text, typed }) = from.pop() else { return Ok(()) };
-        let left = |now: &Buffer| Memento { path: path.clone(), text: now.text.clone(), typed: typed || now.typed };
+        let Some(UndoStep { path, text, typed }) = from.pop() else { return Ok(()) };
+        let left = |now: &Buffer| UndoStep { path: path.clone(), text: now.text.clone(), typed: typed || now.typed };
         to.extend(self.buffers.get(&path).map(left));
         self.typing = false;
         self.set(&path, text, typed);

@@ -13,29 +13,29 @@ use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Index, Node, Root, buffer};
 use serde_json::{Map, Value, json};
 
+use super::gltf_extensions::{DRACO, Extensions, unsupported};
 use super::mesh::Part;
 use super::{damaged, too_many_triangles};
 use crate::diagnostic::Diagnostic;
 use crate::files::{self, Files};
-use crate::limits::{ASSET_BYTES, MESH_TRIANGLES};
+use crate::limits::{ASSET_BYTES, GLTF_ELEMENTS, MESH_TRIANGLES};
 
-const USED: &str = "asset extensionsRequired scene scenes nodes meshes accessors bufferViews buffers";
-const COMPRESSIONS: [&str; 3] = ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
-/// Vertices, indices and primitives that one file may ask to have read. Primitives may share one list of vertices.
-const MOST_READS: usize = 30 * MESH_TRIANGLES;
+const USED: &str = "asset scene scenes nodes meshes accessors bufferViews buffers";
 
 pub(super) fn load(files: &Files, path: &Path, bytes: &[u8]) -> Result<Vec<Part>, Diagnostic> {
-    let (root, blob) = parse(path, bytes)?;
-    if root.extensions_required.iter().any(|name| COMPRESSIONS.contains(&name.as_str())) {
-        let message = format!("`{}` is compressed", path.display());
-        return Err(Diagnostic::error(message).hint("export it without Draco or meshopt compression"));
-    }
-    let mut reader = Reader { files, path, root: &root, blob, buffers: HashMap::new(), buffer_bytes: 0, reads: 0 };
+    let (root, extensions, blob) = parse(path, bytes)?;
+    let mut reader =
+        Reader { files, path, root: &root, extensions, blob, buffers: HashMap::new(), buffer_bytes: 0, reads: 0 };
     let (mut parts, mut triangles) = (Vec::new(), 0);
     for (mesh, transform) in reader.instances()? {
-        for primitive in &reader.get(mesh)?.primitives {
+        for (index, primitive) in reader.get(mesh)?.primitives.iter().enumerate() {
+            if reader.extensions.has_draco(mesh.value(), index) && !reader.has_plain_data(primitive)? {
+                return Err(unsupported(path, DRACO));
+            }
+            // One with no triangles takes time too.
+            reader.count(1)?;
             let part = reader.part(primitive, transform)?;
-            triangles += (part.indices.len() / 3).max(1);
+            triangles += part.indices.len() / 3;
             if triangles > MESH_TRIANGLES {
                 return Err(too_many_triangles(path));
             }
@@ -45,8 +45,8 @@ pub(super) fn load(files: &Files, path: &Path, bytes: &[u8]) -> Result<Vec<Part>
     Ok(parts)
 }
 
-/// The document, and a GLB file's own buffer.
-fn parse(path: &Path, bytes: &[u8]) -> Result<(Root, Option<Vec<u8>>), Diagnostic> {
+/// The document, its extensions, and a GLB file's own buffer.
+fn parse(path: &Path, bytes: &[u8]) -> Result<(Root, Extensions, Option<Vec<u8>>), Diagnostic> {
     let unreadable = || damaged(path, "it is cut short, or is not glTF 2");
     let (text, blob) = match bytes.strip_prefix(b"glTF") {
         Some([_, _, _, _, 0..12, 0, 0, 0, ..]) => return Err(damaged(path, "its stated length is too short")),
@@ -58,6 +58,7 @@ fn parse(path: &Path, bytes: &[u8]) -> Result<(Root, Option<Vec<u8>>), Diagnosti
         true => unreadable(),
         false => damaged(path, format_args!("line {}, column {} is not glTF 2", at.line(), at.column())),
     })?;
+    let extensions = Extensions::read(path, &parts)?;
     // The gltf crate refuses some valid files, over parts that are not used here and over a scene with no nodes.
     parts.retain(|name, _| USED.split(' ').any(|used| used == name));
     let scenes = parts.get_mut("scenes").and_then(Value::as_array_mut).into_iter().flatten();
@@ -66,13 +67,14 @@ fn parse(path: &Path, bytes: &[u8]) -> Result<(Root, Option<Vec<u8>>), Diagnosti
     }
     let root =
         serde_json::from_value(parts.into()).map_err(|_| damaged(path, "a part is missing, or has the wrong type"))?;
-    Ok((root, blob.map(Vec::from)))
+    Ok((root, extensions, blob.map(Vec::from)))
 }
 
 struct Reader<'a> {
     files: &'a Files,
     path: &'a Path,
     root: &'a Root,
+    extensions: Extensions,
     blob: Option<Vec<u8>>,
     buffers: HashMap<usize, Vec<u8>>,
     buffer_bytes: u64,
@@ -97,7 +99,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Each use of a mesh in the scene, with its place. A file with no scene gives each mesh once.
-    fn instances(&self) -> Result<Vec<(Index<gltf::json::Mesh>, Mat4)>, Diagnostic> {
+    fn instances(&mut self) -> Result<Vec<(Index<gltf::json::Mesh>, Mat4)>, Diagnostic> {
         if self.root.scenes.is_empty() {
             return Ok((0..self.root.meshes.len() as u32).map(|mesh| (Index::new(mesh), Mat4::IDENTITY)).collect());
         }
@@ -109,11 +111,55 @@ impl<'a> Reader<'a> {
                 return Err(damaged(self.path, "a node is inside itself, or has two parents"));
             }
             let node = self.get(index)?;
+            if !self.extensions.is_visible(index.value()) {
+                continue;
+            }
             let transform = parent * local_transform(node);
-            instances.extend(node.mesh.map(|mesh| (mesh, transform)));
+            if let Some(mesh) = node.mesh {
+                let copies = self.instance_transforms(index)?;
+                if instances.len() + copies.len() > MESH_TRIANGLES {
+                    return Err(too_many_triangles(self.path));
+                }
+                instances.extend(copies.into_iter().map(|copy| (mesh, transform * copy)));
+            }
             waiting.extend(node.children.iter().flatten().rev().map(|child| (*child, transform)));
         }
         Ok(instances)
+    }
+
+    /// Where each copy of a node's mesh lies within the node. Without instancing there is one.
+    fn instance_transforms(&mut self, node: Index<Node>) -> Result<Vec<Mat4>, Diagnostic> {
+        let accessors = self.extensions.instance_accessors(node.value());
+        if accessors == [None; 3] {
+            return Ok(vec![Mat4::IDENTITY]);
+        }
+        let [translations, rotations, scales] = accessors.map(|accessor| accessor.map(Index::new));
+        let translations = self.read(translations, vector)?;
+        let rotations = self.read(rotations, |parts| Quat::from_array(parts.map(|part| part as f32)).normalize())?;
+        let scales = self.read(scales, vector)?;
+        let lengths = [translations.len(), rotations.len(), scales.len()];
+        let count = lengths.into_iter().max().unwrap_or(0);
+        if lengths.iter().any(|length| ![0, count].contains(length)) {
+            return Err(damaged(self.path, "the lists of a node's instances differ in length"));
+        }
+        let transform = |index| {
+            Mat4::from_scale_rotation_translation(
+                scales.get(index).copied().unwrap_or(Vec3::ONE),
+                rotations.get(index).copied().unwrap_or(Quat::IDENTITY),
+                translations.get(index).copied().unwrap_or(Vec3::ZERO),
+            )
+        };
+        Ok((0..count).map(transform).collect())
+    }
+
+    /// Whether a compressed primitive also has its data uncompressed.
+    fn has_plain_data(&self, primitive: &Primitive) -> Result<bool, Diagnostic> {
+        for accessor in primitive.attributes.values().chain(&primitive.indices) {
+            if self.get(*accessor)?.buffer_view.is_none() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// Empty for points and lines.
@@ -124,12 +170,13 @@ impl<'a> Reader<'a> {
         else {
             return Ok(Part::default());
         };
-        let vector = |values: [f64; 3]| Vec3::from(values.map(|value| value as f32));
         let positions = self.read(Some(positions), |place| transform.transform_point3(vector(place)))?;
         let for_normals = Mat3::from_mat4(transform).inverse().transpose();
         let turn = |normal| (for_normals * vector(normal)).normalize_or_zero();
         let normals = self.read(attribute(Semantic::Normals), turn)?;
-        let uvs = self.read(attribute(Semantic::TexCoords(0)), |[u, v]| Vec2::new(u as f32, v as f32))?;
+        let mapping = self.extensions.uv_mapping(primitive.material.map(|material| material.value()));
+        let uvs = attribute(Semantic::TexCoords(mapping.set)).or(attribute(Semantic::TexCoords(0)));
+        let uvs = self.read(uvs, |[u, v]| mapping.transform.transform_point2(Vec2::new(u as f32, v as f32)))?;
         let order = match primitive.indices {
             Some(indices) => self.read(Some(indices), |[index]| index as u32)?,
             None => (0..positions.len() as u32).collect(),
@@ -184,15 +231,27 @@ impl<'a> Reader<'a> {
 
     /// Refuses a count before anything of that size is allocated.
     fn count(&mut self, count: u64) -> Result<usize, Diagnostic> {
-        if count > 3 * MESH_TRIANGLES as u64 || self.reads + count as usize > MOST_READS {
+        if count > 3 * MESH_TRIANGLES as u64 {
             return Err(too_many_triangles(self.path));
         }
         self.reads += count as usize;
+        if self.reads > GLTF_ELEMENTS {
+            let path = self.path.display();
+            let message =
+                format!("`{path}` uses more than the limit of {GLTF_ELEMENTS} positions, normals, UVs and indices");
+            return Err(Diagnostic::error(message).hint("export a simpler version"));
+        }
         Ok(count as usize)
     }
 
     fn elements<const N: usize, T>(&mut self, at: Layout, make: impl Fn([f64; N]) -> T) -> Result<Vec<T>, Diagnostic> {
         let view = self.get(at.view)?;
+        // Uncompressed data beside the compressed would be in a file of its own.
+        if let Some(extension) = self.extensions.compression(at.view.value())
+            && self.get(view.buffer)?.uri.is_none()
+        {
+            return Err(unsupported(self.path, extension));
+        }
         self.load_buffer(view.buffer)?;
         let width = at.component.size();
         let stride = view.byte_stride.map_or(0, |stride| stride.0).max(width * N);
@@ -236,6 +295,10 @@ impl<'a> Reader<'a> {
     fn overrun(&self) -> Diagnostic {
         damaged(self.path, "a list of numbers runs past the end of its data")
     }
+}
+
+fn vector(values: [f64; 3]) -> Vec3 {
+    Vec3::from(values.map(|value| value as f32))
 }
 
 fn local_transform(node: &Node) -> Mat4 {

@@ -1,8 +1,8 @@
 //! Draws a label's text into a texture, in the window's own font.
 
-use egui::epaint::text::{FontDefinitions, Fonts, LayoutJob, TextOptions, ViewportKey};
-use egui::epaint::{FontColorTransferFunction, Galley};
-use egui::{Color32, ColorImage, FontId, Vec2, vec2};
+use epaint::text::{FontDefinitions, Fonts, LayoutJob, TextOptions, ViewportKey};
+use epaint::{Color32, ColorImage, FontId, Vec2, vec2};
+use epaint::{FontColorTransferFunction, Galley};
 use image::{Rgba, RgbaImage};
 
 use super::{Cut, Texture};
@@ -14,15 +14,37 @@ const FONT_SHARE: f32 = 0.75;
 /// Long texts get smaller letters, so that no label takes more than about this many pixels.
 const MOST_PIXELS: u32 = 1 << 22;
 
-pub(super) struct Pen(Fonts);
+/// Lays labels out and draws them.
+pub(super) struct TextRasterizer(Fonts);
 
-impl Pen {
+struct Layout {
+    lines: Vec<Galley>,
+    line_pixels: u32,
+    size: [u32; 2],
+}
+
+impl TextRasterizer {
     pub fn new() -> Self {
         Self(Fonts::new(options(), FontDefinitions::default()))
     }
 
+    /// The size of the texture that [`Self::draw`] gives.
+    pub fn measure(&mut self, text: &str) -> [u32; 2] {
+        self.lay_out(text).size
+    }
+
     /// Each line is centred.
-    pub fn write(&mut self, text: &str) -> Texture {
+    pub fn draw(&mut self, text: &str) -> Texture {
+        let Layout { lines, line_pixels, size: [width, height] } = self.lay_out(text);
+        let mut page = RgbaImage::from_pixel(width, height, Rgba([255, 255, 255, 0]));
+        for (index, galley) in lines.iter().enumerate() {
+            let middle = vec2(width as f32 / 2.0, (index as f32 + 0.5) * line_pixels as f32);
+            stamp(galley, middle - galley.size() / 2.0, self.0.texture_atlas().image(), &mut page);
+        }
+        Texture::new(page, Cut { cells: [1, 1], premultiply: true, srgb_blending: false })
+    }
+
+    fn lay_out(&mut self, text: &str) -> Layout {
         let side = TEXTURE_SIDE as usize;
         let lines: Vec<String> = text.lines().take(side).map(|line| line.chars().take(side).collect()).collect();
         let count = lines.len().max(1) as u32;
@@ -34,16 +56,10 @@ impl Pen {
         let font = FontId::proportional(line_pixels as f32 * FONT_SHARE);
         let lay_out =
             |line| self.0.layout_uncached(1.0, LayoutJob::simple_singleline(line, font.clone(), Color32::WHITE).into());
-        let galleys: Vec<Galley> = lines.into_iter().map(lay_out).collect();
-        let widest = galleys.iter().map(|galley| galley.size().x).fold(1.0, f32::max);
+        let lines: Vec<Galley> = lines.into_iter().map(lay_out).collect();
+        let widest = lines.iter().map(|galley| galley.size().x).fold(1.0, f32::max);
         let width = (widest.ceil() as u32 + line_pixels / 3).min(TEXTURE_SIDE);
-
-        let mut page = RgbaImage::from_pixel(width, count * line_pixels, Rgba([255, 255, 255, 0]));
-        for (index, galley) in galleys.iter().enumerate() {
-            let middle = vec2(width as f32 / 2.0, (index as f32 + 0.5) * line_pixels as f32);
-            stamp(galley, middle - galley.size() / 2.0, self.0.texture_atlas().image(), &mut page);
-        }
-        Texture::new(page, Cut { cells: [1, 1], premultiply: true, srgb_blending: false })
+        Layout { lines, line_pixels, size: [width, count * line_pixels] }
     }
 }
 

@@ -1,51 +1,86 @@
 //! Textures and meshes, kept from one compile to the next while their files stay the same.
 
+mod gltf_extensions;
 mod gltf_file;
 mod lettering;
 mod mesh;
 mod obj_file;
 mod picture;
+mod polygon;
 mod shapes;
 mod texture;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 pub use mesh::{Mesh, Vertex};
 pub use texture::{Cut, Texture};
 
-use crate::diagnostic::Diagnostic;
-use crate::effect::{AssetPath, BuiltinShape, MeshSource};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::effect::{AssetPath, BuiltinShape, Effect, MeshSource, TextureSource};
 use crate::files::{Asked, Files};
 use crate::limits;
+use lettering::TextRasterizer;
 
 /// The cache. An unchanged file is not decoded again, and gives the same `Arc`.
 #[derive(Default)]
 pub struct Assets {
-    pictures: Shelf<(PathBuf, Cut), Texture>,
-    meshes: Shelf<PathBuf, Mesh>,
+    pictures: FileCache<(PathBuf, Cut), Texture>,
+    meshes: FileCache<PathBuf, Mesh>,
     shapes: HashMap<(BuiltinShape, u32), Arc<Mesh>>,
-    labels: HashMap<String, (Arc<Texture>, bool)>,
-    pen: Option<lettering::Pen>,
+    labels: HashMap<String, Arc<Texture>>,
+    label_bytes: u64,
+    rasterizer: Option<TextRasterizer>,
 }
 
 impl Assets {
+    /// Starts to count one effect's assets against the limit, with its labels. They are measured here but not drawn,
+    /// so that too many are refused at once. Stops early if `cancel` is set.
+    pub fn begin(&mut self, effect: &Effect, cancel: &AtomicBool) -> Result<(), Diagnostic> {
+        self.pictures.restart_count();
+        self.meshes.restart_count();
+        self.label_bytes = 0;
+        let mut texts = HashSet::new();
+        for emitter in &effect.emitters {
+            for output in &emitter.outputs {
+                let Some(TextureSource::Lettering(text)) = output.texture() else { continue };
+                if cancel.load(Ordering::Relaxed) {
+                    return Ok(());
+                }
+                if texts.insert(text) {
+                    self.label_bytes += Texture::bytes_for(self.label_size(text)) as u64;
+                    self.check_room(&emitter.name.span)?;
+                }
+            }
+        }
+        self.labels.retain(|text, _| texts.contains(text));
+        Ok(())
+    }
+
+    /// The picture in a file, prepared as `cut` says.
     pub fn picture(&mut self, files: &Files, path: &AssetPath, cut: Cut) -> Result<Arc<Texture>, Diagnostic> {
-        self.check_room(path)?;
+        self.check_room(&path.span)?;
         let load = |files: &Files| picture::load(files, &path.path, cut);
-        self.pictures.fetch(files, path, (path.path.clone(), cut), load, Texture::bytes)
+        let picture = self.pictures.fetch(files, path, (path.path.clone(), cut), load, Texture::bytes)?;
+        self.check_room(&path.span)?;
+        Ok(picture)
     }
 
     /// White, premultiplied text. Each of `text.lines()` takes an equal share of the height, margin included.
     pub fn lettering(&mut self, text: &str) -> Arc<Texture> {
-        let write = || (Arc::new(self.pen.get_or_insert_with(lettering::Pen::new).write(text)), true);
-        let (texture, used) = self.labels.entry(text.to_owned()).or_insert_with(write);
-        *used = true;
-        texture.clone()
+        let draw = || Arc::new(self.rasterizer.get_or_insert_with(TextRasterizer::new).draw(text));
+        self.labels.entry(text.to_owned()).or_insert_with(draw).clone()
+    }
+
+    fn label_size(&mut self, text: &str) -> [u32; 2] {
+        match self.labels.get(text) {
+            Some(texture) => texture.size,
+            None => self.rasterizer.get_or_insert_with(TextRasterizer::new).measure(text),
+        }
     }
 
     /// A built-in shape, about as fine as a plane of this many pieces along a side.
@@ -53,34 +88,37 @@ impl Assets {
         self.shapes.entry((shape, pieces)).or_insert_with(|| Arc::new(shapes::build(shape, pieces))).clone()
     }
 
+    /// A built-in shape, or the mesh in a file.
     pub fn mesh(&mut self, files: &Files, source: &MeshSource) -> Result<Arc<Mesh>, Diagnostic> {
         match source {
             MeshSource::Builtin(shape) => Ok(self.shape(*shape, 1)),
             MeshSource::File(path) => {
-                self.check_room(path)?;
-                self.meshes.fetch(files, path, path.path.clone(), |files| load_mesh(files, &path.path), Mesh::bytes)
+                self.check_room(&path.span)?;
+                let load = |files: &Files| load_mesh(files, &path.path);
+                let mesh = self.meshes.fetch(files, path, path.path.clone(), load, Mesh::bytes)?;
+                self.check_room(&path.span)?;
+                Ok(mesh)
             }
         }
     }
 
-    /// Forgets what was not asked for since the last sweep.
+    /// Forgets the files that were not asked for since the last sweep, or since [`Self::begin`].
     pub fn sweep(&mut self) {
         self.pictures.sweep();
         self.meshes.sweep();
-        self.labels.retain(|_, (_, used)| std::mem::take(used));
     }
 
-    fn check_room(&self, path: &AssetPath) -> Result<(), Diagnostic> {
-        if self.pictures.used_bytes + self.meshes.used_bytes <= limits::GPU_BYTES {
+    fn check_room(&self, span: &Span) -> Result<(), Diagnostic> {
+        if self.pictures.used_bytes + self.meshes.used_bytes + self.label_bytes <= limits::GPU_BYTES {
             return Ok(());
         }
-        let message = format!("the scene's pictures and meshes take more than {} GiB", limits::GPU_BYTES >> 30);
-        Err(Diagnostic::error(message).hint("use fewer or smaller ones").at(&path.span))
+        let message = format!("the scene's pictures, labels and meshes take more than {} GiB", limits::GPU_BYTES >> 30);
+        Err(Diagnostic::error(message).hint("use fewer or smaller ones").at(span))
     }
 }
 
 /// What was loaded from files. Failures are kept too, so that many uses of one bad file cost one try.
-struct Shelf<Key, Asset> {
+struct FileCache<Key, Asset> {
     entries: HashMap<Key, Entry<Asset>>,
     used_bytes: u64,
 }
@@ -91,13 +129,13 @@ struct Entry<Asset> {
     used: bool,
 }
 
-impl<Key, Asset> Default for Shelf<Key, Asset> {
+impl<Key, Asset> Default for FileCache<Key, Asset> {
     fn default() -> Self {
         Self { entries: HashMap::new(), used_bytes: 0 }
     }
 }
 
-impl<Key: Eq + Hash, Asset> Shelf<Key, Asset> {
+impl<Key: Eq + Hash, Asset> FileCache<Key, Asset> {
     fn fetch(
         &mut self,
         files: &Files,
@@ -123,7 +161,12 @@ impl<Key: Eq + Hash, Asset> Shelf<Key, Asset> {
     }
 
     fn sweep(&mut self) {
-        self.entries.retain(|_, entry| std::mem::take(&mut entry.used));
+        self.entries.retain(|_, entry| entry.used);
+        self.restart_count();
+    }
+
+    fn restart_count(&mut self) {
+        self.entries.values_mut().for_each(|entry| entry.used = false);
         self.used_bytes = 0;
     }
 }

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 use tobj::LoadError;
 
 use super::mesh::Part;
-use super::{damaged, too_many_triangles};
+use super::{damaged, polygon, too_many_triangles};
 use crate::diagnostic::Diagnostic;
 use crate::{files, limits};
 
@@ -34,15 +34,35 @@ pub(super) fn load(path: &Path, bytes: &[u8]) -> Result<Vec<Part>, Diagnostic> {
         return Err(too_many_triangles(path));
     }
     let mut unread = text.as_bytes();
-    let loaded = tobj::load_obj_buf(&mut unread, &tobj::GPU_LOAD_OPTIONS, |_| Ok(Default::default()));
+    // tobj would cut every face into a fan, which fills the notches of a concave one.
+    let options = tobj::LoadOptions { triangulate: false, ..tobj::GPU_LOAD_OPTIONS };
+    let loaded = tobj::load_obj_buf(&mut unread, &options, |_| Ok(Default::default()));
     let (models, _) = loaded.map_err(|error| explain(path, error, &text[..text.len() - unread.len()]))?;
-    let part = |tobj::Model { mesh, .. }| Part {
+    models.into_iter().map(|model| part(path, model.mesh)).collect()
+}
+
+fn part(path: &Path, mesh: tobj::Mesh) -> Result<Part, Diagnostic> {
+    let mut part = Part {
         positions: mesh.positions.chunks(3).map(Vec3::from_slice).collect(),
         normals: mesh.normals.chunks(3).map(Vec3::from_slice).collect(),
         uvs: mesh.texcoords.chunks(2).map(|uv| Vec2::new(uv[0], 1.0 - uv[1])).collect(),
-        indices: mesh.indices,
+        indices: Vec::new(),
     };
-    Ok(models.into_iter().map(part).collect())
+    // tobj lists no corner counts if every face is a triangle.
+    if mesh.face_arities.is_empty() {
+        return Ok(Part { indices: mesh.indices, ..part });
+    }
+    let mut rest = mesh.indices.as_slice();
+    for corners in mesh.face_arities {
+        let face;
+        (face, rest) = rest.split_at(corners as usize);
+        polygon::triangulate(&part.positions, face, &mut part.indices).map_err(|_| {
+            let limit = limits::CONCAVE_CORNERS;
+            Diagnostic::error(format!("`{}` has a concave face of more than {limit} corners", path.display()))
+                .hint("export it with triangulated faces")
+        })?;
+    }
+    Ok(part)
 }
 
 /// `read` ends with the line that tobj gave up on.

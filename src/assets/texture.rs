@@ -58,6 +58,13 @@ impl Texture {
         Self { id: super::fresh_id(), size, layers: cut.cells[0] * cut.cells[1], mips, decode_srgb }
     }
 
+    /// The bytes of a texture of one cell of this size, with its mipmaps.
+    pub(super) fn bytes_for(size: [u32; 2]) -> usize {
+        let levels = size[0].max(size[1]).ilog2() + 1;
+        let texels = |level: u32| size.map(|side| (side >> level).max(1) as usize).iter().product::<usize>();
+        (0..levels).map(texels).sum::<usize>() * 4
+    }
+
     pub(super) fn bytes(&self) -> usize {
         self.mips.iter().map(Vec::len).sum()
     }

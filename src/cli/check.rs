@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::arguments::{Check, Style};
 use super::{Failure, Outcome, answer, stage};
 use crate::compile::Compiler;
-use crate::diagnostic::{Diagnostic, echo, say};
+use crate::diagnostic::{Diagnostic, echo, json_line, say};
 use crate::files::Files;
 
 pub fn run(call: &Check) -> Outcome {
@@ -21,7 +21,7 @@ pub fn run(call: &Check) -> Outcome {
             if diagnostic.span.is_none() {
                 object["file"] = file.to_string_lossy().into();
             }
-            object
+            json_line(&object)
         };
         match call.format {
             Style::Text if found.is_empty() => say(&format!("{}: ok", file.display())),

@@ -24,7 +24,8 @@ pub fn run(call: &Dump) -> Outcome {
             _ => continue,
         };
         stage.verify(&player)?;
-        let opening = format!("{{\"emitter\":{},\"id\":", serde_json::Value::from(&*emitter.name.name));
+        let opening =
+            format!("{{\"emitter\":{},\"id\":", crate::diagnostic::json_line(&emitter.name.name.as_str().into()));
         answer(|out| samples.iter().try_for_each(|sample| write_line(out, &opening, sample, call.trails)))?;
     }
     // Only a drawn frame counts dropped births and capped loops.

@@ -1,4 +1,4 @@
-//! Lets Ctrl-C end an export at once, even in the middle of a long frame, and leave no draft behind.
+//! Lets Ctrl-C end an export at once, even in the middle of a long frame, and leave no staged file behind.
 
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
@@ -23,7 +23,7 @@ fn listen() {
     let ignore_hangup = || unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
     #[cfg(unix)]
     let under_nohup = ignore_hangup() == libc::SIG_IGN;
-    // Without the handler an export still works; an interrupted one leaves its draft.
+    // Without the handler an export still works; an interrupted one leaves its staged file.
     let _ = ctrlc::set_handler(abandon);
     // The handler takes hangups too, but `nohup` asks for a long export to outlive its terminal.
     #[cfg(unix)]

@@ -6,17 +6,15 @@ use std::path::PathBuf;
 use super::arguments::New;
 use super::{Failure, Outcome, answer};
 use crate::diagnostic::{Diagnostic, say};
-use crate::files::{Draft, cannot_write, embedded};
+use crate::files::{embedded, write_on};
+use crate::host::{Host, Replace};
 
 const STARTER: &str = include_str!("starter.rhai");
 
 pub fn run(New { file, from }: &New) -> Outcome {
     match from {
         Some(name) => embedded::save_copy(&find(name)?, file)?,
-        None => {
-            let written = Draft::of(file, STARTER.as_bytes()).and_then(Draft::commit_new);
-            written.map_err(|error| cannot_write(file, &error))?;
-        }
+        None => write_on(&Host::default(), file, STARTER.as_bytes(), Replace::Nothing)?,
     }
     say(&format!("wrote {0}; open it with `sparkloom {0}`", file.display()));
     Ok(())

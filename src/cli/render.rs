@@ -31,6 +31,8 @@ struct Job<'a> {
     start_seconds: f64,
     /// `None` for a single picture.
     film: Option<(Format, u32)>,
+    /// A single picture under a numbered name is that name's first frame.
+    output: PathBuf,
 }
 
 pub fn run(call: &Render) -> Outcome {
@@ -56,7 +58,7 @@ fn watch(job: &Job) -> Outcome {
             Err(failure) if gpu.is_lost() => return Err(failure),
             Err(failure) => {
                 failure.print();
-                say(&format!("{} stays as it was", job.call.output.display()));
+                say(&format!("{} stays as it was", job.output.display()));
             }
             Ok(()) => {}
         }
@@ -75,7 +77,13 @@ impl<'a> Job<'a> {
             Times::At(_) if files::ending(&call.output) != "png" || call.seamless || sheet.is_some() => {
                 return Err(Failure::call("a film needs a range of time", "add one, such as `--time 2..5`"));
             }
-            Times::At(start_seconds) => return Ok(Self { call, reel, start_seconds, film: None }),
+            Times::At(start_seconds) => {
+                let output = match format {
+                    Format::Frames(numbering) => numbering.path(first_number.into()),
+                    _ => call.output.clone(),
+                };
+                return Ok(Self { call, reel, start_seconds, film: None, output });
+            }
         };
         let frames = match sheet {
             Some([columns, rows]) => f64::from(columns * rows),
@@ -88,11 +96,11 @@ impl<'a> Job<'a> {
         if sheet.is_some() {
             reel.fps = frames / (end_seconds - start_seconds);
         }
-        Ok(Self { call, reel, start_seconds, film: Some((format, frames as u32)) })
+        Ok(Self { call, reel, start_seconds, film: Some((format, frames as u32)), output: call.output.clone() })
     }
 
     fn run(&self, stage: &Stage) -> Outcome {
-        let output = &self.call.output;
+        let output = &self.output;
         stage::protect(&stage.inputs, self.outputs())?;
         let mut player = stage.player(&self.call.scene.send)?;
         match self.film {
@@ -140,7 +148,7 @@ impl<'a> Job<'a> {
                 let first = u64::from(self.reel.first_number);
                 Box::new((first..first + u64::from(*frames)).map(|number| numbering.path(number)))
             }
-            _ => Box::new([self.call.output.clone()].into_iter()),
+            _ => Box::new([self.output.clone()].into_iter()),
         }
     }
 }

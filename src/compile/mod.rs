@@ -59,6 +59,7 @@ impl Compiler {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Program> {
         axes::add_to(&mut effect);
+        noted(self.assets.begin(&effect, cancel), diagnostics)?;
         let read = |file: &crate::effect::AssetPath| files.text(&file.path).map_err(|fault| fault.at(&file.span));
         let sources: Vec<_> = effect.glsl.iter().filter_map(|file| noted(read(file), diagnostics)).collect();
         // Without its library, every snippet that calls it would seem to be at fault too.

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use pasted::{pasted_character, wrong_encoding};
-pub use report::{echo, say};
+pub use report::{echo, json_line, say};
 
 /// The decoded text of a file.
 #[derive(Debug, PartialEq, Eq)]

@@ -11,7 +11,7 @@ impl Diagnostic {
     /// The message, the source line with the place marked, and the hint. It has no final line end.
     pub fn render(&self, color: bool) -> String {
         let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
-        let group = Group::with_title(level.primary_title(&self.message))
+        let group = Group::with_title(level.primary_title(printable(&self.message)))
             .elements(self.span.as_ref().map(excerpt))
             .elements(self.hint.as_ref().map(|hint| Level::HELP.message(printable(hint))));
         let renderer = if color { Renderer::styled() } else { Renderer::plain() };
@@ -20,7 +20,7 @@ impl Diagnostic {
 
     /// Writes it to standard error, in colour on a terminal.
     pub fn print(&self) {
-        say(&format!("{}\n", self.render(true)));
+        let _ = writeln!(anstream::stderr().lock(), "{}\n", self.render(true));
     }
 
     /// One line, as `check --format short` prints it. `file` stands in if the diagnostic has no place.
@@ -55,14 +55,27 @@ impl Severity {
     }
 }
 
-/// Writes a line to standard error. Unlike `eprintln!`, it does not panic when nobody reads it.
+/// Writes a line to standard error, less the control codes with which a name in it could drive the terminal. Unlike
+/// `eprintln!`, it does not panic when nobody reads it.
 pub fn say(line: &str) {
-    let _ = writeln!(anstream::stderr().lock(), "{line}");
+    let _ = writeln!(anstream::stderr().lock(), "{}", printable(line));
 }
 
-/// Passes on what a script printed, less the control codes with which it could drive the terminal.
+/// Passes on what a script printed.
 pub fn echo(printed: &[String]) {
-    printed.iter().for_each(|line| say(&printable(line)));
+    printed.iter().for_each(|line| say(line));
+}
+
+/// JSON on one line, with every control character escaped. JSON itself lets DEL and the C1 codes through.
+pub fn json_line(value: &Value) -> String {
+    let mut line = String::new();
+    for letter in value.to_string().chars() {
+        match letter.is_control() {
+            true => line += &format!("\\u{:04x}", u32::from(letter)),
+            false => line.push(letter),
+        }
+    }
+    line
 }
 
 /// The line on which a span starts. The renderer's time grows with the text it is given, so it gets no more.
@@ -71,9 +84,11 @@ fn excerpt(span: &Span) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
     let start = text[..span.range.start].rfind('\n').map_or(0, |at| at + 1);
     let line = text[start..].lines().next().unwrap_or_default();
     let within = |at: usize| (at - start).min(line.len());
-    Snippet::source(line)
+    // The renderer replaces only the ASCII control codes. The others give way to a sign of their own length in bytes.
+    let shown = line.replace(|letter: char| letter.is_control() && !letter.is_ascii(), "¤");
+    Snippet::source(shown)
         .line_start(span.line_column().0)
-        .path(span.source.path.to_string_lossy())
+        .path(printable(&span.source.path.to_string_lossy()).replace('\n', " "))
         .annotation(AnnotationKind::Primary.span(within(span.range.start)..within(span.range.end)))
 }
 

@@ -276,7 +276,7 @@ impl Output {
     }
 
     pub fn is_glass(&self) -> bool {
-        self.props.has(Prop::Refraction)
+        self.props.has(Prop::Refraction) && Prop::Refraction.row().outputs.contains(&self.kind)
     }
 
     pub fn is_opaque(&self) -> bool {

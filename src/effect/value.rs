@@ -150,12 +150,19 @@ pub trait Track: Debug + Send + Sync {
 
     /// Equal for two tracks, across reloads too, only if they give the same values.
     fn fingerprint(&self) -> u64;
+
+    /// Whether it is plain arithmetic, which runs without the interpreter.
+    fn is_planned(&self) -> bool;
 }
 
 /// The closure given to `update`.
 pub trait Step: Debug + Send + Sync {
-    /// Runs the closure on each particle, for the step that ends at `seconds`.
+    /// Runs the closure on each particle, for the step that ends at `seconds`. A particle's own `dt` is the part of the
+    /// step that it has lived: `dt * (1 - before_birth)`.
     fn run(&self, particles: &mut [ScriptedParticle], seconds: f64, dt: f64) -> Result<(), Diagnostic>;
+
+    /// Whether it is plain arithmetic, which runs without the interpreter.
+    fn is_planned(&self) -> bool;
 }
 
 /// A particle as an `update` closure sees it. `id` and `life` are read-only.
@@ -165,6 +172,8 @@ pub struct ScriptedParticle {
     pub life: f32,
     pub age: f32,
     pub alive: bool,
+    /// The fraction of this step that lay before its birth.
+    pub before_birth: f64,
     pub position: Vec3,
     pub velocity: Vec3,
     pub angles_degrees: Vec3,

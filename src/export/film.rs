@@ -48,7 +48,7 @@ pub enum Format {
 impl Format {
     /// Refuses a name or a setting that cannot work, without touching the disk.
     pub fn choose(path: &Path, reel: &Reel) -> Result<Self, Diagnostic> {
-        let refuse = |message: String, hint: &str| Err(Diagnostic::error(message).hint(hint));
+        let error = |message: String, hint: &str| Err(Diagnostic::error(message).hint(hint));
         match (files::ending(path).as_str(), reel.sheet) {
             ("png", Some(cells)) => {
                 let [width, height] = [0, 1].map(|axis| u64::from(cells[axis]) * u64::from(reel.size[axis]));
@@ -56,19 +56,19 @@ impl Format {
                     return Ok(Self::Sheet(cells));
                 }
                 let message = format!("the sheet would be {width}×{height} pixels; the limit is {PICTURE_SIDE} a side");
-                refuse(message, "the size is that of one cell, such as 256x256")
+                error(message, "the size is that of one cell, such as 256x256")
             }
-            (_, Some(_)) => refuse("a sheet is a PNG picture".into(), "end the file's name in .png"),
+            (_, Some(_)) => error("a sheet is a PNG picture".into(), "end the file's name in .png"),
             ("png", None) => Ok(Numbering::find(path).map_or(Self::Apng, Self::Frames)),
             ("apng", None) => Ok(Self::Apng),
             ("gif", None) if reel.fps > GIF_FPS => {
-                refuse(format!("a GIF plays at most {GIF_FPS} frames a second"), "use fewer, or an .apng or .mp4 file")
+                error(format!("a GIF plays at most {GIF_FPS} frames a second"), "use fewer, or an .apng or .mp4 file")
             }
             ("gif", None) => Ok(Self::Gif),
-            ("mp4", None) if reel.transparent => refuse("an MP4 cannot be transparent".into(), "use .webm or .apng"),
+            ("mp4", None) if reel.transparent => error("an MP4 cannot be transparent".into(), "use .webm or .apng"),
             ("mp4", None) => Ok(Self::Video(Container::Mp4)),
             ("webm", None) => Ok(Self::Video(Container::Webm)),
-            _ => refuse(
+            _ => error(
                 format!("`{}` does not name a kind of picture or film", path.display()),
                 "end it in .png, .gif, .apng, .mp4 or .webm; `frame-####.png` gives numbered frames",
             ),
@@ -142,7 +142,7 @@ impl Film {
 
 impl Drop for Film {
     fn drop(&mut self) {
-        // The encoder's drafts must be gone before the program ends.
+        // The encoder's staged files must be gone before the program ends.
         drop(self.drain());
     }
 }

@@ -1,6 +1,6 @@
 //! PNG pictures: one alone, numbered frames, or a flipbook sheet.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -9,14 +9,15 @@ use tempfile::TempDir;
 
 use super::film::{Encoder, Reel};
 use crate::diagnostic::Diagnostic;
-use crate::files::{self, Draft, cannot_write};
+use crate::files::{self, cannot_write};
+use crate::host::desktop::{StagedFile, deliver};
 
 /// Saves a picture with straight alpha.
 pub fn save_png(path: &Path, picture: &RgbaImage) -> Result<(), Diagnostic> {
     let save = || {
-        let (draft, file) = Draft::create(path)?;
+        let (staged, file) = StagedFile::create(path)?;
         write_png(file, picture)?;
-        draft.commit()
+        staged.commit_or_keep()
     };
     save().map_err(|error| cannot_write(path, &error))
 }
@@ -65,7 +66,7 @@ impl Numbering {
             Some((before, marked.len() - before.len(), after))
         };
         let (before, digits, after) = printf().or_else(hashes)?;
-        Some(Self { folder: files::folder_of(path).to_owned(), before: before.into(), digits, after: after.into() })
+        Some(Self { folder: path.parent()?.to_owned(), before: before.into(), digits, after: after.into() })
     }
 
     pub fn path(&self, number: u64) -> PathBuf {
@@ -82,9 +83,10 @@ pub(super) struct Frames {
 
 impl Frames {
     pub fn start(numbering: Numbering, reel: Reel) -> io::Result<Self> {
+        let first = numbering.path(reel.first_number.into());
         // Fails in the system's own words, to which tempfile would add its random name.
-        drop(Draft::create(&numbering.path(reel.first_number.into()))?);
-        let staging = tempfile::Builder::new().prefix(".sparkloom-").tempdir_in(&numbering.folder)?;
+        drop(StagedFile::create(&first)?);
+        let staging = tempfile::Builder::new().prefix(".sparkloom-").tempdir_in(files::folder_of(&first))?;
         Ok(Self { numbering, staging, numbers: reel.first_number.into()..reel.first_number.into() })
     }
 
@@ -96,20 +98,33 @@ impl Frames {
 impl Encoder for Frames {
     fn add(&mut self, frame: RgbaImage) -> io::Result<()> {
         // Found out now, while no frame has replaced anything.
-        Draft::replaceable(&self.numbering.path(self.numbers.end))?;
+        StagedFile::replaceable(&self.numbering.path(self.numbers.end))?;
         write_png(File::create(self.staged(self.numbers.end))?, &frame)?;
         self.numbers.end += 1;
         Ok(())
     }
 
-    fn finish(self: Box<Self>) -> io::Result<()> {
-        self.numbers.clone().try_for_each(|number| fs::rename(self.staged(number), self.numbering.path(number)))
+    /// A frame that cannot be moved in does not hold up the others.
+    fn finish(mut self: Box<Self>) -> io::Result<()> {
+        let mut errors = Vec::new();
+        for number in self.numbers.clone() {
+            let staged = self.staged(number);
+            errors.extend(deliver(&staged, &self.numbering.path(number)).err());
+            if staged.exists() {
+                self.staging.disable_cleanup(true);
+            }
+        }
+        match errors.len() {
+            0 => Ok(()),
+            1 => Err(errors.remove(0)),
+            count => Err(io::Error::other(format!("{}, and {} more likewise", errors[0], count - 1))),
+        }
     }
 }
 
 /// Frames side by side, row by row from the top left, as `texture_frame` reads them.
 pub(super) struct Sheet {
-    draft: Draft,
+    staged: StagedFile,
     file: File,
     picture: RgbaImage,
     columns: u32,
@@ -118,9 +133,9 @@ pub(super) struct Sheet {
 
 impl Sheet {
     pub fn start(path: &Path, [columns, rows]: [u32; 2], reel: Reel) -> io::Result<Self> {
-        let (draft, file) = Draft::create(path)?;
+        let (staged, file) = StagedFile::create(path)?;
         Ok(Self {
-            draft,
+            staged,
             file,
             picture: RgbaImage::new(columns * reel.size[0], rows * reel.size[1]),
             columns,
@@ -139,6 +154,6 @@ impl Encoder for Sheet {
 
     fn finish(self: Box<Self>) -> io::Result<()> {
         write_png(self.file, &self.picture)?;
-        self.draft.commit()
+        self.staged.commit_or_keep()
     }
 }

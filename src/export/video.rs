@@ -10,10 +10,13 @@ use image::RgbaImage;
 
 use super::film::{Encoder, Reel};
 use crate::diagnostic::Diagnostic;
-use crate::files::{self, Draft, cannot_write};
+use crate::files::{self, cannot_write};
+use crate::host::desktop::StagedFile;
 
-/// Players want even sides, and guess the colour matrix unless it is named.
-const PICTURE: &str = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2:color=black@0,scale=out_color_matrix=bt709 \
+/// Players want even sides, and guess the colours unless they are named. Newer versions of ffmpeg take the names only
+/// from `setparams`.
+const PICTURE: &str = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2:color=black@0,scale=out_color_matrix=bt709,\
+    setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 \
     -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
 
 #[derive(Clone, Copy, Debug)]
@@ -24,28 +27,29 @@ pub enum Container {
 
 pub(super) struct Video {
     ffmpeg: Ffmpeg,
-    draft: Draft,
+    staged: StagedFile,
 }
 
 /// Ends the process when it is dropped.
 struct Ffmpeg {
     process: Child,
-    complaints: Option<JoinHandle<String>>,
+    errors: Option<JoinHandle<String>>,
 }
 
 impl Video {
     pub fn start(path: &Path, container: Container, reel: Reel) -> Result<Self, Diagnostic> {
-        let (draft, _) = Draft::create(path).map_err(|error| cannot_write(path, &error))?;
+        let (staged, _) = StagedFile::create(path).map_err(|error| cannot_write(path, &error))?;
         let [width, height] = reel.size;
         let input = format!("-v error -y -f rawvideo -pix_fmt rgba -s {width}x{height} -r {} -i pipe:0", reel.fps);
         let pixels = if reel.transparent { "-pix_fmt yuva420p" } else { "-pix_fmt yuv420p" };
         let output = match container {
-            Container::Mp4 => "-crf 17 -movflags +faststart -f mp4",
+            // Any H.264 encoder. Left to choose, an ffmpeg without libx264 writes MPEG-4, which browsers do not play.
+            Container::Mp4 => "-c:v h264 -crf 17 -movflags +faststart -f mp4",
             Container::Webm => "-c:v libvpx-vp9 -crf 24 -b:v 0 -cpu-used 4 -row-mt 1 -f webm",
         };
         // With `file:` in front, no name can be taken for an option or a protocol.
         let mut target = OsString::from("file:");
-        target.push(draft.path());
+        target.push(staged.path());
         let mut command = Command::new("ffmpeg");
         command.args([input.as_str(), PICTURE, pixels, output].into_iter().flat_map(str::split_whitespace)).arg(target);
         let started = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn();
@@ -55,14 +59,14 @@ impl Video {
             _ => Diagnostic::error(format!("cannot start ffmpeg: {}", files::reason(&error))),
         })?;
         // Read all along, since a full pipe would stop ffmpeg.
-        let complaints = process.stderr.take().map(|mut pipe| {
+        let errors = process.stderr.take().map(|mut pipe| {
             thread::spawn(move || {
                 let mut bytes = Vec::new();
                 let _ = pipe.read_to_end(&mut bytes);
                 files::decode(&bytes)
             })
         });
-        Ok(Self { ffmpeg: Ffmpeg { process, complaints }, draft })
+        Ok(Self { ffmpeg: Ffmpeg { process, errors }, staged })
     }
 }
 
@@ -74,19 +78,19 @@ impl Encoder for Video {
 
     fn finish(mut self: Box<Self>) -> io::Result<()> {
         self.ffmpeg.end()?;
-        self.draft.commit()
+        self.staged.commit_or_keep()
     }
 }
 
 impl Ffmpeg {
-    /// Closes the input and waits. Some versions exit with 0 after a failed write, so any complaint is a failure.
+    /// Closes the input and waits. Some versions exit with 0 after a failed write, so any error is a failure.
     fn end(&mut self) -> io::Result<()> {
         let status = self.process.wait()?;
-        let complaints = self.complaints.take().and_then(|thread| thread.join().ok()).unwrap_or_default();
-        match complaints.lines().next() {
+        let errors = self.errors.take().and_then(|thread| thread.join().ok()).unwrap_or_default();
+        match errors.lines().next() {
             None if status.success() => Ok(()),
             None => Err(io::Error::other(format!("ffmpeg failed ({status})"))),
-            Some(_) if complaints.contains("No space left") => Err(ErrorKind::StorageFull.into()),
+            Some(_) if errors.contains("No space left") => Err(ErrorKind::StorageFull.into()),
             Some(first) => Err(io::Error::other(format!("ffmpeg says: {first}"))),
         }
     }

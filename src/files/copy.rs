@@ -1,28 +1,27 @@
 //! Saves a copy of an embedded script, with the files that it needs in `assets/` beside it.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::io::{self, ErrorKind};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::{Draft, Files, cannot_write, decode, embedded, ending, folder_of};
+use super::{Files, cannot_write, decode, embedded, ending, folder_of, write_on};
 use crate::diagnostic::Diagnostic;
+use crate::host::{Host, Replace};
 
 const FOLDER: &str = "assets";
 
-/// Copies an embedded script to a file that does not exist yet.
+/// Copies an embedded script to a file on the desktop that does not exist yet.
 pub fn save_copy(from: &Path, to: &Path) -> Result<(), Diagnostic> {
-    save_copy_of(&Files::default().text(from)?.text, from, to)
+    save_copy_of(&Host::default(), &Files::default().text(from)?.text, from, to)
 }
 
-/// The same, for text that has been changed since it was read from `from`.
-pub fn save_copy_of(text: &str, from: &Path, to: &Path) -> Result<(), Diagnostic> {
-    if to.symlink_metadata().is_ok() {
+/// The same on any host, for text that has been changed since it was read from `from`.
+pub fn save_copy_of(host: &Host, text: &str, from: &Path, to: &Path) -> Result<(), Diagnostic> {
+    if host.files.exists(to) {
         return Err(cannot_write(to, &ErrorKind::AlreadyExists.into()));
     }
     let mut needed = Vec::new();
     let text = relink(text, from, &format!("{FOLDER}/"), &mut needed);
-    let script = Draft::of(to, text.as_bytes()).map_err(|error| cannot_write(to, &error))?;
 
     let folder = folder_of(to).join(FOLDER);
     let mut copies = BTreeMap::new();
@@ -36,14 +35,14 @@ pub fn save_copy_of(text: &str, from: &Path, to: &Path) -> Result<(), Diagnostic
         });
     }
     // A file of the same name that is there already may be the user's own, changed version. It stays, and is used.
-    for (path, bytes) in copies.iter().filter(|(path, _)| !path.exists()) {
-        let copy = || -> io::Result<()> {
-            fs::create_dir_all(&folder)?;
-            Draft::of(path, bytes)?.commit_new()
-        };
-        copy().map_err(|error| cannot_write(path, &error))?;
+    copies.retain(|path, _| !host.files.exists(path));
+    if !copies.is_empty() {
+        host.files.create_folder(&folder).map_err(|error| cannot_write(to, &error))?;
     }
-    script.commit_new().map_err(|error| cannot_write(to, &error))
+    for (path, bytes) in &copies {
+        write_on(host, path, bytes, Replace::Nothing)?;
+    }
+    write_on(host, to, text.as_bytes(), Replace::Nothing)
 }
 
 /// Points each mention of an embedded file at `prefix` and the file's name, and lists those files.

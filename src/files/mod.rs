@@ -1,9 +1,9 @@
 //! Every read of a user's or an embedded file, remembering what was asked for; and one atomic write.
 
 mod copy;
-mod draft;
 pub mod embedded;
 mod version;
+mod writing;
 
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
@@ -12,18 +12,26 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-pub use draft::{Draft, cannot_write, write};
 pub use version::Version;
+pub use writing::{cannot_write, changed_on_disk, write, write_on};
 
 use crate::diagnostic::{Diagnostic, Source};
+use crate::host::Host;
+pub use crate::host::folder_of;
 use crate::limits;
+
+/// How many names in a folder are compared with a missing one. More would make a huge folder slow.
+const NEIGHBOURS: usize = 2_000;
 
 /// The files that were asked for, missing ones too, each as it was found.
 pub type Asked = BTreeMap<PathBuf, Version>;
 
-/// The files of one compile. Clones share what they remember.
+/// The files of one compile. Clones share what they remember. The default is the desktop's.
 #[derive(Clone, Default)]
-pub struct Files(Arc<Mutex<Memory>>);
+pub struct Files {
+    host: Host,
+    memory: Arc<Mutex<Memory>>,
+}
 
 #[derive(Default)]
 struct Memory {
@@ -33,6 +41,16 @@ struct Memory {
 }
 
 impl Files {
+    /// The files of a host. A script that is run from them also uses that host's clock and workers.
+    pub fn new(host: Host) -> Self {
+        Self { host, memory: Arc::default() }
+    }
+
+    /// The host that the files come from.
+    pub fn host(&self) -> &Host {
+        &self.host
+    }
+
     /// Lets unsaved text stand in for a file, which need not exist.
     pub fn with_text(self, path: impl Into<PathBuf>, text: impl Into<String>) -> Self {
         self.memory().unsaved.insert(embedded::tidy(&path.into()), text.into());
@@ -61,14 +79,14 @@ impl Files {
             Some(text) => Ok(text.clone().into_bytes()),
             None => on_disk,
         };
-        content.map_err(|error| cannot_read(&path, limit, error))
+        content.map_err(|error| cannot_read(&self.host, &path, limit, error))
     }
 
     /// Whether files that an earlier compile asked for still have the same content. If so they count as asked for.
     pub fn unchanged(&self, earlier: &mut Asked) -> bool {
         for (path, version) in &mut *earlier {
             let known = self.memory().asked.get(path).copied();
-            let now = known.unwrap_or_else(|| version.refreshed(path));
+            let now = known.unwrap_or_else(|| version.refreshed(&*self.host.files, path));
             if !now.same_content(version) || self.memory().unsaved.contains_key(path) {
                 return false;
             }
@@ -80,7 +98,7 @@ impl Files {
 
     /// Runs `load`, and tells which files it alone asked for.
     pub fn noting<T>(&self, load: impl FnOnce(&Files) -> T) -> (T, Asked) {
-        let apart = Files::default();
+        let apart = Files::new(self.host.clone());
         apart.memory().unsaved = self.memory().unsaved.clone();
         let loaded = load(&apart);
         let asked = apart.asked();
@@ -88,6 +106,7 @@ impl Files {
         (loaded, asked)
     }
 
+    /// The files that were asked for so far.
     pub fn asked(&self) -> Asked {
         self.memory().asked.clone()
     }
@@ -98,7 +117,7 @@ impl Files {
     }
 
     fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-        let (version, content) = Version::read(path, limit);
+        let (version, content) = Version::read(&*self.host.files, path, limit);
         self.remember(&Asked::from([(path.to_owned(), version)]));
         content
     }
@@ -112,7 +131,7 @@ impl Files {
     }
 
     fn memory(&self) -> MutexGuard<'_, Memory> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.memory.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -138,11 +157,6 @@ pub fn encode_like(model: &[u8], text: &str) -> Vec<u8> {
     bytes
 }
 
-/// The folder that holds a path; `.` for a bare name.
-pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
 /// The file that another file names. Either slash parts folders, so that a name means the same on every system.
 pub fn beside(file: &Path, name: &str) -> PathBuf {
     file.parent().unwrap_or(Path::new("")).join(name.replace('\\', "/"))
@@ -157,15 +171,21 @@ pub fn is_remote(name: &str) -> bool {
 /// The system's own words for an error, without its number.
 pub fn reason(error: &io::Error) -> String {
     let words = error.to_string();
-    words.split(" (os error").next().unwrap_or_default().to_lowercase()
+    match words.split_once(" (os error") {
+        Some((words, _)) => words.to_lowercase(),
+        // Our own words may hold a file's name.
+        None => words,
+    }
 }
 
-fn cannot_read(path: &Path, limit: u64, error: io::Error) -> Diagnostic {
+fn cannot_read(host: &Host, path: &Path, limit: u64, error: io::Error) -> Diagnostic {
     let shown = path.display();
     match error.kind() {
         ErrorKind::NotFound => {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let (error, others) = (Diagnostic::error(format!("there is no file `{shown}`")), neighbours(path));
+            let error = Diagnostic::error(format!("there is no file `{shown}`"));
+            let mut others = host.files.list(folder_of(path), NEIGHBOURS);
+            others.retain(|other| *other != name);
             // Notepad adds `.txt`, and Windows hides it.
             match others.iter().find(|other| **other == format!("{name}.txt")) {
                 Some(other) => error.hint(format!("it was saved as `{other}`; rename it")),
@@ -179,13 +199,6 @@ fn cannot_read(path: &Path, limit: u64, error: io::Error) -> Diagnostic {
         }
         _ => Diagnostic::error(format!("cannot read `{shown}`: {}", reason(&error))),
     }
-}
-
-/// The names of the other files in a path's folder, up to a number that keeps a huge folder quick.
-fn neighbours(path: &Path) -> Vec<String> {
-    let entries = folder_of(path).read_dir().into_iter().flatten().flatten().take(2_000);
-    let names = entries.map(|entry| entry.file_name()).filter(|name| Some(&**name) != path.file_name());
-    names.filter_map(|name| name.into_string().ok()).collect()
 }
 
 /// A path's extension in lower case, or nothing.

@@ -1,17 +1,11 @@
 //! Reads a file, and tells cheaply whether it has changed since.
 
-use std::fs::{self, File, Metadata};
 use std::hash::{DefaultHasher, Hasher};
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind};
 use std::path::Path;
-use std::time::{Duration, SystemTime};
 
 use super::embedded;
-
-/// FAT and some network shares round times this coarsely, so two saves that close may leave one stamp.
-const COARSEST_CLOCK: Duration = Duration::from_secs(2);
-/// Shared folders cache stamps, so a file that costs nothing to read is always read.
-const ALWAYS_READ_BYTES: u64 = 64 << 10;
+use crate::host::{FileSystem, Stamp};
 
 /// A file as it was found at one moment.
 #[derive(Clone, Copy, Debug)]
@@ -29,19 +23,13 @@ enum Content {
     Unreadable(ErrorKind),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Stamp {
-    Embedded,
-    Disk { bytes: u64, modified: SystemTime, identity: [i64; 3] },
-}
-
 impl Version {
-    pub(super) fn read(path: &Path, limit: u64) -> (Self, io::Result<Vec<u8>>) {
+    pub(super) fn read(system: &dyn FileSystem, path: &Path, limit: u64) -> (Self, io::Result<Vec<u8>>) {
         // Taken first, so that a write during the read leaves a stamp that no longer matches.
-        let stamp = Stamp::trusted(path);
+        let stamp = stamp(system, path);
         let bytes = match embedded::contains(path) {
             true => embedded::read(path).map(<[u8]>::to_vec).ok_or(ErrorKind::NotFound.into()),
-            false => read_regular(path, limit),
+            false => system.read(path, limit),
         };
         let content = match &bytes {
             Ok(bytes) if bytes.is_empty() => Content::Empty,
@@ -56,13 +44,14 @@ impl Version {
     }
 
     /// The same file as it is now. A large one is read only if it may have changed.
-    pub fn refreshed(&self, path: &Path) -> Self {
-        match self.stamp {
-            Some(stamp) if Stamp::trusted(path) == Some(stamp) => *self,
-            _ => Self::read(path, self.limit).0,
+    pub fn refreshed(&self, system: &dyn FileSystem, path: &Path) -> Self {
+        if self.stamp.is_some() && self.stamp == stamp(system, path) {
+            return *self;
         }
+        Self::read(system, path, self.limit).0
     }
 
+    /// Whether the two held the same bytes, or failed in the same way.
     pub fn same_content(&self, other: &Self) -> bool {
         self.content == other.content
     }
@@ -73,45 +62,7 @@ impl Version {
     }
 }
 
-impl Stamp {
-    fn trusted(path: &Path) -> Option<Self> {
-        if embedded::contains(path) {
-            return Some(Self::Embedded);
-        }
-        let metadata = fs::metadata(path).ok()?;
-        let modified = metadata.modified().ok()?;
-        let distance = modified.elapsed().unwrap_or_else(|ahead| ahead.duration());
-        (metadata.len() > ALWAYS_READ_BYTES && distance > COARSEST_CLOCK).then(|| Self::Disk {
-            bytes: metadata.len(),
-            modified,
-            identity: identity(&metadata),
-        })
-    }
-}
-
-/// What changes even when a copy keeps the length and the time of the file that it replaces.
-#[cfg(unix)]
-fn identity(metadata: &Metadata) -> [i64; 3] {
-    use std::os::unix::fs::MetadataExt;
-    [metadata.ino() as i64, metadata.ctime(), metadata.ctime_nsec()]
-}
-
-#[cfg(not(unix))]
-fn identity(_: &Metadata) -> [i64; 3] {
-    [0; 3]
-}
-
-fn read_regular(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-    // Asked before opening, because opening a pipe waits for a writer.
-    let metadata = fs::metadata(path)?;
-    if !metadata.is_file() {
-        return Err(io::Error::other(if metadata.is_dir() { "it is a folder" } else { "it is not a plain file" }));
-    }
-    if metadata.len() > limit {
-        return Err(ErrorKind::FileTooLarge.into());
-    }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    // No further than its stated length: the files of /proc state none, and some of them never end.
-    File::open(path)?.take(metadata.len()).read_to_end(&mut bytes)?;
-    Ok(bytes)
+/// An embedded file never changes.
+fn stamp(system: &dyn FileSystem, path: &Path) -> Option<Stamp> {
+    if embedded::contains(path) { Some(Stamp(0)) } else { system.stamp(path) }
 }

@@ -2,56 +2,22 @@
 
 use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use glam::DVec4;
-use rhai::{Caches, Dynamic, EvalContext, FnPtr, Module, NativeCallContext, Position, Scope};
-use rhai::{ScriptFuncDef, ScriptFuncPayload};
+use rhai::{Caches, Dynamic, EvalContext, FnPtr, Module, NativeCallContext, Position, Scope, ScriptFuncDef};
 
 use super::argument::Argument;
-use super::engine::{ENGINE, Outcome};
+use super::code::{Code, SHALLOW_DEPTH, SharedCode, uses_modules};
+use super::engine::{self, ENGINE, Outcome, thrown};
 use super::plan::{Frame, Plan, Purpose};
-use super::sources::{File, Sources};
-use super::{guard, random, values, wording};
+use super::sources::File;
+use super::{flat, guard, random, values, wording};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::effect::Track;
 use crate::effect::grammar::Wanted;
 use crate::limits;
-
-const CAPTURE_DEPTH: usize = 64;
-
-/// The files of a run, and the functions of each.
-#[derive(Default)]
-pub struct Code {
-    pub sources: Sources,
-    pub libraries: Vec<Arc<Module>>,
-}
-
-/// Filled when the run ends: its code, and a hash of all that a closure may use beyond its body and its captures.
-pub type Finished = Arc<OnceLock<(Code, u64)>>;
-
-impl Code {
-    pub fn finished(self) -> (Self, u64) {
-        let mut hasher = DefaultHasher::new();
-        if self.sources.0.iter().any(|file| uses_modules(file)) {
-            self.sources.0.iter().for_each(|file| file.source.text.hash(&mut hasher));
-        }
-        let functions = self.libraries.iter().flat_map(|library| library.iter_script_fn_info());
-        let named = functions.map(|info| info.4).filter(|function| !function.name.starts_with("anon$"));
-        let hashes = named.map(|function| {
-            let mut hasher = DefaultHasher::new();
-            let ScriptFuncPayload::Statements(body) = &function.body;
-            (&function.name, &function.params, body).hash(&mut hasher);
-            hasher.finish()
-        });
-        let digest = hashes.fold(hasher.finish(), u64::wrapping_add);
-        (self, digest)
-    }
-}
-
-fn uses_modules(file: &File) -> bool {
-    file.source.text.contains("::")
-}
 
 pub struct Closure {
     /// With no captures. Only `drop` takes it.
@@ -62,9 +28,12 @@ pub struct Closure {
     /// Sets its `rand()` apart from other closures'.
     salt: u64,
     pub span: Span,
-    code: Finished,
+    /// Whether a call has outgrown the caller's stack. Later ones then go straight to the large one.
+    needs_large_stack: AtomicBool,
     definition: OnceLock<Option<Definition>>,
     plan: OnceLock<Option<Plan>>,
+    /// Last, so that it outlives the parts of it that `definition` holds, and drops them on the large stack.
+    code: Arc<SharedCode>,
 }
 
 struct Definition {
@@ -73,6 +42,7 @@ struct Definition {
     parameters: usize,
     /// Whether its file's functions are all that it needs.
     stands_alone: bool,
+    keeps_data_flat: bool,
 }
 
 /// Calls a closure with the leading arguments that it has parameters for, and a seed for its `rand()`.
@@ -80,7 +50,7 @@ pub type Caller<'a> = dyn FnMut(&[Dynamic], u64) -> Outcome<Dynamic> + 'a;
 
 impl Closure {
     /// Keeps a closure, with copies of the variables that it uses as they are now.
-    pub fn capture(argument: &Argument, code: &Finished, salt: u64) -> Result<Self, Diagnostic> {
+    pub fn capture(argument: &Argument, code: &Arc<SharedCode>, salt: u64) -> Result<Self, Diagnostic> {
         let (mut hasher, mut value, mut items) = (DefaultHasher::new(), argument.value.clone(), 0);
         let span = argument.span();
         let function = freeze(&mut value, 0, &mut items, &mut hasher).and_then(|()| value.try_cast::<FnPtr>());
@@ -99,13 +69,15 @@ impl Closure {
             salt,
             span,
             code: code.clone(),
+            needs_large_stack: AtomicBool::new(false),
             definition: OnceLock::new(),
             plan: OnceLock::new(),
         })
     }
 
     fn definition(&self) -> Option<(&FnPtr, &Code, &Definition)> {
-        let (function, (code, _)) = self.function.as_ref().zip(self.code.get())?;
+        let function = self.function.as_ref()?;
+        let code = self.code.code()?;
         let define = |(library, file): (&Arc<Module>, &Arc<File>)| {
             let body =
                 (0..=3).find_map(|count| library.get_script_fn(function.fn_name(), self.captured.len() + count))?;
@@ -115,9 +87,11 @@ impl Closure {
                 body: body.clone(),
                 parameters,
                 stands_alone: !uses_modules(file),
+                keeps_data_flat: flat::keeps_data_flat(library, body),
             })
         };
-        let definition = self.definition.get_or_init(|| code.libraries.iter().zip(&code.sources.0).find_map(define));
+        let find = || code.libraries.iter().zip(&code.sources.0).find_map(define);
+        let definition = self.definition.get_or_init(|| guard::on_large_stack(&self.code.host, find));
         Some((function, code, definition.as_ref()?))
     }
 
@@ -127,19 +101,22 @@ impl Closure {
             let (.., Definition { library, body, .. }) = self.definition()?;
             Plan::new(library, body, &self.captured, purpose)
         };
-        self.plan.get_or_init(|| guard::on_large_stack(plan)).as_ref()
+        self.plan.get_or_init(|| guard::on_large_stack(&self.code.host, plan)).as_ref()
     }
 
     pub fn seed(&self, seed: u64) {
         random::restart(random::mix(self.salt, seed));
     }
 
-    /// Lends `job` a way to call it, on the large stack. `parameters` are the most that it may have.
-    pub fn with<T>(
+    /// Lends `job` a way to call it. `parameters` are the most that it may have.
+    ///
+    /// If a call outgrows the caller's stack, it fails, and `job` is run again on the large stack, perhaps by another
+    /// thread. So `job` must pass a failure on, and be able to go on from there.
+    pub fn with<T: Send>(
         &self,
         parameters: &[&str],
         seconds: f64,
-        job: impl FnOnce(&mut Caller) -> Outcome<T>,
+        mut job: impl FnMut(&mut Caller) -> Outcome<T> + Send,
     ) -> Result<T, Diagnostic> {
         let parts = self.definition().filter(|(.., definition)| definition.parameters <= parameters.len());
         let Some((function, code, definition)) = parts else {
@@ -147,36 +124,58 @@ impl Closure {
                 .at(&self.span)
                 .hint(format!("write `|{}| …`", parameters.join(", "))));
         };
-        guard::on_large_stack(|| {
-            guard::set_deadline(seconds, None);
-            let (mut global, mut caches, mut scope) = (ENGINE.new_global_runtime_state(), Caches::new(), Scope::new());
-            global.lib.push(definition.library.clone());
-            // Sharing saves a copy of each list for each call.
-            let share = |value: &Dynamic| {
-                if value.is_array() || value.is_map() {
-                    value.clone().into_read_only().into_shared()
-                } else {
-                    value.clone()
-                }
+        let mut attempt = || {
+            guard::set_deadline(&self.code.host, seconds, None);
+            let outcome = self.lend(function, definition, &mut job);
+            outcome.map_err(|error| wording::runtime_error(*error, &code.sources).at(&self.span))
+        };
+        if !code.shares_deep_data && !self.needs_large_stack.load(Ordering::Relaxed) {
+            let result = attempt();
+            if result.is_ok() || !guard::needs_large_stack() {
+                return result;
+            }
+            self.needs_large_stack.store(true, Ordering::Relaxed);
+        }
+        guard::on_large_stack(&self.code.host, attempt)
+    }
+
+    fn lend<T>(
+        &self,
+        function: &FnPtr,
+        definition: &Definition,
+        job: &mut impl FnMut(&mut Caller) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let mut global = ENGINE.new_global_runtime_state();
+        global.lib.push(definition.library.clone());
+        let mut caches = Caches::new();
+        let mut scope = Scope::new();
+        // Sharing saves a copy of each list for each call.
+        let share = |value: &Dynamic| {
+            if value.is_array() || value.is_map() {
+                value.clone().into_read_only().into_shared()
+            } else {
+                value.clone()
+            }
+        };
+        let captured: Vec<_> = self.captured.iter().map(share).collect();
+        let mut values = Vec::new();
+        job(&mut |arguments, seed| {
+            guard::allow(limits::CLOSURE_OPERATIONS, definition.keeps_data_flat);
+            self.seed(seed);
+            values.clear();
+            values.extend(captured.iter().chain(&arguments[..definition.parameters]).cloned());
+            let name = function.fn_name();
+            let outcome = if definition.stands_alone {
+                // Unlike a call through the pointer, this keeps what Rhai has looked up from call to call.
+                let mut context = EvalContext::new(&ENGINE, &mut global, &mut caches, &mut scope, None);
+                context.call_fn_raw(name, false, false, &mut values.iter_mut().collect::<Vec<_>>())
+            } else {
+                let context = NativeCallContext::from((&*ENGINE, name, None, &global, Position::NONE));
+                function.call_raw(&context, None, &mut values)
             };
-            let captured: Vec<_> = self.captured.iter().map(share).collect();
-            let mut values = Vec::new();
-            let outcome = job(&mut |arguments, seed| {
-                guard::allow(limits::CLOSURE_OPERATIONS);
-                self.seed(seed);
-                values.clear();
-                values.extend(captured.iter().chain(&arguments[..definition.parameters]).cloned());
-                let name = function.fn_name();
-                if definition.stands_alone {
-                    // Unlike a call through the pointer, this keeps what Rhai has looked up from call to call.
-                    let mut context = EvalContext::new(&ENGINE, &mut global, &mut caches, &mut scope, None);
-                    context.call_fn_raw(name, false, false, &mut values.iter_mut().collect::<Vec<_>>())
-                } else {
-                    let context = NativeCallContext::from((&*ENGINE, name, None, &global, Position::NONE));
-                    function.call_raw(&context, None, &mut values)
-                }
-            });
-            outcome.map_err(|error| wording::failure(*error, &code.sources).at(&self.span))
+            let will_repeat = guard::needs_large_stack();
+            engine::end_call(will_repeat);
+            if will_repeat { Err(thrown(guard::Stop::NeedsLargeStack.into())) } else { outcome }
         })
     }
 }
@@ -185,7 +184,7 @@ impl Closure {
 fn freeze(value: &mut Dynamic, depth: usize, items: &mut usize, hasher: &mut DefaultHasher) -> Option<()> {
     *value = value.take().flatten();
     *items += 1;
-    if depth > CAPTURE_DEPTH || *items > 8 * limits::ARRAY_ITEMS || value.is_shared() {
+    if depth > SHALLOW_DEPTH || *items > 8 * limits::ARRAY_ITEMS || value.is_shared() {
         return None;
     }
     value.type_name().hash(hasher);
@@ -209,7 +208,9 @@ fn freeze(value: &mut Dynamic, depth: usize, items: &mut usize, hasher: &mut Def
 impl Drop for Closure {
     /// The pointer holds its script's constants, which may be nested to any depth.
     fn drop(&mut self) {
-        guard::on_large_stack(|| drop((self.function.take(), std::mem::take(&mut self.captured))));
+        let mut values = std::mem::take(&mut self.captured);
+        values.extend(self.function.take().map(Dynamic::from));
+        self.code.discard(values);
     }
 }
 
@@ -241,7 +242,7 @@ impl Track for ScriptTrack {
                 let lanes = self.closure.with(&["t"], limits::SCRIPT_SECONDS, |call| {
                     Ok(values::lanes(&call(&[seconds.into()], seconds.to_bits())?, &self.wanted))
                 })?;
-                lanes.map_err(|fault| fault.at(&self.closure.span))?
+                lanes.map_err(|error| error.at(&self.closure.span))?
             }
         };
         if !lanes.is_finite() {
@@ -252,8 +253,12 @@ impl Track for ScriptTrack {
         Ok(self.wanted.clamp(lanes))
     }
 
+    fn is_planned(&self) -> bool {
+        self.closure.plan(Purpose::Track(self.wanted.shape())).is_some()
+    }
+
     fn fingerprint(&self) -> u64 {
         let Closure { hash, salt, code, .. } = &self.closure;
-        [*salt, code.get().map_or(0, |(_, digest)| *digest)].into_iter().fold(*hash, random::mix)
+        [*salt, code.digest()].into_iter().fold(*hash, random::mix)
     }
 }

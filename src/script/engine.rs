@@ -17,23 +17,14 @@ pub const CONSTANTS: [(&str, f64); 3] =
     [("PI", std::f64::consts::PI), ("TAU", std::f64::consts::TAU), ("FOREVER", f64::INFINITY)];
 
 const PRINTED_LINES: usize = 200;
+/// Rhai counts several levels for one bracket, so the limit on nesting is checked apart, and this only backs it up.
+const PARSER_LEVELS: usize = 8 * limits::SCRIPT_NESTING;
 
 pub static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
     let mut engine = Engine::new_raw();
-    let mut module = Module::new();
-    values::register(&mut module);
-    math::register(&mut module);
-    calls::register(&mut module);
-    // These hide Rhai's own, which no budget could interrupt.
-    for number in NUMBERS {
-        bind(&mut module, "sleep", &[number], |_, _| {
-            Err(Diagnostic::error("a script describes the scene at once, and cannot sleep")
-                .hint("to start later, use `delay(seconds)` or `send(\"name\").at(seconds)`"))
-        });
-    }
     engine
         .register_global_module(StandardPackage::new().as_shared_module())
-        .register_global_module(module.into())
+        .register_global_module(own_functions().into())
         .set_module_resolver(run::Importer)
         .disable_symbol("eval")
         // What it binds escapes the limits on sizes, and can double with each call.
@@ -41,7 +32,7 @@ pub static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
         .set_optimization_level(OptimizationLevel::None)
         // The built-in operators would make `1 / 2` zero.
         .set_fast_operators(false)
-        .set_max_expr_depths(limits::SCRIPT_NESTING, limits::SCRIPT_NESTING)
+        .set_max_expr_depths(PARSER_LEVELS, PARSER_LEVELS)
         .set_max_call_levels(limits::CALL_DEPTH)
         .set_max_array_size(limits::ARRAY_ITEMS)
         .set_max_map_size(limits::ARRAY_ITEMS)
@@ -59,6 +50,28 @@ pub static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
     });
     engine
 });
+
+fn own_functions() -> Module {
+    let mut module = Module::new();
+    values::register(&mut module);
+    math::register(&mut module);
+    calls::register(&mut module);
+    // These hide Rhai's own, which no budget could interrupt.
+    for number in NUMBERS {
+        bind(&mut module, "sleep", &[number], |_, _| {
+            Err(Diagnostic::error("a script describes the scene at once, and cannot sleep")
+                .hint("to start later, use `delay(seconds)` or `send(\"name\").at(seconds)`"))
+        });
+    }
+    // This hides Rhai's own, which nests data hundreds deep in one operation.
+    FuncRegistration::new("parse_json").set_into_module(&mut module, |json: &str| -> Outcome<rhai::Map> {
+        if !guard::is_on_large_stack() {
+            return Err(thrown(guard::halt(guard::Stop::NeedsLargeStack).into()));
+        }
+        ENGINE.parse_json(json, true)
+    });
+    module
+}
 
 pub fn constant(name: &str) -> Option<f64> {
     CONSTANTS.iter().find(|(known, _)| *known == name).map(|(_, value)| *value)
@@ -89,26 +102,41 @@ pub fn bind(
 }
 
 /// Carries one of our own errors out through Rhai.
-pub fn thrown(fault: Diagnostic) -> Box<EvalAltResult> {
-    EvalAltResult::ErrorRuntime(Dynamic::from(fault), Position::NONE).into()
+pub fn thrown(error: Diagnostic) -> Box<EvalAltResult> {
+    EvalAltResult::ErrorRuntime(Dynamic::from(error), Position::NONE).into()
 }
 
 thread_local! {
+    /// What the run on this thread has printed.
     static GATHERED: RefCell<Option<Vec<String>>> = const { RefCell::new(None) };
+    /// What the call of a closure has printed while playing.
+    static PENDING: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
 }
 
 static PRINTED_WHILE_PLAYING: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
 fn print(text: &str) {
-    let add = |lines: &mut Vec<String>| match lines.len() {
+    GATHERED.with_borrow_mut(|gathered| match gathered {
+        Some(lines) => add_line(lines, text),
+        None => PENDING.with_borrow_mut(|lines| add_line(lines, text)),
+    });
+}
+
+fn add_line(lines: &mut Vec<String>, text: &str) {
+    match lines.len() {
         ..PRINTED_LINES => lines.push(text.chars().take(limits::NAME_CHARACTERS).collect()),
         PRINTED_LINES => lines.push("… (later lines are left out)".into()),
         _ => {}
-    };
-    GATHERED.with_borrow_mut(|gathered| match gathered {
-        Some(lines) => add(lines),
-        None => add(&mut PRINTED_WHILE_PLAYING.lock().unwrap_or_else(PoisonError::into_inner)),
-    });
+    }
+}
+
+/// Passes on what the call of a closure printed, unless the call will be made again.
+pub fn end_call(will_repeat: bool) {
+    let printed = PENDING.take();
+    if !will_repeat && !printed.is_empty() {
+        let mut lines = PRINTED_WHILE_PLAYING.lock().unwrap_or_else(PoisonError::into_inner);
+        printed.iter().for_each(|text| add_line(&mut lines, text));
+    }
 }
 
 /// Keeps what this thread prints from now on apart, and gives what it has kept so far.
@@ -124,4 +152,31 @@ pub fn stop_gathering() {
 /// Whatever plays a scene calls this once a frame, for the overlay and standard error.
 pub fn take_printed() -> Vec<String> {
     std::mem::take(&mut PRINTED_WHILE_PLAYING.lock().unwrap_or_else(PoisonError::into_inner))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    fn names(engine: &Engine) -> BTreeSet<String> {
+        engine
+            .collect_fn_metadata(None, |function| Some(function.metadata.name.to_string()), true)
+            .into_iter()
+            .collect()
+    }
+
+    /// Each listed function only computes. One that a new version or feature of Rhai brings fails this test until it
+    /// is known to reach no file, program or network.
+    #[test]
+    fn rhai_lends_scripts_only_the_listed_functions() {
+        let mut ours = Engine::new_raw();
+        ours.register_global_module(own_functions().into());
+        let listed =
+            include_str!("../../tests/samples/rhai-functions.txt").split_whitespace().map(String::from).collect();
+        let unknown = &(&names(&ENGINE) - &names(&ours)) - &listed;
+        assert!(unknown.is_empty(), "{}", Vec::from_iter(unknown).join(" "));
+        assert!(names(&ENGINE).is_superset(&listed));
+    }
 }

@@ -1,84 +1,143 @@
-//! What keeps a script from freezing or crashing its caller: a budget, and a stack of its own.
+//! What keeps a script from freezing or crashing its caller: a budget, and enough stack.
+//!
+//! Rhai recurses over nested data, so a script runs on the host's large stack. Going there takes longer than most calls
+//! of a closure do. So a closure first runs in place, for as long as it can have used little stack and nested no
+//! data deeply. A call that outgrows that is made again on the large stack.
 
 use std::cell::{Cell, RefCell};
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
-
-use corosensei::stack::DefaultStack;
+use std::time::Duration;
 
 use crate::diagnostic::Diagnostic;
+use crate::host::{Clock, Host};
 
-/// Rhai copies, prints and drops nested data by recursion, and only the budget bounds how deep a script can nest it.
-/// This is address space; only the pages that are reached take memory.
-const STACK_BYTES: usize = 512 << 20;
-const OPERATIONS_PER_LOOK: u32 = 128;
+const OPERATIONS_PER_CHECK: u32 = 128;
+/// An operation nests data at most one level deeper, and a level takes a few hundred bytes to copy, print or drop.
+const IN_PLACE_OPERATIONS: u64 = 400;
+const IN_PLACE_STACK_BYTES: usize = 64 << 10;
 
+/// Why a script was stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
     Operations,
     Deadline,
     Cancelled,
+    /// The user never sees this: the call is made again.
+    NeedsLargeStack,
+}
+
+#[derive(Clone, Copy)]
+struct Budget {
+    operations_left: u64,
+    /// Runs on from call to call, so that many short calls are checked too.
+    count: u32,
+    /// The lowest address that the stack may reach. Stacks grow down on every target.
+    stack_floor: usize,
+}
+
+struct Deadline {
+    clock: Arc<dyn Clock>,
+    at: Duration,
+    cancel: Option<Arc<AtomicBool>>,
 }
 
 thread_local! {
-    static STACK: RefCell<Option<DefaultStack>> = RefCell::new(DefaultStack::new(STACK_BYTES).ok());
-    static OPERATIONS: Cell<(u64, u32)> = const { Cell::new((0, 0)) };
+    static ON_LARGE_STACK: Cell<bool> = const { Cell::new(false) };
+    static BUDGET: Cell<Budget> = const { Cell::new(Budget { operations_left: 0, count: 0, stack_floor: 0 }) };
+    /// The reason to give once no operations are left.
     static STOP: Cell<Stop> = const { Cell::new(Stop::Operations) };
-    static DEADLINE: Cell<Option<Instant>> = const { Cell::new(None) };
-    static CANCEL: RefCell<Option<Arc<AtomicBool>>> = const { RefCell::new(None) };
+    static DEADLINE: RefCell<Option<Deadline>> = const { RefCell::new(None) };
 }
 
-/// Runs `job` on this thread's large stack. Switching to it takes nanoseconds, so every use of Rhai does.
-pub fn on_large_stack<T>(job: impl FnOnce() -> T) -> T {
-    let stack = STACK.try_with(RefCell::take).ok().flatten();
-    // With none, this call is within another, and so is on it already.
-    let Some(mut stack) = stack else { return job() };
-    let result = catch_unwind(AssertUnwindSafe(|| corosensei::on_stack(&mut stack, job)));
-    // A runaway may have touched much of it, and a new one gives that memory back.
-    STACK.set(if OPERATIONS.get().0 == 0 { DefaultStack::new(STACK_BYTES).ok().or(Some(stack)) } else { Some(stack) });
-    result.unwrap_or_else(|panic| resume_unwind(panic))
+pub fn is_on_large_stack() -> bool {
+    ON_LARGE_STACK.get()
+}
+
+/// Runs `job` on the host's large stack, which may be another thread's.
+pub fn on_large_stack<T: Send>(host: &Host, job: impl FnOnce() -> T + Send) -> T {
+    struct Leave;
+    impl Drop for Leave {
+        fn drop(&mut self) {
+            ON_LARGE_STACK.set(false);
+        }
+    }
+    if is_on_large_stack() {
+        return job();
+    }
+    let mut job = Some(job);
+    let mut result = None;
+    host.workers.run_on_large_stack(&mut || {
+        ON_LARGE_STACK.set(true);
+        let _leave = Leave;
+        result = job.take().map(|job| job());
+    });
+    result.expect("the host calls the job once")
 }
 
 /// Sets when the code that runs next on this thread must stop.
-pub fn set_deadline(seconds: f64, cancel: Option<Arc<AtomicBool>>) {
-    DEADLINE.set(Some(Instant::now() + Duration::from_secs_f64(seconds)));
-    CANCEL.set(cancel);
+pub fn set_deadline(host: &Host, seconds: f64, cancel: Option<Arc<AtomicBool>>) {
+    let at = host.clock.now() + Duration::from_secs_f64(seconds);
+    DEADLINE.set(Some(Deadline { clock: host.clock.clone(), at, cancel }));
 }
 
-pub fn allow(operations: u64) {
-    OPERATIONS.set((operations, OPERATIONS.get().1));
-    STOP.set(Stop::Operations);
+/// Starts the budget of a run or a call. Off the large stack it is a small one, unless the code cannot nest data.
+pub fn allow(operations: u64, keeps_data_flat: bool) {
+    let in_place = !is_on_large_stack();
+    let is_short = in_place && !keeps_data_flat;
+    STOP.set(if is_short { Stop::NeedsLargeStack } else { Stop::Operations });
+    BUDGET.set(Budget {
+        operations_left: if is_short { IN_PLACE_OPERATIONS } else { operations },
+        count: BUDGET.get().count,
+        stack_floor: if in_place { stack_position().saturating_sub(IN_PLACE_STACK_BYTES) } else { 0 },
+    });
 }
 
 /// Counts one operation. Once it has said to stop, it goes on saying so.
 pub fn spend() -> Option<Stop> {
-    let (left, count) = OPERATIONS.get();
-    if left == 0 {
+    let Budget { operations_left, count, stack_floor } = BUDGET.get();
+    if operations_left == 0 {
         return Some(STOP.get());
     }
-    OPERATIONS.set((left - 1, count.wrapping_add(1)));
-    if !count.is_multiple_of(OPERATIONS_PER_LOOK) {
-        return None;
+    if stack_position() < stack_floor {
+        return Some(halt(Stop::NeedsLargeStack));
     }
-    let stop = interruption()?;
-    STOP.set(stop);
-    OPERATIONS.set((0, count));
-    Some(stop)
+    BUDGET.set(Budget { operations_left: operations_left - 1, count: count.wrapping_add(1), stack_floor });
+    if count.is_multiple_of(OPERATIONS_PER_CHECK) { interruption().map(halt) } else { None }
 }
 
+/// Ends the budget of the run or call in progress.
+pub fn halt(stop: Stop) -> Stop {
+    BUDGET.set(Budget { operations_left: 0, ..BUDGET.get() });
+    STOP.set(stop);
+    stop
+}
+
+/// Whether the last call was cut short for want of stack. Its result does not tell: Rhai's own functions hide errors.
+pub fn needs_large_stack() -> bool {
+    BUDGET.get().operations_left == 0 && STOP.get() == Stop::NeedsLargeStack
+}
+
+/// Whether the deadline has passed, or the run was cancelled.
 pub fn interruption() -> Option<Stop> {
-    if CANCEL.with_borrow(|cancel| cancel.as_ref().is_some_and(|cancel| cancel.load(Ordering::Relaxed))) {
-        return Some(Stop::Cancelled);
-    }
-    DEADLINE.get().is_some_and(|deadline| Instant::now() > deadline).then_some(Stop::Deadline)
+    DEADLINE.with_borrow(|deadline| {
+        let deadline = deadline.as_ref()?;
+        if deadline.cancel.as_ref().is_some_and(|cancel| cancel.load(Ordering::Relaxed)) {
+            return Some(Stop::Cancelled);
+        }
+        (deadline.clock.now() > deadline.at).then_some(Stop::Deadline)
+    })
+}
+
+fn stack_position() -> usize {
+    let local = 0_u8;
+    (&raw const local).addr()
 }
 
 impl From<Stop> for Diagnostic {
     fn from(stop: Stop) -> Self {
         match stop {
-            Stop::Operations => Self::error("this runs for too long")
+            Stop::Operations | Stop::NeedsLargeStack => Self::error("this runs for too long")
                 .hint("look for a loop that never ends; to change something over time, use a track: `|t| …`"),
             Stop::Deadline => Self::error("this takes too long")
                 .hint("look for a loop that never ends, or use fewer variables and smaller lists and strings"),

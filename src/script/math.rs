@@ -6,8 +6,8 @@ use glam::{DVec3, DVec4};
 use rhai::{Array, Dynamic, Module};
 
 use super::engine::{ANY, NUMBERS, bind};
-use super::random;
 use super::values::{self, Color, number, own, range_ends, vector};
+use super::{lint, random};
 use crate::diagnostic::Diagnostic;
 use crate::effect::grammar::Wanted;
 use crate::effect::{Form, Shape};
@@ -106,12 +106,13 @@ fn scalars<const N: usize>(
 }
 
 /// An integer if that is exact.
-fn tidy(number: f64) -> Dynamic {
+pub fn tidy(number: f64) -> Dynamic {
     if number.fract() == 0.0 && number.abs() < 1e15 { Dynamic::from_int(number as i64) } else { number.into() }
 }
 
 pub fn register(module: &mut Module) {
     register_numbers(module);
+    register_xor(module);
     register_vectors(module);
     register_colors(module);
     for name in ["mix", "lerp"] {
@@ -175,6 +176,28 @@ fn register_numbers(module: &mut Module) {
     for (name, function) in [OPERATORS[3], ("**", f64::powf)] {
         operator(module, name, [NUMBERS[0]; 2], move |a, b| Ok(tidy(function(scalar(name, a)?, scalar(name, b)?))));
     }
+}
+
+fn register_xor(module: &mut Module) {
+    for number in NUMBERS {
+        for other in [NUMBERS[0], NUMBERS[1], ANY] {
+            operator(module, "^", [number, other], |_, _| Err(lint::caret()));
+        }
+        operator(module, "^", [ANY, number], |_, _| Err(lint::caret()));
+    }
+    bind(module, "xor", &[ANY; 2], |_, given| {
+        if let (Ok(a), Ok(b)) = (given[0].as_bool(), given[1].as_bool()) {
+            return Ok((a != b).into());
+        }
+        let whole = |value: &Dynamic| {
+            let exact = value.as_int().ok().or_else(|| tidy(number(value)?).as_int().ok());
+            exact.ok_or_else(|| {
+                Diagnostic::error("`xor` takes two whole numbers, or two of `true` and `false`")
+                    .hint("use `floor(…)` or `round(…)` on a fraction")
+            })
+        };
+        Ok((whole(given[0])? ^ whole(given[1])?).into())
+    });
 }
 
 /// Binds an operator, and its form that assigns.

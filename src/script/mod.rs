@@ -3,9 +3,13 @@
 mod argument;
 mod calls;
 mod closure;
+mod code;
 mod draft;
 mod engine;
+mod flat;
 mod guard;
+mod keys;
+mod lint;
 mod math;
 mod particle;
 mod plan;
@@ -18,6 +22,7 @@ pub mod syntax;
 mod values;
 mod wording;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -25,7 +30,7 @@ use std::sync::atomic::AtomicBool;
 pub use engine::take_printed;
 
 use crate::diagnostic::Diagnostic;
-use crate::effect::Effect;
+use crate::effect::{Effect, ParamValue};
 use crate::files::Files;
 
 /// What came of running a script.
@@ -41,8 +46,16 @@ pub struct Ran {
 
 /// Runs the script at `path`. It stops soon after `cancel` is set.
 pub fn run(files: &Files, path: &Path, cancel: &Arc<AtomicBool>) -> Ran {
+    run_with(files, path, cancel, &BTreeMap::new())
+}
+
+/// Like [`run`], but each `param` that is named in `overrides` has that value in place of the script's.
+///
+/// An override of another kind than the script's value is an error at that value. One that names no `param` is ignored,
+/// since a save may have removed it.
+pub fn run_with(files: &Files, path: &Path, cancel: &Arc<AtomicBool>, overrides: &BTreeMap<String, ParamValue>) -> Ran {
     match files.text(path) {
-        Ok(source) => guard::on_large_stack(|| run::script(files, source, cancel)),
-        Err(fault) => Ran { diagnostics: vec![fault], ..Ran::default() },
+        Ok(source) => guard::on_large_stack(files.host(), || run::script(files, source, cancel, overrides)),
+        Err(error) => Ran { diagnostics: vec![error], ..Ran::default() },
     }
 }

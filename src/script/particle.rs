@@ -4,13 +4,13 @@ use std::any::TypeId;
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use glam::DVec4;
+use glam::{DVec4, Vec3};
 use rhai::{Dynamic, Module};
 
 use super::closure::Closure;
 use super::engine::{ANY, bind};
 use super::plan::{Frame, Purpose};
-use super::{math, random, values};
+use super::{lint, math, random, values};
 use crate::diagnostic::Diagnostic;
 use crate::effect::grammar::Wanted;
 use crate::effect::{Attribute, Form, ScriptedParticle, Shape, Step};
@@ -127,36 +127,74 @@ impl ScriptStep {
         Self { closure, attributes: attributes.iter().map(|it| (it.name.name.clone(), it.shape)).collect() }
     }
 
-    /// A wrong name, found by one step of a made-up particle. Other faults may come of its made-up values.
-    pub fn rehearse(&self) -> Option<Diagnostic> {
-        let particle = ScriptedParticle { life: 1.0, alive: true, opacity: 1.0, size: 1.0, ..Default::default() };
-        let fault = self.run(&mut [particle], 0.0, 1.0 / 60.0).err()?;
-        let certain = [NO_FIELD, "there is no", "this closure does not", "the scene cannot"];
-        certain.iter().any(|start| fault.message.starts_with(start)).then_some(fault)
+    /// A wrong name, found by one step of a made-up particle. Other errors may come of its made-up values.
+    pub fn dry_run(&self) -> Option<Diagnostic> {
+        let error = self.run(&mut [made_up_particle()], 0.0, MADE_UP_DT).err()?;
+        let certain = [NO_FIELD, "there is no", "this closure does not", "the scene cannot", lint::CARET];
+        certain.iter().any(|start| error.message.starts_with(start)).then_some(error)
     }
+
+    /// Whether a step adds a multiple of a made-up particle's velocity to its position, along some axis.
+    pub fn adds_velocity_to_position(&self) -> bool {
+        let particle = |position, speed| ScriptedParticle {
+            position: Vec3::splat(position),
+            velocity: Vec3::splat(speed),
+            ..made_up_particle()
+        };
+        // Small and above the ground, so that they meet no wall.
+        let start = 0.25;
+        (0..3).any(|axis| {
+            let mut particles =
+                [particle(start, 0.0), particle(start, 0.0), particle(start, 0.0), particle(start, 0.0)];
+            particles[1].velocity[axis] = 0.5;
+            particles[2].velocity[axis] = 1.0;
+            particles[3].position[axis] += 0.125;
+            if self.run(&mut particles, 0.0, MADE_UP_DT).is_err() {
+                return false;
+            }
+            let [rest, slow, fast, shifted] = particles.map(|particle| particle.position[axis]);
+            let is_near = |a: f32, b: f32| (a - b).abs() <= 0.05 * b.abs();
+            slow > rest && is_near(fast - rest, 2.0 * (slow - rest)) && is_near(shifted - rest, 0.125)
+        })
+    }
+}
+
+const MADE_UP_DT: f64 = 1.0 / 60.0;
+
+fn made_up_particle() -> ScriptedParticle {
+    ScriptedParticle { life: 1.0, alive: true, opacity: 1.0, size: 1.0, ..Default::default() }
 }
 
 impl Step for ScriptStep {
     fn run(&self, particles: &mut [ScriptedParticle], seconds: f64, dt: f64) -> Result<(), Diagnostic> {
-        ATTRIBUTES.set(self.attributes.clone());
         let allowed = limits::SCRIPT_SECONDS * (1.0 + particles.len() as f64 / limits::SCRIPTED_PARTICLES as f64);
+        let step_seed = random::mix(0, seconds.to_bits());
+        let plan = self.closure.plan(Purpose::Update(&self.attributes));
+        let mut done = 0;
         self.closure.with(&["p", "dt", "t"], allowed, |call| {
-            let arguments = [Dynamic::from(Particle), dt.into(), seconds.into()];
-            let step = random::mix(0, seconds.to_bits());
-            let (plan, mut frame) = (self.closure.plan(Purpose::Update(&self.attributes)), Frame::default());
-            for particle in particles {
-                let seed = random::mix(step, particle.id.into());
+            ATTRIBUTES.set(self.attributes.clone());
+            let mut arguments = [Dynamic::from(Particle), dt.into(), seconds.into()];
+            let mut frame = Frame::default();
+            for particle in &mut particles[done..] {
+                let seed = random::mix(step_seed, particle.id.into());
+                let own_dt = dt * (1.0 - particle.before_birth);
                 frame.particle.clone_from(particle);
                 self.closure.seed(seed);
-                if plan.and_then(|plan| plan.run(&mut frame, seconds, dt)).is_some() {
+                if plan.and_then(|plan| plan.run(&mut frame, seconds, own_dt)).is_some() {
                     particle.clone_from(&frame.particle);
-                    continue;
+                } else {
+                    CURRENT.with_borrow_mut(|current| current.clone_from(particle));
+                    arguments[1] = own_dt.into();
+                    drop(call(&arguments, seed)?);
+                    CURRENT.with_borrow(|current| particle.clone_from(current));
                 }
-                CURRENT.with_borrow_mut(|current| current.clone_from(particle));
-                drop(call(&arguments, seed)?);
-                CURRENT.with_borrow(|current| particle.clone_from(current));
+                done += 1;
             }
             Ok(())
         })
+    }
+
+    fn is_planned(&self) -> bool {
+        self.closure.plan(Purpose::Update(&self.attributes)).is_some()
     }
 }

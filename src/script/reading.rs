@@ -48,7 +48,7 @@ impl Draft {
             Form::Random(_) | Form::Birth(_) | Form::OverLife(_) => curve(argument, wanted).map(Value::Curve),
             _ => Err(wanted.refuse(&describe(value))),
         };
-        read.map(Some).map_err(|fault| fault.at(&argument.span()))
+        read.map(Some).map_err(|error| error.at(&argument.span()))
     }
 
     /// A name in quotes, or the handle of something that has one.
@@ -98,10 +98,10 @@ pub fn single(argument: &Argument, wanted: Wanted) -> Read<DVec4> {
     if let Some(text) = argument.text() {
         return strictly(wanted, |reader| reader.single(Excerpt::new(&text)));
     }
-    values::lanes(&argument.value, &wanted).and_then(|lanes| wanted.admit(lanes)).map_err(|fault| {
+    values::lanes(&argument.value, &wanted).and_then(|lanes| wanted.admit(lanes)).map_err(|error| {
         let too_long = argument.value.as_array_ref().is_ok_and(|items| items.len() > wanted.lanes());
         let comma = too_long.then(|| wording::decimal_comma(argument.file, argument.tokens.clone())).flatten();
-        comma.unwrap_or(fault).at(&argument.span())
+        comma.unwrap_or(error).at(&argument.span())
     })
 }
 

@@ -1,18 +1,19 @@
 //! One run of a script and its imports. The engine is shared, so what a run gathers is kept by its thread.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use rhai::{AST, Engine, GlobalRuntimeState, Module, ModuleResolver, Position, Scope};
 
-use super::closure::Code;
+use super::code::Code;
 use super::draft::Draft;
 use super::engine::{self, ENGINE, Outcome, thrown};
-use super::{Ran, calls, guard, random, wording};
+use super::{Ran, calls, guard, lint, random, wording};
 use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::effect::ParamValue;
 use crate::effect::grammar::{Excerpt, beside, quoted, unwrap_url};
 use crate::files::Files;
 use crate::limits;
@@ -38,16 +39,22 @@ pub fn with<T>(job: impl FnOnce(&mut Run) -> Result<T, Diagnostic>) -> Result<T,
     })
 }
 
-pub fn script(files: &Files, source: Arc<Source>, cancel: &Arc<AtomicBool>) -> Ran {
+pub fn script(
+    files: &Files,
+    source: Arc<Source>,
+    cancel: &Arc<AtomicBool>,
+    overrides: &BTreeMap<String, ParamValue>,
+) -> Ran {
     let start = Span::new(&source, 0..0);
     let modules = HashMap::from([(plain(&source.path), None)]);
-    RUN.set(Some(Run { files: files.clone(), code: Code::default(), draft: Draft::new(&start), modules }));
+    let draft = Draft::new(files.host(), &start, overrides.clone());
+    RUN.set(Some(Run { files: files.clone(), code: Code::default(), draft, modules }));
     engine::gather_printed();
-    guard::set_deadline(limits::SCRIPT_SECONDS, Some(cancel.clone()));
+    guard::set_deadline(files.host(), limits::SCRIPT_SECONDS, Some(cancel.clone()));
     let outcome = parse(source).map_err(thrown).and_then(|ast| {
         random::restart(0);
-        guard::set_deadline(limits::SCRIPT_SECONDS, Some(cancel.clone()));
-        guard::allow(limits::SCRIPT_OPERATIONS);
+        guard::set_deadline(files.host(), limits::SCRIPT_SECONDS, Some(cancel.clone()));
+        guard::allow(limits::SCRIPT_OPERATIONS, false);
         ENGINE.run_ast(&ast)
     });
     let printed = engine::gather_printed();
@@ -55,7 +62,7 @@ pub fn script(files: &Files, source: Arc<Source>, cancel: &Arc<AtomicBool>) -> R
     let effect = match outcome {
         Ok(()) => Some(draft.finish(code)),
         Err(error) => {
-            draft.report.add(wording::failure(*error, &code.sources).at(&start));
+            draft.report.add(wording::runtime_error(*error, &code.sources).at(&start));
             None
         }
     };
@@ -77,6 +84,7 @@ fn parse(source: Arc<Source>) -> Result<AST, Diagnostic> {
             .hint("use loops and functions for what repeats"));
         }
         wording::refuse_wrapping(&file)?;
+        lint::check_nesting(&file)?;
         run.draft.report.extend(wording::garbled_text(&file));
         let parts = [&"\n".repeat(file.lines_before), &file.source.text];
         let parsed = ENGINE.compile_scripts_with_scope(&Scope::new(), parts);
@@ -85,6 +93,7 @@ fn parse(source: Arc<Source>) -> Result<AST, Diagnostic> {
         }
         let mut ast = AST::new_from_module(calls::members(&file));
         ast.combine(parsed.map_err(|error| wording::syntax_error(&error, &run.code.sources, &file))?);
+        run.draft.report.extend(lint::check_carets(&ast, &run.code.sources));
         run.code.libraries.push(ast.shared_lib().clone());
         Ok(ast)
     })
@@ -134,7 +143,7 @@ impl Run {
                 self.files.text(&path).map(|source| Import::New(key, source))
             }
         }
-        .map_err(|fault| fault.at(&text.span))
+        .map_err(|error| error.at(&text.span))
     }
 }
 
@@ -148,7 +157,12 @@ impl ModuleResolver for Importer {
                 let mut module = Module::eval_ast_as_new_raw(engine, &mut Scope::new(), global, &ast)?;
                 module.build_index();
                 let module = Arc::new(module);
-                with(|run| Ok(run.modules.insert(key, Some(module.clone())))).map_err(thrown)?;
+                let keep = |run: &mut Run| {
+                    run.code.note_exports(&module);
+                    run.modules.insert(key, Some(module.clone()));
+                    Ok(())
+                };
+                with(keep).map_err(thrown)?;
                 Ok(module)
             }
         }

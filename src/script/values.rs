@@ -74,7 +74,7 @@ pub fn lanes(value: &Dynamic, wanted: &Wanted) -> Result<DVec4, Diagnostic> {
 }
 
 fn mismatch(value: &Dynamic, wanted: &Wanted) -> Diagnostic {
-    let fault = wanted.refuse(&describe(value));
+    let error = wanted.refuse(&describe(value));
     let list = short_list(value).map(|(lanes, count)| lanes.to_array().map(number_text)[..count].join(", "));
     let count = value.as_array_ref().map_or(0, |items| items.len());
     let hint = match (wanted.shape(), number(value).map(number_text), list) {
@@ -92,9 +92,9 @@ fn mismatch(value: &Dynamic, wanted: &Wanted) -> Diagnostic {
         _ if value.is_unit() => {
             "a function or closure gives its last expression; it must not be an assignment or a loop".into()
         }
-        _ => return fault,
+        _ => return error,
     };
-    fault.hint(hint)
+    error.hint(hint)
 }
 
 /// The name that Rhai has for each type, and a user's words for it.

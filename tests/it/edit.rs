@@ -7,6 +7,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use sparkloom::edit;
 use sparkloom::effect::ParamValue::{Color, Flag, Number, Vector};
+use sparkloom::host::Host;
 
 use crate::scratch::{Scratch, encodings};
 
@@ -29,7 +30,7 @@ proptest! {
         let new = edit::replace(&old, before.len()..before.len() + literal.len(), &written);
         for (old_bytes, expected) in encodings(&old).into_iter().zip(encodings(&format!("{before}{written}{after}"))) {
             let path = scratch.write("a.rhai", old_bytes);
-            edit::save(&path, &old, &new).unwrap();
+            edit::save(&Host::default(), &path, &old, &new).unwrap();
             prop_assert_eq!(fs::read(path).unwrap(), expected);
         }
         prop_assert_eq!(scratch.names(), ["a.rhai"]);
@@ -66,7 +67,7 @@ fn a_file_that_saving_would_harm_is_left_alone() {
         let mut permissions = fs::metadata(&path).unwrap().permissions();
         permissions.set_readonly(read_only);
         fs::set_permissions(&path, permissions).unwrap();
-        let error = edit::save(&path, read_as, "new").unwrap_err();
+        let error = edit::save(&Host::default(), &path, read_as, "new").unwrap_err();
         assert_eq!(fs::read(path).unwrap(), content);
         error.message
     };
@@ -79,9 +80,9 @@ fn a_file_that_saving_would_harm_is_left_alone() {
 #[test]
 fn new_lines_end_like_the_old_ones() {
     let scratch = Scratch::new();
-    let saved = edit::save(&scratch.write("a.rhai", "a\r\n"), "a\r\n", "a\r\nb\n").unwrap();
+    let saved = edit::save(&Host::default(), &scratch.write("a.rhai", "a\r\n"), "a\r\n", "a\r\nb\n").unwrap();
     assert_eq!((&*saved, &*scratch.text("a.rhai")), ("a\r\nb\r\n", "a\r\nb\r\n"));
-    let saved = edit::save(&scratch.write("a.rhai", "a\r"), "a\n", "a\nb\n").unwrap();
+    let saved = edit::save(&Host::default(), &scratch.write("a.rhai", "a\r"), "a\n", "a\nb\n").unwrap();
     assert_eq!((&*saved, &*scratch.text("a.rhai")), ("a\nb\n", "a\rb\r"));
 }
 
@@ -93,7 +94,7 @@ fn a_link_stays_a_link_and_permissions_stay() {
     let real = scratch.write("elsewhere/real.rhai", "1");
     fs::set_permissions(&real, fs::Permissions::from_mode(0o750)).unwrap();
     symlink("elsewhere/real.rhai", scratch.path("link.rhai")).unwrap();
-    edit::save(&scratch.path("link.rhai"), "1", "2").unwrap();
+    edit::save(&Host::default(), &scratch.path("link.rhai"), "1", "2").unwrap();
     assert!(scratch.path("link.rhai").is_symlink());
     assert_eq!(scratch.text("elsewhere/real.rhai"), "2");
     assert_eq!(fs::metadata(real).unwrap().permissions().mode() & 0o777, 0o750);

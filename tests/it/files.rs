@@ -8,6 +8,7 @@ use std::time::{Duration, SystemTime};
 use serde_json::json;
 use sparkloom::diagnostic::{Diagnostic, Source, Span};
 use sparkloom::files::{Files, embedded};
+use sparkloom::host::Host;
 
 use crate::scratch::{Scratch, encodings};
 
@@ -70,7 +71,13 @@ fn embedded_paths_resolve_their_dots_and_never_reach_the_disk() {
 fn a_copy_takes_along_the_files_that_it_names() {
     let scratch = Scratch::new();
     let text = "import \"../fountain\" as f; // see ../fountain.rhai\nlet a = \"x: ../../samples/README.md; y: 0.5\";";
-    embedded::save_copy_of(text, Path::new("embedded:/scripts/lessons/a.rhai"), &scratch.path("mine.rhai")).unwrap();
+    embedded::save_copy_of(
+        &Host::default(),
+        text,
+        Path::new("embedded:/scripts/lessons/a.rhai"),
+        &scratch.path("mine.rhai"),
+    )
+    .unwrap();
     let expected = "import \"assets/fountain\" as f; // see ../fountain.rhai\nlet a = \"x: assets/README.md; y: 0.5\";";
     assert_eq!(scratch.text("mine.rhai"), expected);
     assert_eq!(scratch.text("assets/README.md"), include_str!("../../samples/README.md"));

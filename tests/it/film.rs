@@ -108,3 +108,26 @@ fn a_seam_fades_in_light_and_takes_no_colour_from_clear_pixels() {
     cross_fade(&mut picture, &row([[0, 0, 0, 255], [0; 4]]), 0.5);
     assert_eq!(picture, row([[188, 188, 188, 255], [255, 255, 255, 128]]));
 }
+
+#[test]
+fn an_mp4_is_h264_and_names_its_colours() {
+    let scratch = Scratch::new();
+    shoot(&scratch.path("a.mp4"), Reel::new([16, 16], 30.0)).finish().unwrap();
+    let entries = "-of csv=p=0 -show_entries stream=codec_name,color_space,color_transfer,color_primaries";
+    let probed = tool("ffprobe", "-v error -i", &scratch.path("a.mp4"), entries);
+    assert_eq!(String::from_utf8(probed).unwrap().trim(), "h264,bt709,iec61966-2-1,bt709");
+}
+
+#[test]
+fn a_finished_film_that_cannot_take_its_name_is_kept_under_a_free_one() {
+    for ending in ["gif", "apng", "mp4"] {
+        let scratch = Scratch::new();
+        let film = shoot(&scratch.path(&format!("A.{ending}")), Reel::new([16, 16], 30.0));
+        scratch.write(&format!("A.{ending}/in the way"), "");
+        scratch.write(&format!("A-kept-1.{ending}"), "precious");
+        let kept = format!("A-kept-2.{ending}");
+        assert!(film.finish().unwrap_err().message.contains(&kept));
+        assert_eq!(read_back(&scratch.path(&kept)).0.len(), COLORS.len());
+        assert_eq!((scratch.names().len(), &*scratch.text(&format!("A-kept-1.{ending}"))), (3, "precious"));
+    }
+}

@@ -10,6 +10,7 @@ mod film;
 mod formula;
 mod grammar;
 mod heavy;
+mod host;
 mod mistakes;
 mod panels;
 mod reference;

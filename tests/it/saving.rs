@@ -7,6 +7,7 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use sparkloom::effect::Prop;
+use sparkloom::host::Host;
 use sparkloom::reload::{Reload, Reloader};
 
 use crate::scratch::{Scratch, eventually};
@@ -169,7 +170,7 @@ fn a_link_into_another_folder_is_followed_wherever_it_leads() {
     session.expect_rate(1);
     session.scratch.write("one/real.rhai", script(2));
     session.expect_rate(2);
-    sparkloom::edit::save(&link, &script(2), &script(3)).unwrap();
+    sparkloom::edit::save(&Host::default(), &link, &script(2), &script(3)).unwrap();
     session.expect_rate(3);
     fs::remove_file(&link).unwrap();
     symlink(session.scratch.write("two/real.rhai", script(4)), &link).unwrap();

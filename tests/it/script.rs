@@ -332,7 +332,7 @@ fn an_update_closure_changes_each_particle() {
            emitter("e").update(|p, dt, t| {
                p.position += p.velocity * dt; if p.position.y < floor[1] { p.position.y += 20; }
                p.size = rand(); p.color = "red"; p.alive = p.id != 1; p.opacity = t; warm(p);
-           }).attribute("home", [0, 0, 0]).attribute("heat", 0..1);"#,
+           }).integrator("none").attribute("home", [0, 0, 0]).attribute("heat", 0..1);"#,
     );
     let born = |id| ScriptedParticle { id, alive: true, velocity: Vec3::Y * -4.0, ..Default::default() };
     let (mut both, mut alone) = ([born(0), born(1)], [born(1)]);
@@ -352,4 +352,90 @@ fn closures_print_while_playing() {
     assert!(ran.printed.is_empty());
     place(&clean(ran), "n", 2.5);
     assert!(script::take_printed().contains(&"playing at 2.5".to_owned()));
+}
+
+#[test]
+fn overrides_take_the_place_of_parameters() {
+    let text = r#"let n = param("n", 2); for i in 0..n { node("n" + i); }
+        print(param("on", false)); print(param("wind", [0, 0, 0])[1]); print(param("tint", "red").g); print(param("own", 7));"#;
+    let run = |overrides: &[(&str, ParamValue)]| {
+        let overrides = overrides.iter().map(|(name, value)| (name.to_string(), *value)).collect();
+        script::run_with(&Files::default().with_text("a.rhai", text), Path::new("a.rhai"), &Arc::default(), &overrides)
+    };
+    let overrides = [
+        ("n", ParamValue::Number(5.0)),
+        ("on", ParamValue::Flag(true)),
+        ("wind", ParamValue::Vector(Vec3::new(1.0, 2.5, 3.0))),
+        ("tint", ParamValue::Color(Vec4::new(0.0, 0.25, 0.0, 1.0))),
+        ("gone", ParamValue::Flag(true)),
+    ];
+    let ran = run(&overrides);
+    assert_eq!(ran.printed, ["true", "2.5", "0.25", "7"]);
+    let effect = clean(ran);
+    assert!(effect.node("n4").is_some() && effect.node("n5").is_none());
+    assert!(effect.params.iter().zip(&overrides[..4]).all(|(param, (_, value))| param.value == *value));
+
+    for (wrong, words) in [(ParamValue::Flag(true), "is a number, but"), (ParamValue::Number(f64::NAN), "not finite")] {
+        let found = run(&[("n", wrong), overrides[3]]).diagnostics;
+        assert!(found.len() == 1 && found[0].message.contains(words), "{found:?}");
+        assert_eq!(found[0].span.as_ref().unwrap().line_column(), (1, 20));
+    }
+}
+
+#[test]
+fn xor_takes_whole_numbers_and_flags() {
+    assert_eq!(
+        printed("print(xor(6, 3)); print(xor(6.0, 3)); print(xor(true, true)); print(1 < 2 ^ 2 < 1);"),
+        ["5", "5", "false", "true"]
+    );
+}
+
+#[test]
+fn an_update_that_repeats_the_integrators_move_needs_a_named_integrator() {
+    let twice = [
+        r#""=position += velocity * dt;""#,
+        r#""=velocity.y -= 9.8 * dt; position.y = position.y + dt * velocity.y;""#,
+        r#""=vec3 v = velocity + vec3(0, -9.8, 0) * dt; position += .5 * (velocity + v) * dt;""#,
+        r#""=if (age > 1.) { vec3 next = position + velocity; position = next; }""#,
+        r#""=position.xz += vec2(velocity.x, velocity.z) * dt;""#,
+        "|p, dt| { if p.age > 1 { p.position.x += p.velocity.x * dt; } }",
+        "|p, dt| advance(p, dt)",
+    ];
+    let once = [
+        r#""=velocity += -position * dt; /* position += velocity * dt; */""#,
+        r#""=if (position.y < 0.) position -= velocity * dt;""#,
+        r#""=position = velocity * age;""#,
+        r#""=position.y += velocity.x * sin(t) * dt;""#,
+        r#""=position += cross(velocity, vec3(0, 1, 0)) * dt + (vec3(1) - velocity) * dt;""#,
+        r#""=position += other(0.).velocity * dt;""#,
+        "|p, dt| { p.position = p.velocity * (p.age + dt); }",
+        "|p, dt| { p.position.y += p.velocity.z * dt; p.size += p.velocity.length(); }",
+    ];
+    let errors = |update: &str, rest: &str| {
+        let text =
+            format!("fn advance(p, dt) {{ p.position += p.velocity * dt; }} emitter(\"e\").update({update}){rest};");
+        run(&text).diagnostics
+    };
+    for update in twice {
+        let found = errors(update, "");
+        assert!(found.len() == 1 && found[0].message.contains("move twice"), "{update}: {found:?}");
+        assert_eq!(errors(update, ".integrator(\"none\")"), []);
+        assert_eq!(errors(update, ".integrator(\"euler\")"), []);
+    }
+    for update in once {
+        assert_eq!(errors(update, ""), [], "{update}");
+    }
+}
+
+#[test]
+fn refraction_leaves_a_quad_as_it_was() {
+    let effect = effect(r#"emitter("e").refraction(1).output("quad").output("sphere");"#);
+    assert_eq!([0, 1].map(|output| effect.emitters[0].outputs[output].is_glass()), [false, true]);
+}
+
+#[test]
+fn a_light_may_be_attached_to_an_emitter_whose_particles_stay() {
+    effect(
+        r#"emitter("e").velocity([0, 0, 0]); light("l").attach("e"); emitter("f").output("line").orient([0, 0, 1]);"#,
+    );
 }

@@ -1,9 +1,11 @@
 //! Closures of plain arithmetic run without Rhai. They must do what Rhai does.
 
+use std::cell::Cell;
+
 use glam::{Vec3, Vec4};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
-use sparkloom::effect::{Prop, ScriptedParticle};
+use proptest::test_runner::{RngSeed, TestRunner};
+use sparkloom::effect::{Prop, ScriptedParticle, Value};
 
 use crate::script::{run, step};
 
@@ -68,29 +70,64 @@ const STATEMENTS: &[&str] = &[
     "p.id = A;",
 ];
 
-proptest! {
-    #![proptest_config(ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Default::default() })]
+/// Runs 400 cases. Each gives whether its closure had a plan, which at least a third must, or little was compared.
+fn compare<S: Strategy>(cases: S, case: impl Fn(S::Value) -> Result<bool, TestCaseError>) {
+    let config =
+        ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Default::default() };
+    let planned = Cell::new(0);
+    TestRunner::new(config)
+        .run(&cases, |value| case(value).map(|was| planned.set(planned.get() + u32::from(was))))
+        .unwrap();
+    assert!(planned.get() > 400 / 3, "only {} had a plan", planned.get());
+}
 
-    #[test]
-    fn a_track_gives_what_rhai_gives(body in expression(TRACK_LEAVES)) {
-        let [quick, slow] = ["", IDLE_LOOP].map(|idle| {
+#[test]
+fn a_track_gives_what_rhai_gives() {
+    compare(expression(TRACK_LEAVES), |body| {
+        let [(quick, has_plan), (slow, slow_has_plan)] = ["", IDLE_LOOP].map(|idle| {
             let effect = run(&format!("{START} node(\"n\").scale(|t| {{ {idle} {body} }});")).effect.unwrap();
-            [0.0, 0.7, 12.0].map(|seconds| effect.nodes[1].props.lanes_at(Prop::NodeScale, seconds).map_err(|fault| fault.message))
+            let Some(Value::Track(track)) = effect.nodes[1].props.get(Prop::NodeScale) else { panic!("no track") };
+            ([0.0, 0.7, 12.0].map(|seconds| track.at(seconds).map_err(|error| error.message)), track.is_planned())
         });
+        prop_assert!(!slow_has_plan);
         prop_assert_eq!(quick, slow);
-    }
+        Ok(has_plan)
+    });
+}
 
-    #[test]
-    fn an_update_does_what_rhai_does(body in prop::collection::vec(filled(STATEMENTS, expression(STEP_LEAVES)), 1..4)) {
-        let [quick, slow] = ["", IDLE_LOOP].map(|idle| {
+#[test]
+fn an_update_does_what_rhai_does() {
+    compare(prop::collection::vec(filled(STATEMENTS, expression(STEP_LEAVES)), 1..4), |body| {
+        let [(quick, has_plan), (slow, slow_has_plan)] = ["", IDLE_LOOP].map(|idle| {
             let closure = format!("|p, dt, t| {{ {idle} let n = 1.5; {} p.angles.x = n; }}", body.concat());
-            let effect = run(&format!("{START} emitter(\"e\").attribute(\"heat\", 0).attribute(\"home\", [0, 0, 0]).update({closure});")).effect.unwrap();
+            let attributes = r#".attribute("heat", 0).attribute("home", [0, 0, 0])"#;
+            let effect = run(&format!("{START} emitter(\"e\"){attributes}.update({closure});")).effect.unwrap();
             let mut particles = [0, 5].map(|id| ScriptedParticle {
-                id, age: 0.3, position: Vec3::new(1.0, -2.0, 3.0), velocity: Vec3::ONE, color: Vec3::splat(0.6), attributes: [Vec4::X * 0.9; 8], ..Default::default()
+                id,
+                age: 0.3,
+                position: Vec3::new(1.0, -2.0, 3.0),
+                velocity: Vec3::ONE,
+                color: Vec3::splat(0.6),
+                attributes: [Vec4::X * 0.9; 8],
+                ..Default::default()
             });
-            let outcome = step(&effect).run(&mut particles, 2.2, 0.1).map_err(|fault| fault.message);
-            format!("{outcome:?} {particles:?}").replace("-0.0,", "0.0,").replace("-0.0)", "0.0)")
+            let outcome = step(&effect).run(&mut particles, 2.2, 0.1).map_err(|error| error.message);
+            let seen = format!("{outcome:?} {particles:?}").replace("-0.0,", "0.0,").replace("-0.0)", "0.0)");
+            (seen, step(&effect).is_planned())
         });
+        prop_assert!(!slow_has_plan);
         prop_assert_eq!(quick, slow);
+        Ok(has_plan)
+    });
+}
+
+#[test]
+fn a_newborn_takes_only_its_part_of_the_step() {
+    for idle in ["", IDLE_LOOP] {
+        let effect = run(&format!("emitter(\"e\").update(|p, dt| {{ {idle} p.size = dt; }});")).effect.unwrap();
+        let mut particles =
+            [0.0, 0.75, 0.0].map(|before_birth| ScriptedParticle { before_birth, ..Default::default() });
+        step(&effect).run(&mut particles, 1.0, 0.5).unwrap();
+        assert_eq!(particles.map(|particle| particle.size), [0.5, 0.125, 0.5]);
     }
 }

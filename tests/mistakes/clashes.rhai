@@ -121,3 +121,20 @@ emitter("a").output("cube").blending("opaque").soft_particles(1);
 // --- a trail's life without a trail
 emitter("a").trail_life_time(1);
 //                           ^ warning: without a trail | `trail_interval(
+
+// --- a textbook's step in a snippet
+emitter("a").update("=velocity.y -= 9.8 * dt; position += velocity * dt;");
+//                                            ^ error: it would move twice | .integrator("none")
+
+// --- a textbook's step in a closure
+emitter("a").update(|p, dt| { p.position += p.velocity * dt; });
+//                  ^ error: it would move twice | .integrator("none")
+
+// --- a light that is meant to ride a particle
+emitter("bolt").burst(1).velocity([3, 0, 0]);
+light("glow").attach("bolt");
+//                   ^ warning: stays at the emitter `bolt` | give it a track
+
+// --- an axis for a ribbon to face
+ribbon("r").orient([0, 0, 1]);
+//                 ^ warning: `orient` does nothing on a ribbon | remove it

@@ -54,7 +54,7 @@ let y = random();
 
 // --- a caret for a power
 let y = 1.5 ^ 2;
-//          ^ error: `^` does not work | write `**`
+//          ^ error: `^` does not raise to a power | write `a ** b`
 
 // --- a map without its hash
 send("go").payload({ size: 2 });
@@ -84,3 +84,23 @@ sleep(100);
 // --- eval
 eval("1");
 //< error: cannot run text as code | `import`
+
+// --- a caret between whole numbers
+print(3 ^ 2);
+//      ^ error: `^` does not raise to a power | a ** b
+
+// --- a caret between variables
+let a = 2.5; let b = 2; print(a ^ b);
+//                              ^ error: `^` does not raise to a power | xor(a, b)
+
+// --- a caret that assigns
+let a = 3; a ^= 2;
+//           ^ error: `^` does not raise to a power | pow(a, b)
+
+// --- a caret in code that runs only later
+node("n").at(|t| if t > 5 { [t ^ 2, 0, 0] } else { [0, 0, 0] });
+//                             ^ error: `^` does not raise to a power | a ** b
+
+// --- a fraction for xor
+print(xor(1.5, 2));
+//    ^ error: `xor` takes two whole numbers | floor

@@ -11,7 +11,7 @@ use crate::app::session::{Session, file_name};
 use crate::files::embedded;
 
 /// False if the user dismissed it.
-fn dialog(ui: &Ui, title: &str, content: impl FnOnce(&mut Ui)) -> bool {
+pub(super) fn dialog(ui: &Ui, title: &str, content: impl FnOnce(&mut Ui)) -> bool {
     let frame = card::frame(ui).fill(palette(ui).panel.to_opaque()).inner_margin(20);
     let modal = Modal::new(egui::Id::unique(title)).frame(frame).backdrop_color(egui::Color32::from_black_alpha(110));
     let shown = modal.show(ui.ctx(), |ui| {

@@ -37,11 +37,18 @@ pub fn idle_settings(emitter: &Emitter) -> Vec<Idle> {
     // A shared setting is in every output, with one span. It is idle only if all of them say so.
     for output in &emitter.outputs {
         for (&prop, Setting { span, .. }) in &output.props.0 {
+            // `orient` with a vector sets the axis too. It is one setting, and acts wherever the axis does.
+            let is_axis_of_orient = output.props.span(Prop::Axis) == output.props.span(Prop::Orient);
+            let name = match prop {
+                Prop::Orient if is_axis_of_orient => continue,
+                Prop::Axis if is_axis_of_orient => Prop::Orient.row().name,
+                _ => prop.row().name,
+            };
             let Some((reason, hint)) = idle_in_output(emitter, output, prop) else { continue };
             let mut sharers =
                 emitter.outputs.iter().filter(|other| other.props.span(prop).is_some_and(|it| it.range == span.range));
             if sharers.all(|other| idle_in_output(emitter, other, prop).is_some()) {
-                found.push(Idle { name: prop.row().name, span: span.clone(), reason, hint });
+                found.push(Idle { name, span: span.clone(), reason, hint });
             }
         }
     }

@@ -1,18 +1,21 @@
 //! What can only be judged once the whole script has run: names, cycles, settings that clash, and sizes.
 
 mod counts;
+mod double_step;
 mod events;
 mod idle;
+mod lights;
 mod motion;
 mod names;
 
+pub use double_step::{adds_velocity_to_position, moves_twice};
 pub use idle::{Idle, idle_settings};
 pub use names::free_name;
 
 use super::Effect;
 use crate::diagnostic::Diagnostic;
 
-/// The faults of an effect, but for its [`idle_settings`].
+/// The errors and warnings of an effect, but for its [`idle_settings`].
 pub fn check(effect: &Effect) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     names::check(effect, &mut found);
@@ -21,6 +24,8 @@ pub fn check(effect: &Effect) -> Vec<Diagnostic> {
         let born_of_particles = emitter.spawn_on.iter().any(|event| raised.contains_key(event.name.as_str()));
         motion::check(effect, emitter, born_of_particles, &mut found);
         found.extend(counts::check(emitter).err());
+        found.extend(double_step::check(emitter));
     }
+    lights::check(effect, &mut found);
     found
 }

@@ -18,7 +18,7 @@ const GLSL_NAMES: &str = "break case const continue default discard do else fals
 pub fn free_name(Named { name, span }: &Named) -> Result<(), Diagnostic> {
     let among = |names: &str| names.split_whitespace().any(|known| known == name);
     let plain: String = name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
-    let fault = if plain != *name || !name.starts_with(|c: char| c.is_ascii_alphabetic()) {
+    let error = if plain != *name || !name.starts_with(|c: char| c.is_ascii_alphabetic()) {
         let words: Vec<_> = plain.trim_start_matches(|c: char| !c.is_alphabetic()).split_terminator('_').collect();
         let example = if words.is_empty() { "amount".into() } else { words.join("_") };
         Diagnostic::error(format!("{} cannot be a name in snippets", quoted(name)))
@@ -29,33 +29,33 @@ pub fn free_name(Named { name, span }: &Named) -> Result<(), Diagnostic> {
     } else {
         return Ok(());
     };
-    Err(fault.at(span))
+    Err(error.at(span))
 }
 
 pub(super) fn check(effect: &Effect, found: &mut Vec<Diagnostic>) {
-    let mut faults = Vec::new();
+    let mut errors = Vec::new();
     let attached = effect.nodes.iter().filter_map(|node| node.props.name(Prop::Attach));
     let unknown =
         attached.chain(effect.emitters.iter().flat_map(named_nodes)).filter(|it| effect.node(&it.name).is_none());
-    faults.extend(unknown.take(limits::DIAGNOSTICS).map(|name| unknown_node(effect, name)));
+    errors.extend(unknown.take(limits::DIAGNOSTICS).map(|name| unknown_node(effect, name)));
     for emitter in &effect.emitters {
-        if faults.len() < limits::DIAGNOSTICS {
-            faults.extend(emitter.props.name(Prop::Model).and_then(|model| mesh(effect, model).err()));
-            faults.extend(emitter.colliders.iter().filter_map(|it| collider(effect, it).err()));
+        if errors.len() < limits::DIAGNOSTICS {
+            errors.extend(emitter.props.name(Prop::Model).and_then(|model| mesh(effect, model).err()));
+            errors.extend(emitter.colliders.iter().filter_map(|it| collider(effect, it).err()));
         }
         for Attribute { name, .. } in &emitter.attributes {
             if effect.params.iter().any(|param| param.name.name == name.name) {
                 let clash = Diagnostic::error(format!("`{}` is already the name of a parameter", name.name));
-                faults.push(clash.at(&name.span).hint("rename one of the two"));
+                errors.push(clash.at(&name.span).hint("rename one of the two"));
             }
         }
     }
-    faults.extend((0..effect.nodes.len()).find_map(|node| ancestry(effect, node).err()));
+    errors.extend((0..effect.nodes.len()).find_map(|node| ancestry(effect, node).err()));
     if let Some(light) = effect.nodes.iter().filter(|node| node.kind == NodeKind::Light).nth(limits::POINT_LIGHTS) {
         let many = Diagnostic::error(format!("a scene has at most {} point lights", limits::POINT_LIGHTS));
-        faults.push(many.at(&light.name.span).hint("remove some"));
+        errors.push(many.at(&light.name.span).hint("remove some"));
     }
-    found.append(&mut faults);
+    found.append(&mut errors);
 }
 
 fn named_nodes(emitter: &Emitter) -> Vec<&Named> {

@@ -8,7 +8,8 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use crate::diagnostic::Diagnostic;
-use crate::files::{self, Draft, cannot_write};
+use crate::files::{self, cannot_write};
+use crate::host::desktop::StagedFile;
 use crate::player::{Player, RibbonMesh, Shot};
 
 /// The ribbons of one output.
@@ -64,7 +65,7 @@ pub fn save(
     }
     let camera = shot.camera.unwrap_or_else(|| player.timeline.camera(shot.seconds));
     let write = || -> io::Result<()> {
-        let (draft, file) = Draft::create(path)?;
+        let (staged, file) = StagedFile::create(path)?;
         let mut out = BufWriter::new(file);
         match format {
             Format::Obj => obj::write(&mut out, bundles)?,
@@ -73,7 +74,7 @@ pub fn save(
         }
         out.flush()?;
         drop(out);
-        draft.commit()
+        staged.commit_or_keep()
     };
     write().map_err(|error| cannot_write(path, &error))
 }

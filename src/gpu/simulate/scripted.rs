@@ -20,6 +20,7 @@ fn read(record: &[Vec4], layout: &RecordLayout) -> ScriptedParticle {
         life: if record[1].w >= ENDLESS { f32::INFINITY } else { record[1].w },
         age: state.x,
         alive: true,
+        before_birth: 0.0,
         position: record[0].truncate(),
         velocity: record[1].truncate(),
         angles_degrees: style[1].truncate(),

@@ -39,8 +39,8 @@ pub fn mesh(draft: &mut Draft, call: &Call) -> Made {
     let span = call.name_span();
     draft.store(Prop::Size, Some(Value::Curve(Curve::constant(Vec4::X))), &span);
     draft.store(Prop::Lit, Some(Value::Fixed(DVec4::X)), &span);
-    let fault = methods::set(draft, Prop::Shape, &call.arguments[1]).err();
-    draft.report.extend(fault);
+    let error = methods::set(draft, Prop::Shape, &call.arguments[1]).err();
+    draft.report.extend(error);
     Ok(handle)
 }
 

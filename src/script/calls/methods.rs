@@ -11,7 +11,8 @@ use crate::effect::*;
 use crate::limits;
 use crate::script::argument::{Argument, Call};
 use crate::script::closure::Closure;
-use crate::script::draft::{Draft, Look, room};
+use crate::script::draft::{Draft, OutputSettings, room};
+use crate::script::keys;
 use crate::script::reading::{scalar, single, snippet, whole};
 use crate::script::values::{describe, own, range_ends, shape_of};
 
@@ -58,8 +59,8 @@ fn axis<'a>(argument: &Argument<'a>) -> Option<Argument<'a>> {
 
 pub fn set_each(draft: &mut Draft, call: &Call, props: &[Prop]) -> Done {
     for (prop, argument) in props.iter().zip(&call.arguments) {
-        let fault = set(draft, *prop, argument).err();
-        draft.report.extend(fault);
+        let error = set(draft, *prop, argument).err();
+        draft.report.extend(error);
     }
     Ok(())
 }
@@ -232,12 +233,12 @@ pub fn output(draft: &mut Draft, call: &Call) -> Done {
         _ => OutputKind::Quad,
     };
     if draft.subject.kind == Kind::Ribbon && (!kind.is_ribbon() || kind == OutputKind::Strip) {
-        let fault = Diagnostic::error(format!("a `ribbon` cannot be drawn as a {}", kind.word()));
-        return Err(fault.at(&span).hint("use `ribbon`, `ribbon3d` or `tube`"));
+        let error = Diagnostic::error(format!("a `ribbon` cannot be drawn as a {}", kind.word()));
+        return Err(error.at(&span).hint("use `ribbon`, `ribbon3d` or `tube`"));
     }
     let outputs = &mut draft.pending().outputs;
     room(outputs.len(), limits::OUTPUTS_PER_EMITTER, "outputs on one emitter", &span)?;
-    outputs.push((kind, span, Look::default()));
+    outputs.push((kind, span, OutputSettings::default()));
     Ok(())
 }
 
@@ -288,13 +289,11 @@ pub fn key(draft: &mut Draft, call: &Call) -> Done {
         return Err(wrong(call, given, "a key's name", "\"Space\""));
     }
     let written = given.value.to_string();
-    let names = egui::Key::ALL.iter().map(|key| key.name());
-    let exact = egui::Key::from_name(&written).map(egui::Key::name);
-    let key = exact.or_else(|| names.clone().find(|name| name.eq_ignore_ascii_case(&written))).ok_or_else(|| {
+    let key = keys::find(&written).ok_or_else(|| {
         Diagnostic::error(format!("there is no key named {}", quoted(&written)))
             .at(&given.span())
             .hint("use a letter, a digit, or a name such as `Space`, `Enter` or `Up`")
-            .suggest(&written, names)
+            .suggest(&written, keys::names())
     })?;
     let keys = &mut draft.sender().keys;
     keys.retain(|known| known != key);

@@ -40,7 +40,7 @@ pub enum Kind {
     Scene,
     Send,
     /// What a constructor gives when it has failed. It takes any call, so that the rest of the script is looked at.
-    Refused,
+    Invalid,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -51,7 +51,7 @@ pub struct Handle {
 }
 
 impl Handle {
-    pub const NONE: Self = Self { kind: Kind::Refused, index: 0 };
+    pub const NONE: Self = Self { kind: Kind::Invalid, index: 0 };
 }
 
 impl Kind {
@@ -129,8 +129,8 @@ fn declare(
 ) -> Result<Dynamic, Diagnostic> {
     run::with(|run| {
         let call = Call::new(name, &run.code.sources, position, values);
-        Ok(job(&mut run.draft, &call).unwrap_or_else(|fault| {
-            run.draft.report.add(fault.at(&call.span()));
+        Ok(job(&mut run.draft, &call).unwrap_or_else(|error| {
+            run.draft.report.add(error.at(&call.span()));
             failed
         }))
     })
@@ -170,7 +170,7 @@ fn method(draft: &mut Draft, call: &Call) -> Result<(), Diagnostic> {
     let kind = draft.subject.kind;
     // The component's manual has this spelling.
     let name = if call.name == "ribbon_uv_multipler" { "ribbon_uv_multiplier" } else { call.name };
-    if kind == Kind::Refused {
+    if kind == Kind::Invalid {
         Ok(())
     } else if let Some(special) = METHODS.iter().find(|it| it.name == name && it.kinds.contains(&kind)) {
         count_arguments(call, special.parameters)?;
@@ -198,14 +198,14 @@ fn count_arguments(call: &Call, parameters: &str) -> Result<(), Diagnostic> {
     }
     let comma = wording::decimal_comma(call.file, call.tokens()).filter(|_| given > most);
     Err(comma.unwrap_or_else(|| {
-        let fault = Diagnostic::error(format!(
+        let error = Diagnostic::error(format!(
             "`{}` is given too {} values",
             call.name,
             if given > most { "many" } else { "few" }
         ));
         match unknown::bracketed(call) {
-            Some(list) if most == 1 && given == 3 => fault.hint(format!("write `{}({list})`", call.name)),
-            _ => fault.hint(format!("write `{}({})`", call.name, parameters.replace('?', ""))),
+            Some(list) if most == 1 && given == 3 => error.hint(format!("write `{}({list})`", call.name)),
+            _ => error.hint(format!("write `{}({})`", call.name, parameters.replace('?', ""))),
         }
     }))
 }

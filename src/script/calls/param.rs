@@ -8,17 +8,23 @@ use crate::effect::*;
 use crate::limits;
 use crate::script::argument::{Argument, Call};
 use crate::script::draft::{Draft, room};
+use crate::script::math;
 use crate::script::reading::{range, scalar, single};
 use crate::script::values::{self, describe, range_ends};
 
 /// Gives the value even after an error, so that the rest of the script is not upset by it.
 pub fn declare(draft: &mut Draft, call: &Call) -> Result<Dynamic, Diagnostic> {
-    let fault = add(draft, call).err();
-    draft.report.extend(fault);
-    Ok(call.arguments[1].value.clone())
+    let own = &call.arguments[1].value;
+    match add(draft, call) {
+        Ok(Some(replacement)) => return Ok(to_script(replacement, own)),
+        Ok(None) => {}
+        Err(error) => draft.report.add(error),
+    }
+    Ok(own.clone())
 }
 
-fn add(draft: &mut Draft, call: &Call) -> Result<(), Diagnostic> {
+/// Gives the parameter's override, if it has one.
+fn add(draft: &mut Draft, call: &Call) -> Result<Option<ParamValue>, Diagnostic> {
     let (name, given) = (draft.name(&call.arguments[0], call.name)?, &call.arguments[1]);
     check::free_name(&name)?;
     let shape = if given.value.is_bool() { Shape::Flag } else { values::shape_of(&given.value) };
@@ -29,6 +35,11 @@ fn add(draft: &mut Draft, call: &Call) -> Result<(), Diagnostic> {
         Shape::Vector => ParamValue::Vector(lanes.truncate().as_vec3()),
         _ => ParamValue::Number(lanes.x),
     };
+    let replacement = draft.overrides.get(&name.name).copied();
+    if let Some(replacement) = replacement {
+        check_override(&name.name, value, replacement).map_err(|error| error.at(&given.span()))?;
+    }
+    let value = replacement.unwrap_or(value);
     let literal = given.is_literal().then(|| given.span());
     let mut param = Param { name, value, literal, range: None, step: None, label: None, unit: None };
     for extra in &call.arguments[2..] {
@@ -50,7 +61,42 @@ fn add(draft: &mut Draft, call: &Call) -> Result<(), Diagnostic> {
             params.push(param);
         }
     }
-    Ok(())
+    Ok(replacement)
+}
+
+fn check_override(name: &str, own: ParamValue, replacement: ParamValue) -> Result<(), Diagnostic> {
+    let kind = |value| match value {
+        ParamValue::Number(_) => "a number",
+        ParamValue::Flag(_) => "`true` or `false`",
+        ParamValue::Vector(_) => "a vector",
+        ParamValue::Color(_) => "a colour",
+    };
+    let is_finite = match replacement {
+        ParamValue::Number(number) => (number as f32).is_finite(),
+        ParamValue::Flag(_) => true,
+        ParamValue::Vector(vector) => vector.is_finite(),
+        ParamValue::Color(color) => color.is_finite(),
+    };
+    let message = if kind(own) != kind(replacement) {
+        format!("the parameter `{name}` is {}, but the program set it to {}", kind(own), kind(replacement))
+    } else if !is_finite {
+        format!("the program set the parameter `{name}` to a value that is not finite")
+    } else {
+        return Ok(());
+    };
+    Err(Diagnostic::error(message).hint(format!("set it to {}", kind(own))))
+}
+
+/// An override in the form of the script's own value, so that it can still count a loop, or be indexed.
+fn to_script(value: ParamValue, own: &Dynamic) -> Dynamic {
+    match value {
+        ParamValue::Number(number) if own.is_int() => math::tidy(number),
+        ParamValue::Number(number) => number.into(),
+        ParamValue::Flag(flag) => flag.into(),
+        ParamValue::Vector(vector) if own.is_array() => vector.as_dvec3().to_array().into_iter().collect(),
+        ParamValue::Vector(vector) => Dynamic::from(vector.as_dvec3()),
+        ParamValue::Color(color) => math::shaped(Shape::Color, color.as_dvec4()),
+    }
 }
 
 fn configure(param: &mut Param, extra: &Argument) -> Result<(), Diagnostic> {
@@ -66,8 +112,8 @@ fn configure(param: &mut Param, extra: &Argument) -> Result<(), Diagnostic> {
     })?;
     for (key, option) in entries {
         let text = || {
-            let refusal = || Wanted::new(&key, Form::Text).refuse(&describe(&option.value)).at(&option.span());
-            option.text().map(|text| text.code.chars().take(limits::NAME_CHARACTERS).collect()).ok_or_else(refusal)
+            let error = || Wanted::new(&key, Form::Text).refuse(&describe(&option.value)).at(&option.span());
+            option.text().map(|text| text.code.chars().take(limits::NAME_CHARACTERS).collect()).ok_or_else(error)
         };
         match key.as_str() {
             "step" => param.step = Some(scalar(&option, "step", 1e-9, 1e9)?),

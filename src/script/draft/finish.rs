@@ -1,27 +1,28 @@
 //! Turns a draft into an effect: outputs are made, names resolved, closures tried, and the whole checked.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glam::{DVec4, Vec4};
 
-use super::{Draft, Look, Pending};
+use super::{Draft, OutputSettings, Pending};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::effect::check::{self, Idle};
 use crate::effect::grammar::{beside, is_path, listed, quoted};
 use crate::effect::*;
-use crate::script::closure::Code;
+use crate::script::code::Code;
 use crate::script::particle::ScriptStep;
 use crate::script::random;
 
-/// Each closure is called once, so that `check` finds its faults. Those that this leaves out show when they play.
+/// Each closure is called once, so that `check` finds its errors. Those that this leaves out show when they play.
 const TRIAL_TIME: Duration = Duration::from_millis(500);
 
 impl Draft {
     pub fn finish(&mut self, code: Code) -> Effect {
-        self.code.get_or_init(|| code.finished());
-        let started = Instant::now();
-        let has_time = || started.elapsed() < TRIAL_TIME;
+        self.code.finish(code);
+        let clock = self.code.host.clock.clone();
+        let trials_end = clock.now() + TRIAL_TIME;
+        let has_time = || clock.now() < trials_end;
         let mut effect = std::mem::take(&mut self.effect);
         for (name, node) in self.emitter_names.drain() {
             effect.node_names.entry(name).or_insert(node);
@@ -35,7 +36,13 @@ impl Draft {
             if let Some(closure) = pending.update.take() {
                 let span = closure.span.clone();
                 let step = ScriptStep::new(closure, &emitter.attributes);
-                self.report.extend(has_time().then(|| step.rehearse()).flatten());
+                self.report.extend(has_time().then(|| step.dry_run()).flatten());
+                // The text shows a move under any condition, and a trial shows one in any function.
+                let moves = || check::adds_velocity_to_position(span.text()).is_some();
+                if !emitter.props.has(Prop::Integrator) && (moves() || (has_time() && step.adds_velocity_to_position()))
+                {
+                    self.report.add(check::moves_twice().at(&span));
+                }
                 emitter.update = Some(Update::Closure(Arc::new(step), span));
             }
         }
@@ -58,13 +65,13 @@ impl Draft {
 
 fn outputs(emitter: &Emitter, pending: &Pending) -> Vec<Output> {
     let shared = &pending.shared;
-    let default = [(default_kind(emitter.role, shared), emitter.name.span.clone(), Look::default())];
+    let default = [(default_kind(emitter.role, shared), emitter.name.span.clone(), OutputSettings::default())];
     let declared = match emitter.role {
         Role::Spawner => &[],
         _ if pending.outputs.is_empty() => default.as_slice(),
         _ => &pending.outputs,
     };
-    let output = |(kind, span, own): &(OutputKind, Span, Look)| {
+    let output = |(kind, span, own): &(OutputKind, Span, OutputSettings)| {
         let mut look = shared.clone();
         look.pasted.retain(|prop| !own.props.has(*prop));
         look.pasted.extend(&own.pasted);
@@ -79,7 +86,7 @@ fn outputs(emitter: &Emitter, pending: &Pending) -> Vec<Output> {
     declared.iter().map(output).collect()
 }
 
-fn default_kind(role: Role, look: &Look) -> OutputKind {
+fn default_kind(role: Role, look: &OutputSettings) -> OutputKind {
     let props = &look.props;
     // The component draws no trail without an interval. A setter's ribbon picks its own.
     let bare = look.pasted.contains(&Prop::TrailType)
@@ -96,7 +103,7 @@ fn default_kind(role: Role, look: &Look) -> OutputKind {
 }
 
 /// What an attribute string means without saying it.
-fn follow_component(Look { props, pasted }: &mut Look, kind: OutputKind, string: &Span) {
+fn follow_component(OutputSettings { props, pasted }: &mut OutputSettings, kind: OutputKind, string: &Span) {
     if kind != OutputKind::Strip && !props.has(Prop::ParticleOrder) {
         props.set(Prop::ParticleOrder, Value::Word(ParticleOrder::Newest.index()), string);
     }

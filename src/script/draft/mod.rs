@@ -3,14 +3,17 @@
 mod finish;
 mod report;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
 
 use super::calls::{Handle, Kind};
-use super::closure::{Closure, Finished};
+use super::closure::Closure;
+use super::code::SharedCode;
 use super::random;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::effect::grammar::quoted;
 use crate::effect::*;
+use crate::host::Host;
 use crate::limits;
 use report::Report;
 
@@ -19,7 +22,9 @@ pub struct Draft {
     /// One for each of the effect's emitters.
     pub pending: Vec<Pending>,
     pub report: Report,
-    pub code: Finished,
+    pub code: Arc<SharedCode>,
+    /// Values for `param` to give in place of the script's.
+    pub overrides: BTreeMap<String, ParamValue>,
     /// The handle of the call in progress.
     pub subject: Handle,
     /// The nodes of emitters, spawners and lone ribbons.
@@ -29,14 +34,14 @@ pub struct Draft {
 /// What an emitter gets only when the script has ended.
 #[derive(Default)]
 pub struct Pending {
-    shared: Look,
-    pub outputs: Vec<(OutputKind, Span, Look)>,
+    shared: OutputSettings,
+    pub outputs: Vec<(OutputKind, Span, OutputSettings)>,
     pub update: Option<Closure>,
     pub attribute_strings: Vec<Span>,
 }
 
 #[derive(Clone, Default)]
-pub struct Look {
+pub struct OutputSettings {
     props: Props,
     /// The properties that an attribute string set. A few mean something else there.
     pub pasted: BTreeSet<Prop>,
@@ -44,13 +49,13 @@ pub struct Look {
 
 impl Pending {
     /// The look that setters now act on.
-    pub fn look(&mut self) -> &mut Look {
+    pub fn look(&mut self) -> &mut OutputSettings {
         self.outputs.last_mut().map_or(&mut self.shared, |(.., look)| look)
     }
 }
 
 impl Draft {
-    pub fn new(start: &Span) -> Self {
+    pub fn new(host: &Host, start: &Span, overrides: BTreeMap<String, ParamValue>) -> Self {
         let mouse = Node {
             name: Named { name: MOUSE.into(), span: start.clone() },
             kind: NodeKind::Mouse,
@@ -60,7 +65,8 @@ impl Draft {
             effect: Effect { nodes: vec![mouse], node_names: HashMap::from([(MOUSE.into(), 0)]), ..Effect::default() },
             pending: Vec::new(),
             report: Report::default(),
-            code: Finished::default(),
+            code: Arc::new(SharedCode::new(host.clone())),
+            overrides,
             subject: Handle::NONE,
             emitter_names: HashMap::new(),
         }
@@ -83,7 +89,7 @@ impl Draft {
         match kind {
             Kind::Node | Kind::Light => Some(&self.effect.nodes[index].name),
             Kind::Send => Some(&self.effect.sends[index].event),
-            Kind::Camera | Kind::Scene | Kind::Refused => None,
+            Kind::Camera | Kind::Scene | Kind::Invalid => None,
             _ => Some(&self.effect.emitters[index].name),
         }
     }
@@ -120,7 +126,8 @@ impl Draft {
     }
 
     fn add_place(&mut self, name: &Named, kind: NodeKind) -> Result<usize, Diagnostic> {
-        room(self.effect.nodes.len(), limits::DECLARATIONS, "nodes", &name.span)?;
+        let declared = self.effect.nodes.len() - 1; // Less the built-in `mouse`.
+        room(declared, limits::DECLARATIONS, "nodes, lights, emitters and the like together", &name.span)?;
         self.effect.nodes.push(Node { name: name.clone(), kind, props: Props::default() });
         Ok(self.effect.nodes.len() - 1)
     }

@@ -27,6 +27,7 @@ pub const FUNCTIONS: &[(&str, &str, &str)] = &[
     ("sqrt exp log abs sign fract", "x", "As in GLSL. `log` is the natural logarithm."),
     ("floor ceil round", "x", "A whole number, which can index a list."),
     ("pow mod min max hypot", "a, b", "Of two numbers. `mod` has the sign of `b`."),
+    ("xor", "a, b", "The exclusive or of two whole numbers' bits, or of two flags. For a power, write `a ** b`."),
     ("clamp", "x, least, greatest", "The nearest number within two limits."),
     ("step", "edge, x", "0 below the edge, and 1 from it on."),
     ("smoothstep", "from, to, x", "0 up to `from`, 1 from `to` on, and an S-curve between."),

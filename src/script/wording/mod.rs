@@ -1,13 +1,13 @@
 //! Rhai's errors, said again in the user's words, each with a place and what to type.
 
-mod failure;
 mod parsing;
+mod running;
 mod saving;
 
 use std::ops::Range;
 
-pub use failure::failure;
 pub use parsing::syntax_error;
+pub use running::runtime_error;
 pub use saving::{garbled_text, refuse_wrapping};
 
 use super::sources::File;
@@ -23,10 +23,10 @@ pub fn decimal_comma(file: &File, tokens: Range<usize>) -> Option<Diagnostic> {
     )))
 }
 
-fn fault(message: impl Into<String>, hint: impl Into<String>) -> Diagnostic {
+fn hinted(message: impl Into<String>, hint: impl Into<String>) -> Diagnostic {
     Diagnostic::error(message).hint(hint)
 }
 
 fn forgotten_dot(name: &str) -> Diagnostic {
-    fault(format!("a dot is missing before `{name}`"), format!("write `.{name}(…)`"))
+    hinted(format!("a dot is missing before `{name}`"), format!("write `.{name}(…)`"))
 }

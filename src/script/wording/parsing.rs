@@ -2,10 +2,9 @@
 
 use rhai::{LexError, ParseError, ParseErrorType};
 
-use super::{decimal_comma, fault, forgotten_dot};
+use super::{decimal_comma, forgotten_dot, hinted};
 use crate::diagnostic::{Diagnostic, Span, pasted_character};
 use crate::effect::grammar::{color, quoted};
-use crate::limits;
 use crate::script::calls::{CONSTRUCTORS, is_method};
 use crate::script::sources::{File, Sources};
 use crate::script::syntax::TokenKind::{Name, Number, Symbol, Text};
@@ -44,14 +43,14 @@ fn open_string(file: &File, token: usize) -> Option<Diagnostic> {
     if file.is_joined(first) && file.is(first - 1, Name) {
         let name = file.text(first - 1);
         return Some(
-            fault("an opening quote is missing", format!("write `\"{name}\"`")).at(&file.span(first - 1..first)),
+            hinted("an opening quote is missing", format!("write `\"{name}\"`")).at(&file.span(first - 1..first)),
         );
     }
     let hint = match &text[..1] {
         "`" => "add a backtick where the text ends",
         _ => "add `\"` where the text ends; for text on several lines, use backticks in place of quotes",
     };
-    Some(fault("this string has no closing quote", hint).at(&place(0, 1)))
+    Some(hinted("this string has no closing quote", hint).at(&place(0, 1)))
 }
 
 fn pasted(file: &File, token: usize) -> Option<Diagnostic> {
@@ -63,7 +62,7 @@ fn pasted(file: &File, token: usize) -> Option<Diagnostic> {
 fn number_slip(file: &File, token: usize) -> Option<Diagnostic> {
     let before = token.saturating_sub(1);
     if (file.text(token), file.text(token + 1)) == ("..", ".") {
-        return Some(fault("a range has two dots", "write `1..2`, or `1..0.5`"));
+        return Some(hinted("a range has two dots", "write `1..2`, or `1..0.5`"));
     }
     for at in [token, before, token + 1] {
         let text = file.text(at);
@@ -73,7 +72,7 @@ fn number_slip(file: &File, token: usize) -> Option<Diagnostic> {
             && !(file.is(at.wrapping_sub(1), Number) && file.is_joined(at))
         {
             let hint = format!("write `0.{}`", file.text(at + 1));
-            return Some(fault("a number needs a digit before its point", hint).at(&file.span(at..at + 2)));
+            return Some(hinted("a number needs a digit before its point", hint).at(&file.span(at..at + 2)));
         }
         let digits = crate::effect::grammar::number_length(text);
         if file.is(at, Number)
@@ -86,7 +85,7 @@ fn number_slip(file: &File, token: usize) -> Option<Diagnostic> {
                 "write `{}` alone, as units are metres, seconds and degrees; to multiply, use `*`",
                 &text[..digits]
             );
-            return Some(fault(format!("{} is not a number", quoted(text)), hint).at(&file.span(at..at + 1)));
+            return Some(hinted(format!("{} is not a number", quoted(text)), hint).at(&file.span(at..at + 1)));
         }
     }
     if file.text(token) == "," {
@@ -96,7 +95,7 @@ fn number_slip(file: &File, token: usize) -> Option<Diagnostic> {
         .into_iter()
         .find(|at| matches!((file.text(*at), file.text(at + 1)), ("°", _) | ("%", ")" | "," | "]")))?;
     let hint = "write the number alone; angles are in degrees, and 50% is `0.5`";
-    Some(fault("a number has no unit", hint).at(&file.span(unit..unit + 1)))
+    Some(hinted("a number has no unit", hint).at(&file.span(unit..unit + 1)))
 }
 
 /// Habits from JavaScript, Python, C and CSS.
@@ -105,38 +104,38 @@ fn other_language(file: &File, token: usize) -> Option<Diagnostic> {
     let previous = || file.span(token - 1..token);
     Some(match (before, text, next) {
         (_, "#", _) if color(&format!("#{next}")).is_ok() && file.is_joined(token + 1) => {
-            fault("a colour needs quotes", format!("write `\"#{next}\"`"))
+            hinted("a colour needs quotes", format!("write `\"#{next}\"`"))
         }
-        (_, "#", _) if next != "{" => fault("a comment starts with `//`", "write `//` in place of `#`"),
+        (_, "#", _) if next != "{" => hinted("a comment starts with `//`", "write `//` in place of `#`"),
         _ if text.starts_with('\'') => {
-            fault("text needs double quotes", format!("write {}", quoted(&format!("\"{}\"", text.trim_matches('\'')))))
+            hinted("text needs double quotes", format!("write {}", quoted(&format!("\"{}\"", text.trim_matches('\'')))))
         }
-        (_, "var", _) => fault("a variable is declared with `let`", format!("write `let {next} = …;`")),
+        (_, "var", _) => hinted("a variable is declared with `let`", format!("write `let {next} = …;`")),
         ("float" | "int" | "double" | "vec3" | "local", _, "=") => {
-            fault("a variable is declared with `let`", format!("write `let {text} = …;`")).at(&previous())
+            hinted("a variable is declared with `let`", format!("write `let {text} = …;`")).at(&previous())
         }
         ("function" | "def" | "func", _, "(") => {
-            fault("a function is declared with `fn`", format!("write `fn {text}(…) {{ … }}`")).at(&previous())
+            hinted("a function is declared with `fn`", format!("write `fn {text}(…) {{ … }}`")).at(&previous())
         }
-        (_, "=", ">") => fault("a closure is written with bars", "write `|t| …` in place of `t => …`"),
-        (_, "+", "+") | (_, "-", "-") => fault(format!("there is no `{text}{text}`"), format!("write `{text}= 1`")),
-        (_, "?", _) => fault("a script has no `? :`", "write `if condition { a } else { b }`"),
+        (_, "=", ">") => hinted("a closure is written with bars", "write `|t| …` in place of `t => …`"),
+        (_, "+", "+") | (_, "-", "-") => hinted(format!("there is no `{text}{text}`"), format!("write `{text}= 1`")),
+        (_, "?", _) => hinted("a script has no `? :`", "write `if condition { a } else { b }`"),
         (_, "and" | "or", _) | ("not", ..) => {
-            fault("`and`, `or` and `not` are written as signs", "write `&&`, `||` and `!`")
+            hinted("`and`, `or` and `not` are written as signs", "write `&&`, `||` and `!`")
         }
-        (_, "new", _) => fault("nothing needs `new`", "delete it"),
-        (_, "curry", _) => fault("a script has no `curry`", "write a closure, as in `|x| f.call(1, x)`"),
-        (_, "eval", _) => fault("a script cannot run text as code", "write the code itself, or `import` a file"),
-        ("(" | ",", "=", _) => fault("a snippet needs quotes", "write it as `\"=…\"`"),
-        ("if" | "while", ..) if file.is(token, Number) => super::failure::not_a_condition("a number"),
+        (_, "new", _) => hinted("nothing needs `new`", "delete it"),
+        (_, "curry", _) => hinted("a script has no `curry`", "write a closure, as in `|x| f.call(1, x)`"),
+        (_, "eval", _) => hinted("a script cannot run text as code", "write the code itself, or `import` a file"),
+        ("(" | ",", "=", _) => hinted("a snippet needs quotes", "write it as `\"=…\"`"),
+        ("if" | "while", ..) if file.is(token, Number) => super::running::not_a_condition("a number"),
         (_, ":", _) if file.text(token.wrapping_sub(2)) == "{" => {
-            fault("a map starts with `#{`", format!("write `#{{ {before}: … }}`"))
+            hinted("a map starts with `#{`", format!("write `#{{ {before}: … }}`"))
         }
         (_, ":", _) if is_method(before) => {
-            fault("a setter takes its value in round brackets", format!("write `.{before}(…)`"))
+            hinted("a setter takes its value in round brackets", format!("write `.{before}(…)`"))
         }
         ("(", "let", _) if file.text(token.wrapping_sub(2)) == "for" => {
-            fault("a loop counts through a range", "write `for i in 0..10 { … }`")
+            hinted("a loop counts through a range", "write `for i in 0..10 { … }`")
         }
         _ => return None,
     })
@@ -146,7 +145,7 @@ fn dot_slip(file: &File, token: usize) -> Option<Diagnostic> {
     let (before, text) = (file.text(token.wrapping_sub(1)), file.text(token));
     if before == ";" && text == "." {
         return Some(
-            fault("this `;` ends the chain too early", "delete it; only the last setter is followed by `;`")
+            hinted("this `;` ends the chain too early", "delete it; only the last setter is followed by `;`")
                 .at(&file.span(token - 1..token)),
         );
     }
@@ -155,7 +154,7 @@ fn dot_slip(file: &File, token: usize) -> Option<Diagnostic> {
         return Some(forgotten_dot(text));
     }
     (before == ")" && text == "," && [".", "emitter"].contains(&file.text(token + 1)) && opener(file, token).is_none())
-        .then(|| fault("setters are not separated by commas", "delete it, or end the chain with `;`"))
+        .then(|| hinted("setters are not separated by commas", "delete it, or end the chain with `;`"))
 }
 
 /// The innermost bracket that is open at a token.
@@ -172,25 +171,25 @@ fn missing(wanted: &str, file: &File, token: usize) -> Diagnostic {
     let unclosed = opener(file, token).filter(|at| file.closer(*at).is_none());
     match (wanted, unclosed) {
         (";", _) if [")", "]", "}"].contains(&text) => {
-            fault(format!("this `{text}` closes nothing"), "delete it, or add the bracket that opens it")
+            hinted(format!("this `{text}` closes nothing"), "delete it, or add the bracket that opens it")
         }
         (";", _) if is_method(before) && file.text(token.wrapping_sub(2)) == "." => {
-            fault(format!("`{before}` needs its value in round brackets"), format!("write `.{before}(…)`"))
+            hinted(format!("`{before}` needs its value in round brackets"), format!("write `.{before}(…)`"))
         }
-        (";", _) => fault("a `;` is missing", "end the statement with `;`").at(&after_last),
+        (";", _) => hinted("a `;` is missing", "end the statement with `;`").at(&after_last),
         (_, Some(at)) => {
             let closer = match file.text(at) {
                 "(" => ")",
                 "[" => "]",
                 _ => "}",
             };
-            fault(format!("this `{}` is never closed", file.text(at)), format!("add `{closer}`"))
+            hinted(format!("this `{}` is never closed", file.text(at)), format!("add `{closer}`"))
                 .at(&file.span(at..at + 1))
         }
         ("," | ")" | "]", _) if text != ";" => {
-            fault("a comma is missing", format!("write `{before}, {text}`")).at(&after_last)
+            hinted("a comma is missing", format!("write `{before}, {text}`")).at(&after_last)
         }
-        _ => fault(format!("`{wanted}` is missing"), format!("add `{wanted}` here")),
+        _ => hinted(format!("`{wanted}` is missing"), format!("add `{wanted}` here")),
     }
 }
 
@@ -200,56 +199,55 @@ fn by_kind(kind: &ParseErrorType, file: &File, token: usize) -> Diagnostic {
     match kind {
         MissingToken(wanted, _) => missing(wanted, file, token),
         UnexpectedEOF if opener(file, token).is_some() => missing(")", file, token),
-        UnexpectedEOF => fault("the script ends in the middle of a statement", "finish it, and end it with `;`"),
-        BadInput(LexError::MalformedEscapeSequence(_)) => fault(
+        UnexpectedEOF => hinted("the script ends in the middle of a statement", "finish it, and end it with `;`"),
+        BadInput(LexError::MalformedEscapeSequence(_)) => hinted(
             "a backslash starts an escape here, and this is not one",
             "in a file's name write `/`; elsewhere write `\\\\`",
         ),
         BadInput(LexError::MalformedNumber(_)) => {
-            fault(format!("{text} is not a number"), "write something like `1.5` or `2e3`")
+            hinted(format!("{text} is not a number"), "write something like `1.5` or `2e3`")
         }
-        BadInput(LexError::StringTooLong(_)) | LiteralTooLarge(..) => super::failure::too_large(),
+        BadInput(LexError::StringTooLong(_)) | LiteralTooLarge(..) => super::running::too_large(),
         _ if file.is(token, Name) && !file.text(token).is_ascii() => {
-            fault(format!("{text} cannot be a name"), "use only a to z, digits and `_`")
+            hinted(format!("{text} cannot be a name"), "use only a to z, digits and `_`")
         }
         Reserved(name) if file.is(token, Name) => {
-            fault(format!("`{name}` is a reserved word"), format!("choose another name, such as `my_{name}`"))
+            hinted(format!("`{name}` is a reserved word"), format!("choose another name, such as `my_{name}`"))
         }
-        ExprTooDeep => fault(
-            format!("brackets or a chain go more than {} deep", limits::SCRIPT_NESTING),
-            "keep a part in a variable with `let`, and go on from it",
-        ),
+        ExprTooDeep => {
+            hinted("this is nested too deeply to be read", "keep a part in a variable with `let`, and go on from it")
+        }
         PropertyExpected => {
-            fault(format!("a name is expected here, not {text}"), "a dot is followed by a name, as in `.size(1)`")
+            hinted(format!("a name is expected here, not {text}"), "a dot is followed by a name, as in `.size(1)`")
         }
         VariableExpected | FnMissingName => {
-            fault(format!("a name is expected here, not {text}"), "use a name that starts with a letter")
+            hinted(format!("a name is expected here, not {text}"), "use a name that starts with a letter")
         }
-        AssignmentToConstant(name) => super::failure::constant(name),
-        AssignmentToInvalidLHS(_) => fault(
+        AssignmentToConstant(name) => super::running::constant(name),
+        AssignmentToInvalidLHS(_) => hinted(
             "this cannot be given a value with `=`",
             "a setter takes its value in round brackets; to compare, write `==`",
         ),
         WrongFnDefinition => {
-            fault("a `fn` cannot stand inside a block or another `fn`", "move it to the top level, or use a closure")
+            hinted("a `fn` cannot stand inside a block or another `fn`", "move it to the top level, or use a closure")
         }
-        WrongExport => fault("`export` cannot stand inside a block", "move it to the top level"),
+        WrongExport => hinted("`export` cannot stand inside a block", "move it to the top level"),
         FnDuplicatedDefinition(name, _) => {
-            fault(format!("there is already a function named `{name}`"), "rename one of the two")
+            hinted(format!("there is already a function named `{name}`"), "rename one of the two")
         }
         FnMissingParams(name) | FnMissingBody(name) => {
-            fault("this function is not complete", format!("write `fn {name}(a, b) {{ … }}`"))
+            hinted("this function is not complete", format!("write `fn {name}(a, b) {{ … }}`"))
         }
         DuplicatedProperty(name) | DuplicatedVariable(name) | FnDuplicatedParam(_, name) => {
-            fault(format!("{} is given twice", quoted(name)), "remove one of the two")
+            hinted(format!("{} is given twice", quoted(name)), "remove one of the two")
         }
         LoopBreak => {
-            fault(format!("{text} stands outside a loop"), "remove it; `return` ends a function or the script")
+            hinted(format!("{text} stands outside a loop"), "remove it; `return` ends a function or the script")
         }
-        _ if file.text(token) == "=" => fault("`=` is not expected here", "to compare, write `==`"),
+        _ if file.text(token) == "=" => hinted("`=` is not expected here", "to compare, write `==`"),
         _ if [")", "]", ",", ";"].contains(&file.text(token)) => {
-            fault(format!("a value is missing before {text}"), "add it, or delete what is too much")
+            hinted(format!("a value is missing before {text}"), "add it, or delete what is too much")
         }
-        _ => fault(format!("{text} is not expected here"), "look for a missing bracket, comma or `;` just before it"),
+        _ => hinted(format!("{text} is not expected here"), "look for a missing bracket, comma or `;` just before it"),
     }
 }

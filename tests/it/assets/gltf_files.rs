@@ -136,3 +136,50 @@ fn bad_files_are_refused_with_their_cause() {
         assert_refused(load_mesh("a.glb", &whole[..kept]), "cut short");
     }
 }
+
+#[test]
+fn instances_are_placed_within_their_node_and_hidden_nodes_are_left_out() {
+    // The square's own four corners serve as the translations.
+    let instancing = json!({ "EXT_mesh_gpu_instancing": { "attributes": { "TRANSLATION": 0 } } });
+    let hidden = json!({ "KHR_node_visibility": { "visible": false } });
+    let nodes = json!([
+        { "mesh": 0, "scale": [2, 2, 2], "extensions": instancing, "children": [1] },
+        { "mesh": 0, "extensions": hidden },
+    ]);
+    let required = json!(["EXT_mesh_gpu_instancing", "KHR_node_visibility", "KHR_materials_unlit"]);
+    let mesh = load_mesh("a.glb", glb(&changed(&[("/nodes", nodes), ("/extensionsRequired", required)]))).unwrap();
+    let starts: Vec<Vec3> = triangles(&mesh).iter().step_by(2).map(|triangle| triangle[0]).collect();
+    assert_eq!(starts, [Vec3::ZERO, vec3(2.0, 0.0, 0.0), vec3(0.0, 2.0, 0.0), vec3(2.0, 2.0, 0.0)]);
+}
+
+#[test]
+fn a_texture_transform_scales_turns_and_moves_the_uvs() {
+    let transform =
+        json!({ "offset": [10, 20], "rotation": std::f64::consts::FRAC_PI_2, "scale": [2, 3], "texCoord": 1 });
+    let texture = json!({ "index": 0, "extensions": { "KHR_texture_transform": transform } });
+    let document = changed(&[
+        ("/materials", json!([{ "pbrMetallicRoughness": { "baseColorTexture": texture } }])),
+        ("/meshes/0/primitives/0/material", json!(0)),
+        // The UVs are the x and y of the corners.
+        ("/bufferViews/0/byteStride", json!(12)),
+        ("/accessors/1/type", json!("VEC2")),
+        ("/accessors/1/byteOffset", json!(0)),
+        ("/meshes/0/primitives/0/attributes", json!({ "POSITION": 0, "TEXCOORD_1": 1 })),
+    ]);
+    for vertex in &load_mesh("a.glb", glb(&document)).unwrap().vertices {
+        // A quarter turn anticlockwise takes right to up, which is −v.
+        let [u, v, _] = vertex.position;
+        assert!(glam::vec2(10.0 + 3.0 * v, 20.0 - 2.0 * u).abs_diff_eq(vertex.uv.into(), 1e-5), "{vertex:?}");
+    }
+}
+
+#[test]
+fn an_extension_that_cannot_be_done_without_is_refused_by_name() {
+    let load = |changes: &[(&str, Value)]| load_mesh("a.glb", glb(&changed(changes)));
+    assert_refused(load(&[("/extensionsRequired", json!(["ACME_folding"]))]), "`ACME_folding`");
+    let draco = ("/meshes/0/primitives/0/extensions", json!({ "KHR_draco_mesh_compression": {} }));
+    assert!(load(std::slice::from_ref(&draco)).is_ok());
+    assert_refused(load(&[draco, ("/accessors/0/bufferView", Value::Null)]), "`KHR_draco_mesh_compression`");
+    let meshopt = ("/bufferViews/0/extensions", json!({ "EXT_meshopt_compression": {} }));
+    assert_refused(load(&[meshopt]), "`EXT_meshopt_compression`");
+}

@@ -117,3 +117,27 @@ fn bad_obj_files_are_refused_with_their_cause() {
     assert_refused(load_mesh("a.obj", format!("v 0 0 0\nf{}", " 1".repeat(1_000_003))), "limit of 1000000 triangles");
     assert_refused(load_mesh("a.fbx", CUBE), "export it as .glb, .gltf or .obj");
 }
+
+#[test]
+fn a_concave_face_keeps_its_notches_in_any_plane() {
+    use std::f32::consts::PI;
+    let star = |turn: glam::Quat, corners: u32| {
+        let radius = |corner: u32| [1.0, 0.4][corner as usize % 2];
+        let place = |corner| {
+            turn * glam::Vec2::from_angle(corner as f32 * 2.0 * PI / corners as f32).extend(0.0) * radius(corner)
+        };
+        let vertices: String = (0..corners).map(place).map(|at| format!("v {} {} {}\n", at.x, at.y, at.z)).collect();
+        let face: String = (1..=corners).map(|corner| format!(" {corner}")).collect();
+        load_mesh("star.obj", format!("{vertices}f 1 1 1\nf{face}"))
+    };
+    for degrees in [0f32, 90.0, 180.0, 222.0] {
+        let turn = glam::Quat::from_axis_angle(Vec3::new(0.6, 0.8, 0.0), degrees.to_radians());
+        let mesh = star(turn, 10).unwrap();
+        let areas: Vec<f32> =
+            triangles(&mesh).iter().map(|[a, b, c]| (b - a).cross(c - a).dot(turn * Vec3::Z) / 2.0).collect();
+        // Ten triangles about the middle, each with sides of 1 and 0.4 at 36°.
+        assert!((areas.iter().sum::<f32>() - 10.0 * 0.2 * (PI / 5.0).sin()).abs() < 1e-5);
+        assert!(areas.iter().all(|area| *area > -1e-6));
+    }
+    assert_refused(star(glam::Quat::IDENTITY, 10_002), "concave face of more than 10000 corners");
+}

@@ -51,3 +51,22 @@ fn bad_assets_are_each_located_at_the_line_that_names_them() {
         assert!(row["line"] == line && row["message"].as_str().unwrap().contains(words), "{row}");
     }
 }
+
+#[test]
+fn control_characters_in_names_do_not_reach_the_terminal() {
+    let scratch = Scratch::new();
+    let codes = "\u{1b}[2J\u{9b}1m\u{7}\u{7f}";
+    let name = if cfg!(windows) { "a\u{9b}1m.rhai".into() } else { format!("a{codes}.rhai") };
+    let scripts =
+        ["".into(), format!("print(\"{codes}\"); emitter(\"{codes}\").attach(\"x{codes}\").texture(\"{codes}.png\");")];
+    for script in scripts {
+        scratch.write(&name, script);
+        for format in ["text", "short", "json"] {
+            let mut command = scratch.command(super::PROGRAM);
+            let ran = super::Ran::of(command.args(["check", "--format", format, &name]).env("CLICOLOR_FORCE", "1"));
+            let written = [ran.out, ran.err].concat();
+            // Our own colours start with an escape too.
+            assert!(!written.contains("\u{1b}[2J") && !written.contains(['\u{9b}', '\u{7}', '\u{7f}']), "{written:?}");
+        }
+    }
+}

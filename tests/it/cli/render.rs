@@ -118,3 +118,22 @@ fn with_no_display_a_picture_follows_each_good_save_and_outlives_a_bad_one() {
     hear("wrote", 2);
     assert_eq!((corner(), &*scratch.text("a.png")), ([0, 255, 0, 255], "mine"));
 }
+
+#[test]
+fn one_picture_under_a_numbered_name_is_its_first_frame() {
+    let scratch = Scratch::with_script("");
+    assert!(scratch.sparkloom("render a.rhai --size 8x8 -o g-###.png --first-number 7").ok().err.contains("g-007.png"));
+    assert_eq!(scratch.names(), ["a.rhai", "g-007.png"]);
+}
+
+#[test]
+fn a_closure_that_is_moved_to_the_large_stack_prints_once() {
+    let scratch = Scratch::with_script(
+        "camera().at(|t| { if t == 2 { print(\"here\"); for i in 0..5000 { [t]; } } [0, 0, 9] });",
+    );
+    let slow = scratch.sparkloom("render a.rhai --size 8x8 --time 2 -o a.png").ok().err;
+    scratch.write("a.rhai", scratch.text("a.rhai").replace("5000", "1"));
+    let quick = scratch.sparkloom("render a.rhai --size 8x8 --time 2 -o a.png").ok().err;
+    assert!(quick.contains("here"));
+    assert_eq!(slow, quick);
+}

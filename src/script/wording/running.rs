@@ -2,7 +2,7 @@
 
 use rhai::{EvalAltResult, Position};
 
-use super::{decimal_comma, fault, forgotten_dot};
+use super::{decimal_comma, forgotten_dot, hinted};
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::effect::grammar::{color, quoted};
 use crate::effect::{BuiltinShape, BuiltinTexture, Form, OutputKind, TABLE, Word, find_word};
@@ -15,7 +15,7 @@ use crate::script::sources::{File, Sources};
 use crate::script::syntax::TokenKind;
 use crate::script::values::{noun, own};
 
-pub fn failure(mut error: EvalAltResult, sources: &Sources) -> Diagnostic {
+pub fn runtime_error(mut error: EvalAltResult, sources: &Sources) -> Diagnostic {
     let mut position = Position::NONE;
     loop {
         position = error.position().or_else(position);
@@ -37,72 +37,72 @@ fn reword(error: EvalAltResult, file: &File, token: usize) -> Diagnostic {
     use EvalAltResult::*;
     match error {
         ErrorRuntime(value, _) => own(&value).unwrap_or_else(|| {
-            fault(format!("the script stopped itself with {}", quoted(&value.to_string())), "this comes from `throw`")
+            hinted(format!("the script stopped itself with {}", quoted(&value.to_string())), "this comes from `throw`")
         }),
         ErrorTerminated(stop, _) => {
-            let fault = Diagnostic::from(own(&stop).unwrap_or(Stop::Operations));
-            Diagnostic { span: loop_around(file, token).map(|at| file.span(at..at + 1)), ..fault }
+            let error = Diagnostic::from(own(&stop).unwrap_or(Stop::Operations));
+            Diagnostic { span: loop_around(file, token).map(|at| file.span(at..at + 1)), ..error }
         }
         ErrorVariableNotFound(name, _) => unknown_variable(&name, file, token),
         ErrorFunctionNotFound(signature, _) => unknown_function(&signature, file, token),
-        ErrorModuleNotFound(name, _) => fault(
+        ErrorModuleNotFound(name, _) => hinted(
             format!("there is no import named {}", quoted(&name)),
             format!("add `import \"{name}\" as {name};` before this"),
         ),
-        ErrorPropertyNotFound(..) | ErrorDotExpr(..) => fault(
+        ErrorPropertyNotFound(..) | ErrorDotExpr(..) => hinted(
             format!("there is no {} on this value", quoted(file.text(token))),
             "a vector has `x`, `y` and `z`; a colour has `r`, `g`, `b` and `a`; a function needs `(…)`",
         ),
         ErrorMismatchDataType(wanted, given, _) | ErrorMismatchOutputType(wanted, given, _) => {
             match (wanted.as_str(), given.as_str()) {
-                ("i64", "f64") => fault("a whole number is needed here", "use `floor(…)` or `round(…)`"),
+                ("i64", "f64") => hinted("a whole number is needed here", "use `floor(…)` or `round(…)`"),
                 ("bool", _) => not_a_condition(noun(&given)),
-                _ => fault(
+                _ => hinted(
                     format!("{} is needed here, not {}", noun(&wanted), noun(&given)),
                     "check what this value holds with `print(…)`",
                 ),
             }
         }
-        ErrorIndexingType(..) | ErrorIndexNotFound(..) | ErrorBitFieldBounds(..) => fault(
+        ErrorIndexingType(..) | ErrorIndexNotFound(..) | ErrorBitFieldBounds(..) => hinted(
             "this cannot be indexed with `[…]`",
             "only a list or a map can; a vector has `.x`, `.y` and `.z`, and a setter takes `([…])`",
         ),
         ErrorArrayBounds(length, index, _) | ErrorStringBounds(length, index, _) => {
-            fault(format!("there are {length} items, so none has the index {index}"), "the first has the index 0")
+            hinted(format!("there are {length} items, so none has the index {index}"), "the first has the index 0")
         }
-        ErrorFor(_) => fault(
+        ErrorFor(_) => hinted(
             "`for` counts through whole numbers or a list",
             "write `for i in 0..10`, and divide `i` for fractions",
         ),
-        ErrorArithmetic(..) => fault(
+        ErrorArithmetic(..) => hinted(
             "this integer arithmetic has no result: it overflows or divides by 0",
             "write one number with a point, as in `2.0`, or check the divisor",
         ),
         ErrorAssignmentToConstant(name, _) => constant(&name),
         ErrorNonPureMethodCallOnConstant(..) => constant(""),
-        ErrorStackOverflow(_) => fault(
+        ErrorStackOverflow(_) => hinted(
             format!("functions call each other more than {} deep", limits::CALL_DEPTH),
             "a function that calls itself needs a case in which it stops",
         ),
         ErrorDataTooLarge(..) => too_large(),
         ErrorDataRace(..) => {
-            fault("a closure uses the very value that it is called on", "give the closure a copy, made with `let`")
+            hinted("a closure uses the very value that it is called on", "give the closure a copy, made with `let`")
         }
-        ErrorParsing(..) => fault("this text cannot be read", "check its quotes, brackets and commas"),
+        ErrorParsing(..) => hinted("this text cannot be read", "check its quotes, brackets and commas"),
         ErrorUnboundThis(_) => {
-            fault("`this` stands for nothing here", "pass the value as an argument, or call the function with a dot")
+            hinted("`this` stands for nothing here", "pass the value as an argument, or call the function with a dot")
         }
-        _ => fault("the script cannot go on from here", "remove or simplify this statement"),
+        _ => hinted("the script cannot go on from here", "remove or simplify this statement"),
     }
 }
 
 pub fn not_a_condition(given: &str) -> Diagnostic {
-    fault(format!("a condition is `true` or `false`, not {given}"), "compare it, as in `x > 0`")
+    hinted(format!("a condition is `true` or `false`, not {given}"), "compare it, as in `x > 0`")
 }
 
 pub fn too_large() -> Diagnostic {
     let (items, bytes) = (limits::ARRAY_ITEMS, limits::STRING_BYTES);
-    fault(
+    hinted(
         format!("this is too large: a list holds at most {items} items, and text {bytes} bytes"),
         "look for a loop that never ends",
     )
@@ -110,7 +110,7 @@ pub fn too_large() -> Diagnostic {
 
 pub fn constant(name: &str) -> Diagnostic {
     let name = if name.is_empty() { "this value".into() } else { quoted(name) };
-    fault(
+    hinted(
         format!("{name} cannot be changed"),
         "declare it with `let`, not `const`; what a closure captures is fixed, so keep state in an `attribute`",
     )
@@ -155,7 +155,7 @@ fn unknown_variable(name: &str, file: &File, token: usize) -> Diagnostic {
     if let (Some(at), Some(body)) = (declaration, function_around(file, token))
         && !body.contains(&at)
     {
-        return fault(
+        return hinted(
             format!("a `fn` cannot see `{name}`, which is declared outside it"),
             format!("pass it as an argument, or declare it with `const` and write `global::{name}`"),
         );
@@ -187,7 +187,7 @@ fn unknown_variable(name: &str, file: &File, token: usize) -> Diagnostic {
             None => format!("declare it first: `let {name} = …;`"),
         },
     };
-    fault(format!("there is no variable named {}", quoted(name)), hint)
+    hinted(format!("there is no variable named {}", quoted(name)), hint)
 }
 
 /// `signature` is Rhai's `name (type, type)`.
@@ -197,7 +197,6 @@ fn unknown_function(signature: &str, file: &File, token: usize) -> Diagnostic {
     let given = if nouns.is_empty() { "nothing".into() } else { nouns.join(" and ") };
     if !name.starts_with(|c: char| c.is_alphabetic() || c == '_') {
         let hint = match name {
-            "^" => "for a power, write `**`",
             ".." | "..=" => "a range has two ends: two numbers, two vectors or two colours",
             _ if given.contains("range") => {
                 "work out each end, as in `2 * a..2 * b`, or draw one value with `rand(a..b)`"
@@ -205,16 +204,16 @@ fn unknown_function(signature: &str, file: &File, token: usize) -> Diagnostic {
             _ if given.contains("text") => "a number has no quotes; inside a snippet, put the whole expression in them",
             _ => "check what these values hold with `print(…)`",
         };
-        return fault(format!("`{name}` does not work on {given}"), hint);
+        return hinted(format!("`{name}` does not work on {given}"), hint);
     }
     if name.starts_with("anon$") {
-        return fault("this closure is given the wrong number of values", "give one for each name between its bars");
+        return hinted("this closure is given the wrong number of values", "give one for each name between its bars");
     }
     let is_member = file.text(token.wrapping_sub(1)) == ".";
     let own_functions = || declared(file, &["fn"]);
     if let Some((at, _)) = own_functions().find(|(_, known)| *known == name) {
         let heading = file.span(at..file.closer(at + 1).unwrap_or(at) + 1);
-        return fault(
+        return hinted(
             format!("`{name}` is given the wrong number of values"),
             format!("it is declared as {}", quoted(heading.text())),
         );
@@ -223,7 +222,7 @@ fn unknown_function(signature: &str, file: &File, token: usize) -> Diagnostic {
         let comma = decimal_comma(file, token..file.closer(token + 1).unwrap_or(token))
             .filter(|_| nouns.len() > function.parameters.split(',').count());
         return comma.unwrap_or_else(|| {
-            fault(
+            hinted(
                 format!("`{name}` does not work on {given}"),
                 format!("write `{}`", function.signature().replace('?', "")),
             )
@@ -231,7 +230,7 @@ fn unknown_function(signature: &str, file: &File, token: usize) -> Diagnostic {
     }
     if is_method(name) {
         return match nouns.first().filter(|_| is_member) {
-            Some(subject) => fault(
+            Some(subject) => hinted(
                 format!("`{name}` is a setter, and cannot follow {subject}"),
                 "look for a `)` that should come before this dot",
             ),
@@ -243,7 +242,7 @@ fn unknown_function(signature: &str, file: &File, token: usize) -> Diagnostic {
     let rhai_own = ENGINE.collect_fn_metadata(None, |function| Some(function.metadata.name.to_string()), true);
     if rhai_own.iter().any(|known| known == name) {
         let hint = "check the number and the kinds of its values; `floor(…)` makes a whole number";
-        return fault(format!("`{name}` does not work on {given}"), hint);
+        return hinted(format!("`{name}` does not work on {given}"), hint);
     }
     let hint = match name {
         _ if declared(file, &["let", "const"]).any(|(_, known)| known == name) => {
@@ -260,5 +259,5 @@ fn unknown_function(signature: &str, file: &File, token: usize) -> Diagnostic {
             }
         }
     };
-    fault(format!("there is no function named {}", quoted(name)), hint)
+    hinted(format!("there is no function named {}", quoted(name)), hint)
 }
