@@ -94,13 +94,44 @@ pub const GROUPS: [(&str, &[Binding]); 4] = [
     ),
 ];
 
+/// Second keys, for the commands whose first needs Fn on a laptop, or is taken by macOS.
+const WITHOUT_FN: [(Key, Modifiers, Key); 10] = [
+    (Key::F1, PLAIN, Key::K),
+    (Key::F2, PLAIN, Key::H),
+    (Key::F5, PLAIN, Key::P),
+    (Key::F6, PLAIN, Key::A),
+    (Key::F7, PLAIN, Key::T),
+    (Key::F9, CTRL_SHIFT, Key::R),
+    (Key::F11, PLAIN, Key::F),
+    (Key::F12, CTRL_SHIFT, Key::P),
+    (Key::PageUp, PLAIN, Key::Comma),
+    (Key::PageDown, PLAIN, Key::Period),
+];
+
 fn bindings() -> impl Iterator<Item = &'static Binding> {
     GROUPS.iter().flat_map(|(_, bindings)| *bindings)
 }
 
 impl Binding {
+    fn shortcuts(&self) -> impl Iterator<Item = KeyboardShortcut> {
+        let second = WITHOUT_FN.iter().find(|(first, ..)| *first == self.2);
+        let second = second.map(|&(_, modifiers, key)| KeyboardShortcut::new(modifiers, key));
+        [KeyboardShortcut::new(self.1, self.2)].into_iter().chain(second)
+    }
+
+    fn shortcut_names(&self, ui: &Ui) -> Vec<String> {
+        self.shortcuts().map(|shortcut| shortcut.format(&egui::ModifierNames::NAMES, ui.ctx().os().is_mac())).collect()
+    }
+
+    /// All its keys, as in `F11, F`.
     pub fn keys(&self, ui: &Ui) -> String {
-        KeyboardShortcut::new(self.1, self.2).format(&egui::ModifierNames::NAMES, ui.ctx().os().is_mac())
+        self.shortcut_names(ui).join(", ")
+    }
+
+    /// Its first key, or on macOS the one that needs no Fn.
+    fn handiest_keys(&self, ui: &Ui) -> String {
+        let mut names = self.shortcut_names(ui);
+        names.swap_remove(if ui.ctx().os().is_mac() { names.len() - 1 } else { 0 })
     }
 }
 
@@ -112,7 +143,7 @@ impl Commands {
     /// Its name and key, as in `Grid (G)`.
     fn caption(ui: &Ui, command: Command) -> String {
         let binding = bindings().find(|binding| binding.0 == command);
-        binding.map(|binding| format!("{} ({})", binding.3, binding.keys(ui))).unwrap_or_default()
+        binding.map(|binding| format!("{} ({})", binding.3, binding.handiest_keys(ui))).unwrap_or_default()
     }
 
     pub fn button(&mut self, ui: &mut Ui, icon: Icon, command: Command, on: bool) {
@@ -145,7 +176,8 @@ impl Commands {
                 }
                 continue;
             }
-            let found = bindings().find(|binding| binding.2 == key && modifiers.matches_exact(binding.1));
+            let is_pressed = |it: KeyboardShortcut| it.logical_key == key && modifiers.matches_exact(it.modifiers);
+            let found = bindings().find(|binding| binding.shortcuts().any(is_pressed));
             let Some(&Binding(command, ..)) = found else { continue };
             let is_editing_key = matches!(command, Command::Undo | Command::Redo)
                 || (!modifiers.command && !(Key::F1..=Key::F12).contains(&key));

@@ -188,3 +188,14 @@ fn a_paused_window_stops_asking_for_frames_and_a_hidden_one_does_not_catch_up() 
     desk.until("rest", |desk| !desk.harness.ctx.has_requested_repaint());
     assert!(!desk.harness.ctx.has_requested_repaint());
 }
+
+#[test]
+fn commands_on_function_keys_have_keys_that_need_no_fn() {
+    let mut desk = Desk::new(SPARKS);
+    desk.key(Key::K);
+    desk.see("F11, F");
+    desk.key(Key::A);
+    assert!(desk.harness.ctx.zoom_factor() > 1.0);
+    desk.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::P);
+    assert!(desk.folder.path().join("scene-001.png").exists());
+}
