@@ -10,6 +10,7 @@ mod orbit;
 mod painter;
 mod panels;
 mod pointer;
+mod recovery;
 mod report;
 mod screen;
 mod session;
@@ -67,6 +68,12 @@ impl App {
         })
     }
 
+    /// From now on keeps unsaved text in the host's storage, and offers what earlier windows left there.
+    pub fn start_recovery(&mut self, host: &crate::host::Host) {
+        let context = self.context.clone();
+        self.session.recovery = Some(recovery::Recovery::start(host, move || context.request_repaint()));
+    }
+
     pub fn path(&self) -> &Path {
         self.session.document.path()
     }
@@ -120,6 +127,9 @@ impl App {
         for command in std::mem::take(&mut self.session.commands.0) {
             self.obey(command);
             context.request_repaint();
+        }
+        if let Some(recovery) = &mut self.session.recovery {
+            self.session.report.check(recovery.update(&self.session.document));
         }
         if self.session.stage.clock.playing || self.recorder.is_some() {
             context.request_repaint();

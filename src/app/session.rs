@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::commands::Commands;
 use super::darkroom::Darkroom;
 use super::document::Document;
+use super::recovery::Recovery;
 use super::report::Report;
 use super::stage::Stage;
 use crate::diagnostic::Diagnostic;
@@ -18,6 +19,7 @@ pub struct Session {
     pub report: Report,
     pub darkroom: Darkroom,
     pub commands: Commands,
+    pub recovery: Option<Recovery>,
     /// The script that the stage shows. The one before plays on until the next has compiled.
     pub staged: PathBuf,
 }
@@ -30,6 +32,7 @@ impl Session {
             report: Report::default(),
             darkroom: Darkroom::default(),
             commands: Commands::default(),
+            recovery: None,
             staged: path,
         })
     }

@@ -29,7 +29,11 @@ pub enum Failure {
 
 /// Opens the window on a script, or on the gallery, and returns when it is closed.
 pub fn run(path: Option<PathBuf>) -> Result<(), Failure> {
-    let event_loop = EventLoop::with_user_event().build().map_err(|_| Failure::NoDisplay)?;
+    let mut builder = EventLoop::with_user_event();
+    // The default menu's Quit ends the program at once. Without it Cmd+Q comes as a key, and asks about unsaved text.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    let event_loop = builder.build().map_err(|_| Failure::NoDisplay)?;
     // Ctrl-C ends the loop in good order, which saves a film and unsaved text. A second one does not wait.
     let mut proxy = Some(event_loop.create_proxy());
     let _ = ctrlc::set_handler(move || match proxy.take() {
@@ -90,7 +94,8 @@ impl Open {
                 let _ = proxy.send_event(Wake::Frame { at, pass: wish.current_cumulative_pass_nr });
             }
         });
-        let app = App::new(&context, &screen.gpu, path)?;
+        let mut app = App::new(&context, &screen.gpu, path)?;
+        app.start_recovery(&crate::host::Host::default());
         let texture_side = screen.gpu.device.limits().max_texture_dimension_2d as usize;
         let scale = Some(window.scale_factor() as f32);
         let input = egui_winit::State::new(context, ViewportId::ROOT, &window, scale, None, Some(texture_side));

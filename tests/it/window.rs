@@ -74,6 +74,7 @@ impl Desktop {
         app.arg("work/scene.rhai")
             .current_dir(folder.path())
             .stderr(fs::File::create(folder.path().join("log")).unwrap());
+        app.env("XDG_DATA_HOME", folder.path().join("data"));
         app.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").env("WINIT_X11_SCALE_FACTOR", scale.to_string());
         let mut desktop =
             Self { app: Running(app.spawn().unwrap()), _server: server, display, window: String::new(), folder };
@@ -237,4 +238,25 @@ fn a_lost_device_is_rebuilt_and_the_scene_goes_on() {
     desktop.save(&BAND.replace("SHAPE", "1. - p"));
     desktop.see("the next save", |picture| picture.has_band(|p| 1.0 - p));
     desktop.quit();
+}
+
+#[test]
+fn typing_is_in_the_data_folder_when_the_program_is_killed() {
+    let mut desktop = Desktop::open(&BAND.replace("SHAPE", "p"), 1.0);
+    desktop.see("the band", |picture| picture.has_band(|p| p));
+    desktop.act("key e");
+    desktop.see("the code panel", |picture| picture.count(WELL) > 50_000);
+    desktop.act("mousemove 200 400 click 1 sleep 0.5 type precious");
+    let data = desktop.folder.path().join("data/sparkloom");
+    let is_kept = || {
+        let mut files = fs::read_dir(&data).into_iter().flatten().flatten();
+        files.any(|file| {
+            let is_backup = file.file_name().to_string_lossy().starts_with("recovery-");
+            is_backup && fs::read_to_string(file.path()).is_ok_and(|text| text.contains("precious"))
+        })
+    };
+    desktop.until("a backup", |_| is_kept());
+    desktop.app.0.kill().unwrap();
+    desktop.app.0.wait().unwrap();
+    assert!(is_kept());
 }

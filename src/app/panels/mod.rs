@@ -12,6 +12,7 @@ mod lesson;
 mod overlay;
 mod params;
 mod particle;
+mod recovery;
 mod reference;
 mod sketch;
 mod transport;
@@ -154,6 +155,8 @@ impl Panels {
             }
         } else if self.closing {
             (self.closing, self.copy) = dialogs::ask_before_closing(ui, session);
+        } else {
+            recovery::show(ui, session);
         }
     }
 

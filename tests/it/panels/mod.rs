@@ -3,6 +3,7 @@
 mod editing;
 mod explaining;
 mod playing;
+mod recovering;
 
 use std::fs;
 use std::path::PathBuf;
