@@ -1,4 +1,4 @@
-// Hashes, noise and colour for templates and snippets. It stands alone, and opens every module.
+// Hashes, noise and colour for templates and snippets. All that it asks of the shader around it is `exponent_bits`.
 
 const PI: f32 = 3.14159265;
 const TAU: f32 = 6.28318531;
@@ -38,7 +38,7 @@ fn rand3(v: vec3f) -> f32 {
     return unit_random(library_stir(library_stir(library_stir(0u, v.x), v.y), v.z));
 }
 
-// Ten bits of each lane, as a number from -1 to 1.
+// Ten bits of each component, as a number from -1 to 1.
 fn library_slopes(bits: vec4u, first_bit: u32) -> vec4f {
     return vec4f((bits >> vec4u(first_bit)) & vec4u(1023u)) / 511.5 - 1.0;
 }
@@ -155,8 +155,8 @@ fn library_pow4(x: vec4f, y: vec4f) -> vec4f {
 
 // Shader toys swap the edges to get a falling step, which not every driver allows.
 fn library_smoothstep1(low: f32, high: f32, x: f32) -> f32 {
-    let share = saturate((x - low) / (high - low));
-    return share * share * (3.0 - 2.0 * share);
+    let along = saturate((x - low) / (high - low));
+    return along * along * (3.0 - 2.0 * along);
 }
 
 fn library_smoothstep2(low: vec2f, high: vec2f, x: vec2f) -> vec2f {
@@ -171,11 +171,40 @@ fn library_smoothstep4(low: vec4f, high: vec4f, x: vec4f) -> vec4f {
     return vec4f(library_smoothstep2(low.xy, high.xy, x.xy), library_smoothstep2(low.zw, high.zw, x.zw));
 }
 
+// floor(x / y). A GPU divides by multiplying with a rounded reciprocal, which can leave 41 / 41 just under 1.
+fn library_quotient1(x: f32, y: f32) -> f32 {
+    let guess = floor(x / y);
+    let remainder = (x - y * guess) * sign(y);
+    return guess + f32(remainder >= abs(y)) - f32(remainder < 0.0);
+}
+
+fn library_quotient3(x: vec3f, y: vec3f) -> vec3f {
+    return vec3f(library_quotient1(x.x, y.x), library_quotient1(x.y, y.y), library_quotient1(x.z, y.z));
+}
+
+// Always nearer to 0 than y, even where the exact result rounds to y.
+fn library_mod1(x: f32, y: f32) -> f32 {
+    let remainder = x - y * library_quotient1(x, y);
+    return select(remainder, 0.0, abs(remainder) >= abs(y));
+}
+
+fn library_mod2(x: vec2f, y: vec2f) -> vec2f {
+    return vec2f(library_mod1(x.x, y.x), library_mod1(x.y, y.y));
+}
+
+fn library_mod3(x: vec3f, y: vec3f) -> vec3f {
+    return vec3f(library_mod2(x.xy, y.xy), library_mod1(x.z, y.z));
+}
+
+fn library_mod4(x: vec4f, y: vec4f) -> vec4f {
+    return vec4f(library_mod2(x.xy, y.xy), library_mod2(x.zw, y.zw));
+}
+
 // Tested by their bits, because drivers may assume that every float is finite.
 fn library_isnan(x: f32) -> bool {
-    return (bitcast<u32>(x) & 0x7fffffffu) > 0x7f800000u;
+    return exponent_bits(x) == 0x7f800000u && (bitcast<u32>(x) & 0x7fffffu) != 0u;
 }
 
 fn library_isinf(x: f32) -> bool {
-    return (bitcast<u32>(x) & 0x7fffffffu) == 0x7f800000u;
+    return exponent_bits(x) == 0x7f800000u && (bitcast<u32>(x) & 0x7fffffu) == 0u;
 }

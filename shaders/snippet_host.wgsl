@@ -23,3 +23,7 @@ fn steady_random(site: u32) -> f32 {
 fn other_particle(id: f32) -> Other {
     return Other();
 }
+
+fn exponent_bits(x: f32) -> u32 {
+    return bitcast<u32>(x) & 0x7f800000u;
+}

@@ -7,17 +7,24 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use crate::compile::{Compiled, Compiler};
+use crate::compile::{Compiled, Compiler, Settings};
 use crate::diagnostic::{Diagnostic, Source};
+use crate::effect::ParamValue;
 use crate::files::Files;
 use crate::gpu::Gpu;
 use crate::host::Host;
 use crate::watch::Watcher;
 
+/// A compile that has taken this long gives way to newer text.
+const LONG_COMPILE: Duration = Duration::from_millis(750);
+
 /// The outcome of one compile.
 pub struct Reload {
+    /// The script.
     pub path: PathBuf,
+    /// Its program has had its pipelines built, if the reloader was given a device.
     pub compiled: Compiled,
+    /// With the pipelines.
     pub took: Duration,
     /// The text files that were read, as on disk or as [`Reloader::set_text`] gave them.
     pub sources: Vec<Arc<Source>>,
@@ -40,9 +47,11 @@ struct Shared {
 struct State {
     path: PathBuf,
     unsaved: BTreeMap<PathBuf, String>,
+    settings: Settings,
     wanted: bool,
-    /// The cancel flag of the compile under way.
+    /// The cancel flag of the compile under way, and the time at which the last one began.
     running: Option<Arc<AtomicBool>>,
+    started: Duration,
     results: VecDeque<Reload>,
     closed: bool,
 }
@@ -55,13 +64,29 @@ impl Reloader {
 
     /// Like [`start`](Self::start), with the files, clock and workers of another host than the desktop.
     pub fn start_on(host: Host, path: PathBuf, gpu: Option<Gpu>, wake: impl Fn() + Send + Sync + 'static) -> Self {
-        Self::building(host, path, wake, move |compiler, files, path, cancel| {
+        Self::start_with(host, path, gpu, Settings::default(), wake)
+    }
+
+    pub(crate) fn start_with(
+        host: Host,
+        path: PathBuf,
+        gpu: Option<Gpu>,
+        settings: Settings,
+        wake: impl Fn() + Send + Sync + 'static,
+    ) -> Self {
+        Self::building(host, path, settings, wake, move |compiler, files, path, cancel| {
             build(compiler, files, path, cancel, gpu.as_ref())
         })
     }
 
-    fn building(host: Host, path: PathBuf, wake: impl Fn() + Send + Sync + 'static, build: impl Build) -> Self {
-        let state = Mutex::new(State { path, wanted: true, ..State::default() });
+    fn building(
+        host: Host,
+        path: PathBuf,
+        settings: Settings,
+        wake: impl Fn() + Send + Sync + 'static,
+        build: impl Build,
+    ) -> Self {
+        let state = Mutex::new(State { path, settings, wanted: true, ..State::default() });
         let shared = Arc::new(Shared { host, state, changed: Condvar::new(), wake: Box::new(wake) });
         let for_worker = shared.clone();
         shared.host.workers.spawn("compile", Box::new(move || work(&for_worker, build)));
@@ -79,14 +104,24 @@ impl Reloader {
 
     /// Lets unsaved text stand in for a file; `None` goes back to the disk.
     ///
-    /// A compile under way is left to finish, or a drag that outpaces the compiler would show nothing until it ends.
+    /// A short compile under way is left to finish, or a drag that outpaces the compiler would show nothing until it ends.
     pub fn set_text(&self, path: PathBuf, text: Option<String>) {
         self.0.request(|state| {
             match text {
                 Some(text) => state.unsaved.insert(path, text),
                 None => state.unsaved.remove(&path),
             };
+            if self.0.host.clock.now().saturating_sub(state.started) > LONG_COMPILE {
+                state.cancel();
+            }
         });
+    }
+
+    /// Gives a `param` a value in place of the script's.
+    pub(crate) fn set_param(&self, name: &str, value: ParamValue) {
+        if self.0.state().settings.params.get(name) != Some(&value) {
+            self.0.request(|state| _ = state.settings.params.insert(name.to_owned(), value));
+        }
     }
 
     /// The newest result, after the newest good one if that was not taken yet.
@@ -127,16 +162,17 @@ impl Shared {
     }
 
     /// Waits for a request. `None` once the reloader is dropped.
-    fn next_job(&self) -> Option<(PathBuf, Files, Arc<AtomicBool>)> {
+    fn next_job(&self) -> Option<(PathBuf, Files, Settings, Arc<AtomicBool>)> {
         let waited = self.changed.wait_while(self.state(), |state| !state.wanted);
         let mut state = waited.unwrap_or_else(PoisonError::into_inner);
         state.wanted = false;
+        state.started = self.host.clock.now();
         let cancel = state.running.insert(Arc::default()).clone();
         let mut files = Files::new(self.host.clone());
         for (path, text) in &state.unsaved {
             files = files.with_text(path, text);
         }
-        (!state.closed).then(|| (state.path.clone(), files, cancel))
+        (!state.closed).then(|| (state.path.clone(), files, state.settings.clone(), cancel))
     }
 
     fn end_job(&self, result: Option<Reload>) {
@@ -169,7 +205,8 @@ fn work(shared: &Arc<Shared>, build: impl Build) {
     let for_watcher = shared.clone();
     let watcher = Watcher::start(&shared.host, move || for_watcher.request(State::cancel));
     let mut compiler = Compiler::default();
-    while let Some((path, files, cancel)) = shared.next_job() {
+    while let Some((path, files, settings, cancel)) = shared.next_job() {
+        compiler.settings = settings;
         let started = shared.host.clock.now();
         let built = catch_unwind(AssertUnwindSafe(|| build(&mut compiler, &files, &path, &cancel)));
         let compiled = built.unwrap_or_else(|_| {
@@ -190,7 +227,7 @@ fn build(compiler: &mut Compiler, files: &Files, path: &Path, cancel: &Arc<Atomi
     let mut compiled = compiler.compile(files, path, cancel);
     if let (Some(program), Some(gpu)) = (&compiled.program, gpu)
         && !cancel.load(Ordering::Relaxed)
-        && let Err(error) = gpu.prepare(program)
+        && let Err(error) = gpu.prepare(program, false, cancel)
     {
         compiled.program = None;
         compiled.diagnostics.push(error);
@@ -212,7 +249,8 @@ mod tests {
             assert_ne!(files.text(path).unwrap().text, "// panic");
             compiler.compile(files, path, cancel)
         };
-        let reloader = Reloader::building(host, "a.rhai".into(), move || _ = wake.send(()), panicking);
+        let reloader =
+            Reloader::building(host, "a.rhai".into(), Settings::default(), move || _ = wake.send(()), panicking);
         let next = || {
             woken.recv_timeout(Duration::from_secs(60)).unwrap();
             reloader.take(Duration::ZERO).unwrap().compiled

@@ -39,11 +39,14 @@ impl Desk {
             app.ui(ui);
             let target = target.get_or_insert_with(|| app.player().target(SIZE));
             app.draw(target);
+            while app.work() {
+                GPU.wait();
+            }
             GPU.wait();
         };
         let builder = Harness::builder().with_size([1280.0, 720.0]).with_step_dt(1.0 / 60.0).with_max_steps(1);
         let mut desk = Self { harness: builder.build_ui_state(frame, None), path, _folder: folder };
-        while desk.program().emitters.is_empty() {
+        while desk.program().effect.emitters.is_empty() {
             desk.harness.step();
         }
         desk.harness.state_mut().as_mut().unwrap().clock().seconds = 4.0;

@@ -1,11 +1,20 @@
-// The fragment stages of every kind of output. A kind's own file gives `vertex`, `Varyings` and `fragment_of`.
-
-@group(1) @binding(0) var<storage, read> sprites: array<vec4u>;
+// The fragment stages of every kind of output. A kind's own file gives `vertex`, `Varyings` and `rasterised`.
 
 // Outside the picture, so that a hidden sprite costs no pixel.
 const NOWHERE_ON_SCREEN = vec4f(2.0, 2.0, 2.0, 1.0);
 
-// What a fragment stage writes. Only a sphere has a depth of its own.
+// A fragment, and where it came from.
+struct Rasterised {
+    fragment: Fragment,
+    // Its sprite, and for a ribbon the fraction of the way to the next cross-section.
+    index: u32,
+    towards_next: f32,
+    // Whether the shape covers the pixel, and its depth there. Only a sphere differs from its triangles in these.
+    covered: bool,
+    depth: f32,
+}
+
+// What a fragment stage writes.
 struct Written {
     @location(0) color: vec4f,
     // {depth_output}
@@ -32,40 +41,60 @@ fn detail_of(varyings: Varyings) -> Detail {
     return detail;
 }
 
-// The driver picks the level of detail more quickly itself, but cannot across a sphere's seam.
+// The driver picks the level of detail more quickly itself, but cannot across a sphere's seam or among pages.
 fn picture_at(uv: vec2f, cell: f32, level: f32) -> vec4f {
-    if KIND == KIND_SPHERE {
-        return picture_texel(picture, picture_sampler, uv, cell, level);
+    if KIND == KIND_SPHERE || PAGED {
+        return flipbook_texel(uv, cell, level);
     }
-    return textureSample(picture, picture_sampler, vec2f(uv.x, 1.0 - uv.y), i32(cell));
+    return textureSample(pages_0, picture_sampler, vec2f(uv.x, 1.0 - uv.y), i32(cell));
 }
 
-// Set by `fragment_of`.
-var<private> covered: bool = true;
-var<private> own_depth: f32;
-
-// Lets `shade` and `displace` see the particle that a sprite was made from, or a mix of two cross-sections.
-// Mesa's software driver reads zeros from a buffer for the pixels beyond a triangle's edge, so no `dpdx` may rest on these.
-fn take_self(index: u32, towards_next: f32) {
-    in_t = job.time;
-    if ROW_SELF > 0u {
-        let at = sprite_row(index) + ROW_SELF;
-        let own = unpack(sprites[at]);
-        in_p = own.x;
+// What `shade` and `displace` see of the particle that a sprite was made from, or of a mix of two cross-sections.
+// A driver may read zeros from a buffer for the pixels beyond a triangle's edge, so no `dpdx` may rest on these.
+fn particle_of_sprite(index: u32, towards_next: f32) -> Particle {
+    var particle: Particle;
+    particle.t = emitter.time;
+    if ROW_PARTICLE > 0u {
+        let at = sprite_row(index) + ROW_PARTICLE;
+        let stored = load_sprite_particle(at);
+        particle.p = stored.p;
         if RIBBON {
-            in_p = mix(own.x, unpack(sprites[at + SPRITE_ROWS]).x, towards_next);
+            particle.p = mix(stored.p, load_sprite_particle(at + SPRITE_ROWS).p, towards_next);
         }
-        in_age = own.y;
-        in_life = own.z;
-        in_id = own.w;
-        in_velocity = unpack(sprites[at + 1u]).xyz;
-        random_base = sprites[at + 1u].w;
-        var rows = attributes();
+        particle.age = stored.age;
+        particle.life = stored.life;
+        particle.number = stored.number;
+        particle.velocity = stored.velocity;
+        particle.seed = stored.seed;
         for (var row = 0u; row < ATTRIBUTES; row++) {
-            rows[row] = unpack(sprites[at + 2u + row]);
+            particle.attributes[row] = bitcast<vec4f>(sprites[at + SPRITE_PARTICLE_ROWS + row]);
         }
-        set_attributes(rows);
     }
+    return particle;
+}
+
+fn apply_shade(pixel: Rasterised, base: BaseColor) -> BaseColor {
+    let fragment = pixel.fragment;
+    var particle = particle_of_sprite(pixel.index, pixel.towards_next);
+    particle.position = fragment.position;
+    let unshaded = from_blend_space(base.color / select(1.0, max(base.alpha, 1e-6), PREMULTIPLIES));
+    let shaded = shade(&particle, SurfacePoint(fragment.uv, fragment.normal, unshaded, footprint_of(fragment)));
+    if LOOPS {
+        if any_loop_capped() {
+            atomicStore(&statistics[emitter.statistics_at + STATISTIC_LOOP_CAPPED], 1u);
+        }
+    }
+    let alpha = base.alpha * saturate(shaded.a);
+    let color = to_blend_space(clamp(shaded.rgb, vec3f(), vec3f(100.0))) * select(1.0, alpha, PREMULTIPLIES);
+    return BaseColor(color, alpha, base.texture_alpha, base.kept && finite3(shaded.rgb + shaded.a));
+}
+
+fn paint(pixel: Rasterised) -> Painted {
+    var base = base_color(pixel.fragment);
+    if SHADED {
+        base = apply_shade(pixel, base);
+    }
+    return surface(pixel.fragment, base);
 }
 
 fn corner_of(vertex: u32) -> vec2f {
@@ -82,9 +111,11 @@ fn facing_eye(normal: vec3f, point: vec3f) -> vec3f {
     return select(unit, -unit, dot(unit, towards_eye(point)) < 0.0);
 }
 
-fn write(color: vec4f, kept: bool) -> Written {
-    if DISCARDS && !(kept && covered) {
-        discard;
+fn write(color: vec4f, depth: f32, kept: bool) -> Written {
+    if DISCARDS {
+        if !kept {
+            discard;
+        }
     }
     var written: Written;
     written.color = color;
@@ -94,38 +125,40 @@ fn write(color: vec4f, kept: bool) -> Written {
 
 @fragment
 fn shaded(varyings: Varyings) -> Written {
-    let painted = surface(fragment_of(varyings));
-    return write(painted.color, painted.kept);
+    let pixel = rasterised(varyings);
+    let painted = paint(pixel);
+    return write(painted.color, pixel.depth, painted.kept && pixel.covered);
 }
 
-// An opaque thing leaves its depth. A clear one multiplies the light that gets through, and keeps the nearest depth.
+// An opaque thing leaves its depth. A transparent one multiplies the light that gets through, and keeps the nearest depth.
 @fragment
 fn shadow(varyings: Varyings) -> Written {
-    let fragment = fragment_of(varyings);
-    let painted = surface(fragment);
-    let depth = select(0.0, to_clip(fragment.position).z, painted.color.a > 0.002);
-    return write(vec4f(vec3f(1.0 - saturate(painted.color.a)), depth), painted.kept);
+    let pixel = rasterised(varyings);
+    let painted = paint(pixel);
+    let depth = select(0.0, to_clip(pixel.fragment.position).z, painted.color.a > 0.002);
+    return write(vec4f(vec3f(1.0 - saturate(painted.color.a)), depth), pixel.depth, painted.kept && pixel.covered);
 }
 
 @fragment
 fn wireframe(varyings: Varyings) -> Written {
-    own_depth = varyings.clip.z;
-    let color = fragment_of(varyings).tint.rgb;
-    covered = true;
-    return write(vec4f(mix(color / max(max(color.r, color.g), max(color.b, 1.0)), view.ink, 0.35), 1.0), true);
+    let pixel = rasterised(varyings);
+    let color = pixel.fragment.tint.rgb;
+    let within_white = color / max(max(color.r, color.g), max(color.b, 1.0));
+    return write(vec4f(mix(within_white, view.ink, 0.35), 1.0), pixel.depth, true);
 }
 
 // Counts the times that each pixel is drawn.
 @fragment
 fn overdraw(varyings: Varyings) -> Written {
-    fragment_of(varyings);
-    return write(vec4f(1.0), true);
+    let pixel = rasterised(varyings);
+    return write(vec4f(1.0), pixel.depth, pixel.covered);
 }
 
 // White at the eye, and half as bright at the distance that the camera looks at.
 @fragment
 fn depth(varyings: Varyings) -> Written {
-    let fragment = fragment_of(varyings);
-    let far = max(stored_depth(select(varyings.clip.z, own_depth, KIND == KIND_SPHERE)), 0.0) / view.focus;
-    return write(vec4f(to_blend_space(vec3f(1.0 / (1.0 + far * far * far))), 1.0), surface(fragment).kept);
+    let pixel = rasterised(varyings);
+    let far = max(stored_depth(pixel.depth), 0.0) / view.focus;
+    let grey = to_blend_space(vec3f(1.0 / (1.0 + far * far * far)));
+    return write(vec4f(grey, 1.0), pixel.depth, paint(pixel).kept && pixel.covered);
 }

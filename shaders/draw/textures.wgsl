@@ -1,22 +1,14 @@
 // Textures. The built-in ones are white with an alpha that is a function, which is sharp at any size and quick.
 
-@group(2) @binding(0) var picture: texture_2d_array<f32>;
-@group(2) @binding(1) var picture_sampler: sampler;
-@group(2) @binding(8) var tiling_sampler: sampler;
-@group(2) @binding(9) var image_0: texture_2d_array<f32>;
-@group(2) @binding(10) var image_1: texture_2d_array<f32>;
-@group(2) @binding(11) var image_2: texture_2d_array<f32>;
-@group(2) @binding(12) var image_3: texture_2d_array<f32>;
+// A footprint is the change of the texture coordinates across a pixel. This one asks for the sharpest picture.
+const FULL_DETAIL = 1e-6;
 
-// The change of the texture coordinates across a pixel. `displace` has no pixel, and samples at full detail.
-var<private> footprint: f32 = 1e-6;
-
-// The share of a pixel that lies inside an edge, `inside` from its centre.
-fn edge(inside: f32) -> f32 {
+// The fraction of a pixel that lies inside an edge, `inside` from its centre.
+fn edge(inside: f32, footprint: f32) -> f32 {
     return saturate(inside / (2.0 * footprint) + 0.5);
 }
 
-fn snowflake(at: vec2f) -> f32 {
+fn snowflake(at: vec2f, footprint: f32) -> f32 {
     // Folded into one twelfth, with an arm along x.
     let third = vec2f(-0.5, 0.8660254);
     var q = abs(at.yx);
@@ -29,7 +21,7 @@ fn snowflake(at: vec2f) -> f32 {
         let along = clamp(dot(out, vec2f(0.5, 0.8660254)), 0.0, 0.25 - 0.065 * twig);
         inside = max(inside, 0.028 - distance(out, along * vec2f(0.5, 0.8660254)));
     }
-    return edge(inside);
+    return edge(inside, footprint);
 }
 
 // A wave between -1 and 1 with a period of 1, for less than a sine costs.
@@ -38,7 +30,7 @@ fn ripple(x: vec4f) -> vec4f {
     return 4.0 * saw * (1.0 - abs(saw));
 }
 
-fn builtin_alpha(kind: u32, uv: vec2f) -> f32 {
+fn builtin_alpha(kind: u32, uv: vec2f, footprint: f32) -> f32 {
     let at = 2.0 * uv - 1.0;
     let r = length(at);
     switch kind {
@@ -46,10 +38,10 @@ fn builtin_alpha(kind: u32, uv: vec2f) -> f32 {
             return max(1.0 - r, 0.0);
         }
         case TEXTURE_DISC: {
-            return edge(1.0 - footprint - r);
+            return edge(1.0 - footprint - r, footprint);
         }
         case TEXTURE_RING: {
-            return edge(0.1 - abs(r - 0.88));
+            return edge(0.1 - abs(r - 0.88), footprint);
         }
         case TEXTURE_SPARK: {
             let fall = max(1.0 - r, 0.0);
@@ -61,7 +53,7 @@ fn builtin_alpha(kind: u32, uv: vec2f) -> f32 {
             let fold = vec2f(0.809017, -0.5877853);
             q -= 2.0 * max(dot(q, fold), 0.0) * fold;
             q -= 2.0 * max(dot(q, fold * vec2f(-1.0, 1.0)), 0.0) * fold * vec2f(-1.0, 1.0);
-            return edge(dot(vec2f(abs(q.x), q.y - 0.97), vec2f(-0.93, -0.368)));
+            return edge(dot(vec2f(abs(q.x), q.y - 0.97), vec2f(-0.93, -0.368)), footprint);
         }
         case TEXTURE_SMOKE: {
             let wide = ripple(at.x * vec4f(0.53, -0.41, 0.97, 0.23) + at.y * vec4f(0.31, 0.67, -0.59, 1.13) + vec4f(0.1, 0.7, 0.3, 0.9));
@@ -70,7 +62,7 @@ fn builtin_alpha(kind: u32, uv: vec2f) -> f32 {
             return saturate(body * body * (0.75 + dot(wide, vec4f(0.11)) + dot(fine, vec4f(0.055))));
         }
         case TEXTURE_SNOWFLAKE: {
-            return snowflake(at);
+            return snowflake(at, footprint);
         }
         default: {
             return 1.0;
@@ -79,15 +71,15 @@ fn builtin_alpha(kind: u32, uv: vec2f) -> f32 {
 }
 
 // White and grey squares, eight to a side, averaged over the pixel.
-fn checker(uv: vec2f) -> f32 {
+fn checker(uv: vec2f, footprint: f32) -> f32 {
     let width = max(footprint * 8.0, 1e-4);
     let wave = (abs(fract((uv * 8.0 - width / 2.0) / 2.0) - 0.5) - abs(fract((uv * 8.0 + width / 2.0) / 2.0) - 0.5)) * 2.0 / width;
     return 0.625 + 0.375 * wave.x * wave.y;
 }
 
 // Not premultiplied.
-fn builtin_texel(kind: u32, uv: vec2f) -> vec4f {
-    return vec4f(vec3f(select(1.0, checker(uv), kind == TEXTURE_CHECKER)), builtin_alpha(kind, uv));
+fn builtin_texel(kind: u32, uv: vec2f, footprint: f32) -> vec4f {
+    return vec4f(vec3f(select(1.0, checker(uv, footprint), kind == TEXTURE_CHECKER)), builtin_alpha(kind, uv, footprint));
 }
 
 fn picture_texel(image: texture_2d_array<f32>, how: sampler, uv: vec2f, cell: f32, level: f32) -> vec4f {
@@ -95,13 +87,19 @@ fn picture_texel(image: texture_2d_array<f32>, how: sampler, uv: vec2f, cell: f3
     return textureSampleLevel(image, how, vec2f(uv.x, 1.0 - uv.y), i32(cell), level);
 }
 
+// A flipbook with more cells than one array may have layers is cut into pages.
+fn flipbook_texel(uv: vec2f, cell: f32, level: f32) -> vec4f {
+    // {later_pages}
+    return picture_texel(pages_0, picture_sampler, uv, cell, level);
+}
+
 // What `sample` gives a snippet: sRGB, then alpha.
-fn sample_image(image: texture_2d_array<f32>, uv: vec2f) -> vec4f {
+fn sample_image(image: texture_2d_array<f32>, uv: vec2f, footprint: f32) -> vec4f {
     let texel = picture_texel(image, tiling_sampler, uv, 0.0, log2(footprint * f32(textureDimensions(image).x)));
     return vec4f(from_blend_space(texel.rgb / max(texel.a, 1e-4)), texel.a);
 }
 
-fn sample_builtin(kind: u32, uv: vec2f) -> vec4f {
-    let texel = builtin_texel(kind, fract(uv));
+fn sample_builtin(kind: u32, uv: vec2f, footprint: f32) -> vec4f {
+    let texel = builtin_texel(kind, fract(uv), footprint);
     return vec4f(from_blend_space(texel.rgb), texel.a);
 }

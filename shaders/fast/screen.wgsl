@@ -1,13 +1,11 @@
 // What the fast paths share: places in pixels, as the rasteriser has them, and marks on what they have touched.
 
-// Three words for each band of rows, for boxes that start in it and reach over one, two or three bands.
-// A word's bits stand for 32 columns.
-@group(1) @binding(8) var<storage, read_write> bands: array<atomic<u32>>;
-
 fn picture_at(uv: vec2f, cell: f32, level: f32) -> vec4f {
-    return picture_texel(picture, picture_sampler, uv, cell, level);
+    return flipbook_texel(uv, cell, level);
 }
 
+// `bands` has three words for each band of rows, for boxes that start in it and reach over one, two or three bands.
+// A word's bits stand for 32 columns.
 fn mark(low: vec2i, high: vec2i) {
     let band = vec2u(vec2i(low.y, high.y - 1)) / BAND;
     let columns = vec2u(vec2i((vec2f(vec2i(low.x, high.x - 1)) + 0.5) / view.column_pixels));
@@ -45,7 +43,7 @@ fn pixel_from(place: vec2f) -> vec2i {
 }
 
 // A sprite on screen.
-struct Placed {
+struct ScreenSprite {
     centre: vec2f,
     depth: f32,
     // The change of u and of v with a pixel rightward, then with a pixel downward.
@@ -56,10 +54,10 @@ struct Placed {
     area: f32,
     shows: bool,
     // Whether its depth varies so little that `depth` and `slopes` hold all over it.
-    flat: bool,
+    is_flat: bool,
 }
 
-fn place_on_screen(sprite: Sprite) -> Placed {
+fn place_on_screen(sprite: Sprite) -> ScreenSprite {
     let clip = to_clip(sprite.centre);
     let ndc = clip.xyz / clip.w;
     let centre = pixels_of(ndc.xy) + view.size / 2.0;
@@ -73,14 +71,14 @@ fn place_on_screen(sprite: Sprite) -> Placed {
     let ys = pixel_rows((clip.y + along * clip_x.y + along.wxyz * clip_y.y) / ws);
     let area = x.x * y.y - x.y * y.x;
     let shows = (clip.w > 0.0) & (ndc.z <= 1.0) & (ndc.z >= 0.0) & (area != 0.0);
-    let flat = abs(clip_x.w) + abs(clip_y.w) < 0.02 * abs(clip.w);
-    return Placed(centre, ndc.z, vec4f(y.y, -x.y, -y.x, x.x) / area, xs, ys, abs(area), shows, flat);
+    let is_flat = abs(clip_x.w) + abs(clip_y.w) < 0.02 * abs(clip.w);
+    return ScreenSprite(centre, ndc.z, vec4f(y.y, -x.y, -y.x, x.x) / area, xs, ys, abs(area), shows, is_flat);
 }
 
-fn flat_fragment(placed: Placed, cell: f32, tint: vec4f, pixel: vec2f) -> Fragment {
-    let out = pixel - placed.centre;
-    let uv = 0.5 + placed.slopes.xy * out.x + placed.slopes.zw * out.y;
+fn flat_fragment(sprite: ScreenSprite, cell: f32, tint: vec4f, pixel: vec2f) -> Fragment {
+    let out = pixel - sprite.centre;
+    let uv = 0.5 + sprite.slopes.xy * out.x + sprite.slopes.zw * out.y;
     // Fog, which is all that asks for the position here, depends on the depth alone.
-    let position = view.eye + view.forward * stored_depth(placed.depth);
-    return Fragment(position, vec3f(), uv, placed.slopes.xy, placed.slopes.zw, cell, tint, 1.0, pixel);
+    let position = view.eye + view.forward * stored_depth(sprite.depth);
+    return Fragment(position, vec3f(), uv, sprite.slopes.xy, sprite.slopes.zw, cell, tint, 1.0, pixel);
 }

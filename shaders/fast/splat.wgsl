@@ -1,22 +1,19 @@
 // The fast path for small additive things: their light is added to an integer picture, with no triangles to set up.
-// A kind's own file gives `UPRIGHT`, `fragment_at`, `depth_at` and `splat_item`.
-
-// For each pixel, three words and a spare one, or one word of three fields.
-@group(1) @binding(7) var<storage, read_write> light_sums: array<atomic<u32>>;
-
-// For an 8-bit picture, which has no use for more than white.
-var<private> packs: bool;
+// The file that includes this one gives `UPRIGHT`, the struct `Shape`, and `fragment_at` and `depth_at` for it.
+//
+// `accumulation` has three words and a spare one for each pixel. For an 8-bit target, which has no use for more than
+// white, it is `PACKED` into one word of three fields.
 
 // Sums that stop at white still come out the same in any order. A pixel that is full is not written again.
 fn add_packed_light(at: u32, light: vec3f) {
     let amount = vec3u(vec3i(saturate(light) * vec3f(PACKED_WHITE) + 0.5));
-    var word = atomicLoad(&light_sums[at]);
+    var word = atomicLoad(&accumulation[at]);
     loop {
         let sum = min(packed_fields(word) + amount, PACKED_WHITE) << PACKED_SHIFTS;
         if (sum.r | sum.g | sum.b) == word {
             return;
         }
-        let swap = atomicCompareExchangeWeak(&light_sums[at], word, sum.r | sum.g | sum.b);
+        let swap = atomicCompareExchangeWeak(&accumulation[at], word, sum.r | sum.g | sum.b);
         if swap.exchanged {
             return;
         }
@@ -26,15 +23,15 @@ fn add_packed_light(at: u32, light: vec3f) {
 
 fn add_light(pixel: vec2i, light: vec3f) {
     let at = u32(pixel.y * i32(view.size.x) + pixel.x);
-    if packs {
+    if PACKED {
         add_packed_light(at, light);
         return;
     }
     let amount = vec3u(vec3i(min(light, vec3f(BRIGHTEST_SPLAT)) * LIGHT_UNIT + 0.5));
     for (var channel = 0u; channel < 3u; channel++) {
         // A sum that wraps round would turn dark, so one that has filled up is held there.
-        if atomicAdd(&light_sums[4u * at + channel], amount[channel]) > ~amount[channel] {
-            atomicMax(&light_sums[4u * at + channel], FULL_LIGHT);
+        if atomicAdd(&accumulation[4u * at + channel], amount[channel]) > ~amount[channel] {
+            atomicMax(&accumulation[4u * at + channel], FULL_LIGHT);
         }
     }
 }
@@ -46,7 +43,7 @@ fn is_small(xs: vec4f, ys: vec4f, area: f32, tint: vec4f) -> bool {
 }
 
 // Adds the light of the pixel centres inside a convex outline, row by row. A triangle repeats a corner.
-fn scan(xs: vec4f, ys: vec4f) {
+fn scan(shape: Shape, xs: vec4f, ys: vec4f) {
     let low = pixel_from(vec2f(least(xs), least(ys)));
     let high = pixel_from(vec2f(most(xs), most(ys)));
     let turn = (xs.z - xs.x) * (ys.w - ys.y) - (xs.w - xs.y) * (ys.z - ys.x);
@@ -70,9 +67,10 @@ fn scan(xs: vec4f, ys: vec4f) {
         }
         var covers = pixel.x < end;
         if DEPTH_TESTED {
-            covers &= depth_at(pixel) >= textureLoad(scene_depth, pixel, 0);
+            covers &= depth_at(shape, pixel) >= textureLoad(scene_depth, pixel, 0);
         }
-        let painted = surface(fragment_at(pixel));
+        let fragment = fragment_at(shape, pixel);
+        let painted = surface(fragment, base_color(fragment));
         if covers & painted.kept {
             add_light(pixel, painted.color.rgb);
         }
@@ -81,15 +79,4 @@ fn scan(xs: vec4f, ys: vec4f) {
             break if pixel.y >= high.y;
         }
     }
-}
-
-@compute @workgroup_size(GROUP)
-fn splat_wide(@builtin(global_invocation_id) at: vec3u) {
-    splat_item(start_thread(at));
-}
-
-@compute @workgroup_size(GROUP)
-fn splat_packed(@builtin(global_invocation_id) at: vec3u) {
-    packs = true;
-    splat_item(start_thread(at));
 }

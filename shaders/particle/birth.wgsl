@@ -1,138 +1,117 @@
-// A particle's birth: its volley, the event and the pose that it came from, and its start in the emitter's frame.
+// A particle's birth: its spawn batch, the event and the pose that it came from, and its start in the emitter's frame.
 
-var<private> id: u32;
-var<private> slot: u32;
-// Seconds since birth. It differs from the age only if the script holds or sets that.
-var<private> elapsed: f32;
-var<private> pose_turn: vec4f = vec4f(0.0, 0.0, 0.0, 1.0);
-var<private> pose_place: vec3f;
-var<private> event_rows: array<vec4u, EVENT_ROWS>;
-var<private> in_event_position: vec3f;
-var<private> in_event_velocity: vec3f;
-var<private> in_event_color: vec3f;
-var<private> in_event_size: f32;
-var<private> in_event_age: f32;
-var<private> in_event_life: f32;
-var<private> in_event_id: f32;
+// {fn load_spawn_batch: load GpuSpawnBatch from spawn_batches}
+// {fn load_spawn_poses: load SpawnPoses from spawn_batches}
+// {fn load_spawn_event: load Event from spawn_batches}
 
-struct Launch {
-    position: vec3f,
-    velocity: vec3f,
-    acceleration: vec3f,
+fn new_particle() -> Particle {
+    var particle: Particle;
+    particle.birth_rotation = vec4f(0.0, 0.0, 0.0, 1.0);
+    return particle;
 }
 
-fn open_event() {
-    in_event_position = unpack(event_rows[0]).xyz;
-    in_event_size = unpack(event_rows[0]).w;
-    in_event_velocity = unpack(event_rows[1]).xyz;
-    in_event_age = unpack(event_rows[1]).w;
-    in_event_color = unpack(event_rows[2]).xyz;
-    in_event_life = unpack(event_rows[2]).w;
-    in_event_id = f32(event_rows[3].x & 0xffffffu);
-    // {open_event}
+fn set_id(particle: ParticleRef, id: u32) {
+    let identity = select(id, id % emitter.slots, RECYCLE);
+    particle.id = id;
+    particle.number = f32(identity & 0xffffffu);
+    particle.seed = hash(hash(identity) ^ emitter.seed);
 }
 
-fn adopt(new_id: u32) {
-    id = new_id;
-    let identity = select(id, id % job.slots, RECYCLE);
-    in_id = f32(identity & 0xffffffu);
-    random_base = hash(hash(identity) ^ job.seed);
+// Samples its life and its attributes.
+fn initialise(particle: ParticleRef) {
+    particle.life = life_time(particle).x;
+    // {initialise_attributes}
 }
 
-fn draw_life() {
-    in_life = life_time().x;
-    let now = enter_birth();
-    // {draw_attributes}
-    leave(now, vec4f());
-}
-
-// Makes the particle of a number among this job's volleys. `Context::volley_rows` writes their rows.
-fn bear(index: u32) {
+// Makes the particle of an index among the emitter's spawn batches.
+fn spawn_from_batch(particle: ParticleRef, index: u32) {
     var low = 0u;
-    for (var high = job.volleys - 1u; low < high;) {
+    for (var high = emitter.batch_count - 1u; low < high;) {
         let middle = (low + high + 1u) / 2u;
-        if table[job.volleys_at + middle * VOLLEY_ROWS].x <= index { low = middle; } else { high = middle - 1u; }
+        if load_spawn_batch(middle * BATCH_ROWS).first_index <= index { low = middle; } else { high = middle - 1u; }
     }
-    let at = job.volleys_at + low * VOLLEY_ROWS;
-    let head = table[at];
-    let series = table[at + 1u];
-    let place = index - head.x;
-    let interval = bitcast<f32>(head.w);
-    elapsed = bitcast<f32>(head.z) - f32(place) * interval;
-    born = bitcast<f32>(series.x) + f32(series.y + place) * interval;
+    let at = low * BATCH_ROWS;
+    let batch = load_spawn_batch(at);
+    let place = index - batch.first_index;
+    particle.elapsed = batch.first_age - f32(place) * batch.interval;
+    particle.born = batch.series_start + f32(batch.skipped + place) * batch.interval;
     if !STEPPED {
-        slot = (series.z + place) % job.slots;
+        particle.slot = (batch.first_slot + place) % emitter.slots;
     }
-    adopt(head.y + place);
+    set_id(particle, batch.first_id + place);
     if HAS_ORIGIN {
-        let share = f32(place) / f32(max(series.w, 2u) - 1u);
-        pose_turn = normalize(mix(unpack(table[at + 2u]), unpack(table[at + 4u]), share));
-        pose_place = mix(unpack(table[at + 3u]), unpack(table[at + 5u]), share).xyz;
-        for (var row = 0u; row < EVENT_ROWS; row++) {
-            event_rows[row] = table[at + 6u + row];
+        let poses = load_spawn_poses(at + GPU_SPAWN_BATCH_ROWS);
+        let fraction = f32(place) / f32(max(batch.count, 2u) - 1u);
+        particle.birth_rotation = normalize(mix(poses.first_rotation, poses.last_rotation, fraction));
+        particle.birth_position = mix(poses.first_position, poses.last_position, fraction);
+        let event_at = at + GPU_SPAWN_BATCH_ROWS + SPAWN_POSES_ROWS;
+        particle.event = load_spawn_event(event_at);
+        for (var row = 0u; row < CARRIED; row++) {
+            particle.carried[row] = bitcast<vec4f>(spawn_batches[event_at + EVENT_ROWS + row]);
         }
     }
 }
 
-fn radial_direction() -> vec3f {
-    let random = random4(P_RADIAL_TYPE, 0u);
+fn radial_direction(seed: u32) -> vec3f {
+    let random = random4(seed, STREAM_RADIAL_TYPE, 0u);
     let around = vec2f(cos(TAU * random.x), sin(TAU * random.x));
     let kind = word(P_RADIAL_TYPE);
-    // Archimedes: an even height gives an even spread over the sphere.
+    // Archimedes: a uniformly random height gives a uniform spread over the sphere.
     let height = select(0.0, 2.0 * random.y - 1.0, kind == RADIAL_SPHERE);
     let level = around * sqrt(1.0 - height * height);
     return select(vec3f(level.x, height, level.y), vec3f(around, 0.0), kind == RADIAL_CIRCLE);
 }
 
-fn cone_direction() -> vec3f {
-    let random = random4(P_CONE_ANGLE, 1u);
+fn cone_direction(particle: ParticleRef) -> vec3f {
+    let random = random4(particle.seed, STREAM_CONE_ANGLE, 1u);
     // 1 - cos, by the half angle so that narrow cones keep their digits.
-    let half_sine = sin(radians(cone_angle().x) / 2.0);
+    let half_sine = sin(radians(cone_angle(particle).x) / 2.0);
     let drop = 2.0 * half_sine * half_sine * random.y;
     let level = sqrt(max(drop * (2.0 - drop), 0.0));
     return vec3f(level * cos(TAU * random.x), 1.0 - drop, level * sin(TAU * random.x));
 }
 
-// Pieces are three corners each, the first with the share of the mesh up to the piece's end.
-fn model_point() -> vec3f {
-    let random = random4(P_MODEL, 0u);
+// The model is pieces of three corners each, the first with the fraction of the mesh up to the piece's end.
+fn model_point(seed: u32) -> vec3f {
+    let random = random4(seed, STREAM_MODEL, 0u);
     var low = 0u;
     for (var high = arrayLength(&model) / 3u - 1u; low < high;) {
         let middle = (low + high) / 2u;
         if model[3u * middle].w <= random.x { low = middle + 1u; } else { high = middle; }
     }
     let out = select(random.y, sqrt(random.y), word(P_MODEL_FILL) == FILL_TRIANGLE);
-    return mix(model[3u * low].xyz, mix(model[3u * low + 1u].xyz, model[3u * low + 2u].xyz, random.z), out) * job.model_scale;
+    let on_far_edge = mix(model[3u * low + 1u].xyz, model[3u * low + 2u].xyz, random.z);
+    return mix(model[3u * low].xyz, on_far_edge, out) * emitter.model_scale;
 }
 
-fn launch() -> Launch {
-    var start = Launch(position().xyz, velocity().xyz, acceleration().xyz);
+fn launch(particle: ParticleRef) -> Launch {
+    var start = Launch(position(particle).xyz, velocity(particle).xyz, acceleration(particle).xyz);
     if RADIAL {
-        let out = radial_direction();
-        start.position += out * radial_position().x;
-        start.velocity += out * radial_velocity().x + cone_direction() * cone_speed().x;
-        start.acceleration += out * radial_acceleration().x;
+        let out = radial_direction(particle.seed);
+        start.position += out * radial_position(particle).x;
+        start.velocity += out * radial_velocity(particle).x + cone_direction(particle) * cone_speed(particle).x;
+        start.acceleration += out * radial_acceleration(particle).x;
     }
     return start;
 }
 
 // Lays a point of the particle's own motion where its birth put it, in the emitter's frame.
-fn posed(point: vec3f) -> vec3f {
+fn posed(particle: ParticleRef, point: vec3f) -> vec3f {
     var placed = point;
     if MODELLED {
-        placed += model_point();
+        placed += model_point(particle.seed);
     }
-    return posed_direction(placed) + pose_place;
+    return posed_direction(particle, placed) + particle.birth_position;
 }
 
-fn posed_direction(direction: vec3f) -> vec3f {
+fn posed_direction(particle: ParticleRef, direction: vec3f) -> vec3f {
     if HAS_ORIGIN {
-        return turned(pose_turn, direction);
+        return rotate(particle.birth_rotation, direction);
     }
     return direction;
 }
 
 // In the world.
-fn inherited_velocity() -> vec3f {
-    return select(vec3f(), in_event_velocity * job.inherit.x, HAS_ORIGIN);
+fn inherited_velocity(particle: ParticleRef) -> vec3f {
+    return select(vec3f(), particle.event.velocity * emitter.inherited_velocity, HAS_ORIGIN);
 }

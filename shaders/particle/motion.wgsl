@@ -1,42 +1,44 @@
-// Where the particle in hand is at any time of its life, by formula or from its stepped state.
-
-var<private> launched: Launch;
+// Where a particle is at any time of its life, by formula or from its stepped state.
 
 // Whether it is a snowflake of sorts, so old that its age in 32 bits would make it stutter.
-fn is_ancient() -> bool {
-    return WRAPPED && !STEPPED && in_life >= ENDLESS && elapsed > EPOCH;
+fn is_ancient(particle: ParticleRef) -> bool {
+    return WRAPPED && !STEPPED && particle.life >= ENDLESS && particle.elapsed > EPOCH;
 }
 
 // The age times a rate in laps a second, less whole laps. Whole epochs are counted in integers, which lose nothing.
-fn laps(rate: vec3f) -> vec3f {
+fn laps(born: f32, rate: vec3f) -> vec3f {
     let each_epoch = vec3u(vec3i(fract(rate * EPOCH) * 16777216.0));
-    return vec3f(vec3i(each_epoch * job.epochs & vec3u(0xffffffu))) / 16777216.0 + rate * job.epoch_seconds - fract(rate * born);
+    let in_epochs = vec3f(vec3i((each_epoch * emitter.epochs) & vec3u(0xffffffu))) / 16777216.0;
+    return in_epochs + rate * emitter.epoch_seconds - fract(rate * born);
 }
 
 // The degrees turned since birth at a steady rate.
-fn spun(rate_degrees: vec3f) -> vec3f {
-    return select(rate_degrees * elapsed, 360.0 * fract(laps(rate_degrees / 360.0)), is_ancient());
+fn spun(particle: ParticleRef, rate_degrees: vec3f) -> vec3f {
+    let within_a_turn = 360.0 * fract(laps(particle.born, rate_degrees / 360.0));
+    return select(rate_degrees * particle.elapsed, within_a_turn, is_ancient(particle));
 }
 
-// The formula of the position in the emitter's frame, at the age last entered less some seconds that are left out.
-fn flight(left_out: f32) -> vec3f {
-    var time = in_age - left_out;
+// The formula of the position in the emitter's frame, at the particle's age less some seconds that are left out.
+fn flight(particle: ParticleRef, left_out: f32) -> vec3f {
+    let start = particle.launch;
+    var time = particle.age - left_out;
     if SWIRL {
         // Not by `p`, which stops at 1: the speed on screen looks a little past the end of the life.
-        time -= saturate(drag().x) * time * (time / max(in_life, 1e-20)) / 2.0;
+        time -= saturate(drag(particle).x) * time * (time / max(particle.life, 1e-20)) / 2.0;
     }
     let half_square = time * time / 2.0;
-    var point = launched.position + launched.velocity * time + launched.acceleration * half_square;
+    var point = start.position + start.velocity * time + start.acceleration * half_square;
     if SWIRL {
-        point = euler(angular_velocity().xyz * time + angular_acceleration().xyz * half_square) * point;
-        let out = unit_or(launched.position, vec3f(0.0, 1.0, 0.0));
-        let axis = turned_about(out, 360.0 * random4(P_ORBITAL_VELOCITY, 1u).x, square_to(out));
-        let orbit = orbital_velocity().x * time + orbital_acceleration().x * half_square;
-        point = turned_about(axis, select(0.0, orbit, any(launched.position != vec3f())), point);
+        point = euler(angular_velocity(particle).xyz * time + angular_acceleration(particle).xyz * half_square) * point;
+        let out = unit_or(start.position, vec3f(0.0, 1.0, 0.0));
+        let axis = rotate_about(out, 360.0 * random4(particle.seed, STREAM_ORBITAL_VELOCITY, 1u).x, perpendicular(out));
+        let orbit = orbital_velocity(particle).x * time + orbital_acceleration(particle).x * half_square;
+        point = rotate_about(axis, select(0.0, orbit, any(start.position != vec3f())), point);
     }
-    point = posed(point) + aimed(job.inverse, inherited_velocity()) * time;
+    point = posed(particle, point) + transform_vector(emitter.from_world, inherited_velocity(particle)) * time;
     if SWIRL {
-        point = mix(point, job.destination + destination_offset().xyz, destination_weight().x * in_p);
+        let destination = emitter.destination + destination_offset(particle).xyz;
+        point = mix(point, destination, destination_weight(particle).x * particle.p);
     }
     return point;
 }
@@ -45,53 +47,56 @@ fn flight(left_out: f32) -> vec3f {
 fn wrap_shift(point: vec3f) -> vec3f {
     let low = fixed(P_WRAP).xyz;
     let sides = fixed(P_WRAP + 1u).xyz;
-    return select(vec3f(), -sides * floor((point - low) / sides), sides > vec3f());
+    return select(vec3f(), -sides * library_quotient3(point - low, sides), sides > vec3f());
 }
 
 // The way gone since birth at a steady velocity, less whole crossings of the `wrap` box.
-fn drift() -> vec3f {
-    let velocity = posed_direction(launched.velocity) + aimed(job.inverse, inherited_velocity());
+fn drift(particle: ParticleRef) -> vec3f {
+    let inherited = transform_vector(emitter.from_world, inherited_velocity(particle));
+    let velocity = posed_direction(particle, particle.launch.velocity) + inherited;
     let sides = fixed(P_WRAP + 1u).xyz;
-    return select(velocity * elapsed, sides * laps(velocity / sides), sides > vec3f());
+    return select(velocity * particle.elapsed, sides * laps(particle.born, velocity / sides), sides > vec3f());
 }
 
 // The world position `seconds` after birth.
-fn place_at(seconds: f32) -> vec3f {
-    let now = vec3f(in_age, in_p, in_t);
-    enter(in_age + select(seconds - elapsed, 0.0, !AGING), in_t + seconds - elapsed);
-    var point: vec3f;
+fn position_at(particle: ParticleRef, seconds: f32) -> vec3f {
+    var then = *particle;
+    set_moment(&then, then.age + select(seconds - then.elapsed, 0.0, !AGING), then.t + seconds - then.elapsed);
     if INTEGRATED {
-        point = stepped_place(seconds) + aimed(job.frame, offset().xyz);
-    } else {
-        let drifts = !SWIRL && is_ancient() && all(launched.acceleration == vec3f());
-        point = flight(select(0.0, elapsed, drifts)) + offset().xyz;
-        if WRAPPED {
-            point += select(vec3f(), drift(), drifts);
-            point += wrap_shift(point);
-        }
-        point = moved(job.frame, point);
+        return stepped_position_at(&then, seconds) + transform_vector(emitter.to_world, offset(&then).xyz);
     }
-    return leave(now, vec4f(point, 0.0)).xyz;
+    let drifts = !SWIRL && is_ancient(&then) && all(then.launch.acceleration == vec3f());
+    var point = flight(&then, select(0.0, then.elapsed, drifts)) + offset(&then).xyz;
+    if WRAPPED {
+        point += select(vec3f(), drift(&then), drifts);
+        point += wrap_shift(point);
+    }
+    return transform_point(emitter.to_world, point);
 }
 
 // The world velocity `seconds` after birth. A formula's is the slope of its position.
-fn velocity_at(seconds: f32) -> vec3f {
-    var result = stepped_velocity;
+fn velocity_at(particle: ParticleRef, seconds: f32) -> vec3f {
+    var result = particle.stepped.velocity;
     if !INTEGRATED {
-        result = aimed(job.frame, posed_direction(launched.velocity + launched.acceleration * seconds)) + inherited_velocity();
+        let own = posed_direction(particle, particle.launch.velocity + particle.launch.acceleration * seconds);
+        result = transform_vector(emitter.to_world, own) + inherited_velocity(particle);
     }
     if (SWIRL && !INTEGRATED) || OFFSET {
-        let now = vec3f(in_age, in_p, in_t);
         // Wide enough to keep its digits at any age, and within the life, where `p` moves.
         let reach = max(1.0 / 256.0, seconds / 65536.0);
-        let ends = vec2f(max(seconds - reach, 0.0), min(seconds + reach, max(in_life, seconds)));
+        let ends = vec2f(max(seconds - reach, 0.0), min(seconds + reach, max(particle.life, seconds)));
+        var then = *particle;
         var change = vec3f();
         for (var end = 0; end < 2; end++) {
-            enter(now.x + ends[end] - elapsed, now.z + ends[end] - elapsed);
-            change = offset().xyz + select(vec3f(), flight(0.0), !INTEGRATED) - change;
+            set_moment(&then, particle.age + ends[end] - particle.elapsed, particle.t + ends[end] - particle.elapsed);
+            var point = offset(&then).xyz;
+            if !INTEGRATED {
+                point += flight(&then, 0.0);
+            }
+            change = point - change;
         }
-        leave(now, vec4f());
-        result = select(vec3f(), result, INTEGRATED) + aimed(job.frame, change) / max(ends.y - ends.x, 1e-9);
+        let slope = transform_vector(emitter.to_world, change) / max(ends.y - ends.x, 1e-9);
+        result = select(vec3f(), result, INTEGRATED) + slope;
     }
     return result;
 }

@@ -1,20 +1,27 @@
 // Collisions with the scene. A step's whole path is tested, so that nothing passes through a thin thing.
 
+// {fn load_collider: load ColliderPose from data}
+
 // The gap left at a surface, so that rounding cannot put a particle behind it.
 const SKIN = 1e-4;
 const DISTANCE_SKIN = 1e-3;
 const MISS = 2.0;
+const NO_CONTACT = Contact(vec3f(), -1.0);
 
 struct Hit {
-    // The share of the path before it, or `MISS`.
+    // The fraction of the path before it, or `MISS`.
     along: f32,
     point: vec3f,
     normal: vec3f,
     surface_velocity: vec3f,
 }
 
-// The place of the step's first impact, and the time from then to the step's end; negative without one.
-var<private> contact: vec4f = vec4f(0.0, 0.0, 0.0, -1.0);
+fn first_contact(first: Contact, second: Contact) -> Contact {
+    if first.seconds_to_step_end < 0.0 {
+        return second;
+    }
+    return first;
+}
 
 fn earlier(a: Hit, b: Hit) -> Hit {
     if b.along < a.along {
@@ -59,41 +66,40 @@ fn hit_ball(start: vec3f, end: vec3f, reach: vec3f) -> Hit {
     return Hit(select(MISS, along, along <= 1.0), out * reach, normalize(out / reach), vec3f());
 }
 
-// A collider is five rows: its turn and place now, the same one step before, and its half sizes.
 // The path is taken into the collider's frame, so a moving collider sweeps up what lies in its way.
-fn hit_shape(row: u32, ball: bool, start: vec3f, end: vec3f, first: bool) -> Hit {
-    let back = vec4f(-1.0, -1.0, -1.0, 1.0);
-    let turn_before = select(data[row], data[row + 2u], first);
-    let place_before = select(data[row + 1u], data[row + 3u], first).xyz;
-    let local_start = turned(turn_before * back, start - place_before);
-    let local_end = turned(data[row] * back, end - data[row + 1u].xyz);
-    let reach = data[row + 4u].xyz + collide_radius().x;
+fn hit_shape(collider: ColliderPose, is_ball: bool, radius: f32, start: vec3f, end: vec3f, first: bool) -> Hit {
+    let conjugate = vec4f(-1.0, -1.0, -1.0, 1.0);
+    let rotation_at_start = select(collider.rotation, collider.previous_rotation, first);
+    let position_at_start = select(collider.position, collider.previous_position, first);
+    let local_start = rotate(rotation_at_start * conjugate, start - position_at_start);
+    let local_end = rotate(collider.rotation * conjugate, end - collider.position);
+    let reach = collider.half_size + radius;
     var hit: Hit;
-    if ball {
+    if is_ball {
         hit = hit_ball(local_start, local_end, reach);
     } else {
         hit = hit_box(local_start, local_end, reach);
     }
-    let point = turned(data[row], hit.point) + data[row + 1u].xyz;
-    let normal = turned(data[row], hit.normal);
-    let was = turned(data[row + 2u], hit.point) + data[row + 3u].xyz;
+    let point = rotate(collider.rotation, hit.point) + collider.position;
+    let normal = rotate(collider.rotation, hit.normal);
+    let was = rotate(collider.previous_rotation, hit.point) + collider.previous_position;
     return Hit(hit.along, point + normal * SKIN, normal, (point - was) / substep_seconds());
 }
 
-fn distance_at(point: vec3f) -> f32 {
-    in_position = point;
+fn distance_at(particle: ParticleRef, point: vec3f) -> f32 {
+    particle.position = point;
     var nearest = ENDLESS;
     // {distances}
-    return nearest - collide_radius().x;
+    return nearest - collide_radius(particle).x;
 }
 
 // Sphere tracing. A path that grazes the surface for long is judged by its end.
-fn hit_distance(start: vec3f, end: vec3f) -> Hit {
+fn hit_distance(particle: ParticleRef, start: vec3f, end: vec3f) -> Hit {
     let metres = max(distance(start, end), 1e-9);
     var along = 0.0;
     var gap = 0.0;
     for (var march = 0; march <= 32; march++) {
-        gap = distance_at(mix(start, end, along));
+        gap = distance_at(particle, mix(start, end, along));
         if gap < DISTANCE_SKIN / 4.0 || along == 1.0 {
             break;
         }
@@ -104,18 +110,19 @@ fn hit_distance(start: vec3f, end: vec3f) -> Hit {
     let before = point - (end - start) / metres * DISTANCE_SKIN;
     var slope = vec3f();
     for (var corner = 0u; corner < 4u; corner++) {
-        let way = vec3f((vec3u(corner) >> vec3u(0u, 1u, 0u) ^ vec3u(0u, 0u, corner >> 1u)) & vec3u(1u)) * 2.0 - 1.0;
-        slope += way * distance_at(before + way * DISTANCE_SKIN);
+        let way = vec3f(((vec3u(corner) >> vec3u(0u, 1u, 0u)) ^ vec3u(0u, 0u, corner >> 1u)) & vec3u(1u)) * 2.0 - 1.0;
+        slope += way * distance_at(particle, before + way * DISTANCE_SKIN);
     }
     let normal = unit_or(slope, vec3f(0.0, 1.0, 0.0));
     return Hit(select(MISS, along, gap < DISTANCE_SKIN / 4.0), point + normal * (DISTANCE_SKIN - gap), normal, vec3f());
 }
 
-fn first_hit(start: vec3f, end: vec3f, first: bool) -> Hit {
+fn first_hit(particle: ParticleRef, start: vec3f, end: vec3f, first: bool) -> Hit {
     var hit = Hit(MISS, end, vec3f(), vec3f());
+    let radius = collide_radius(particle).x;
     // {colliders}
     if DISTANCE_COLLIDER {
-        hit = earlier(hit, hit_distance(start, end));
+        hit = earlier(hit, hit_distance(particle, start, end));
     }
     return hit;
 }
@@ -123,32 +130,35 @@ fn first_hit(start: vec3f, end: vec3f, first: bool) -> Hit {
 // The speed into a surface that an acceleration alone explains, by two steps and a fall through the skin.
 // Up to it a particle rests: it does not bounce, and raises no event.
 fn resting_speed(weight: f32, skin: f32) -> f32 {
-    return 2.0 * (weight * job.dt + sqrt(weight * skin)) + 1e-3;
+    return 2.0 * (weight * emitter.dt + sqrt(weight * skin)) + 1e-3;
 }
 
-// `weight` is the acceleration that forces and neighbours gave it on this way.
-fn collide(step_start: vec3f, weight: vec3f, seconds: f32) {
+// `weight` is the acceleration that forces and neighbours gave it on this way. Gives the first impact.
+fn collide(particle: ParticleRef, step_start: vec3f, weight: vec3f, seconds: f32) -> Contact {
     var start = step_start;
     var left = seconds;
+    var first_impact = NO_CONTACT;
     for (var bounces = 0; bounces < 4; bounces++) {
-        let hit = first_hit(start, stepped_position, bounces == 0);
+        let hit = first_hit(particle, start, particle.stepped.position, bounces == 0);
         if hit.along > 1.0 {
-            return;
+            return first_impact;
         }
         left *= 1.0 - hit.along;
-        let relative = stepped_velocity - hit.surface_velocity;
+        let relative = particle.stepped.velocity - hit.surface_velocity;
         let closing = max(-dot(relative, hit.normal), 0.0);
         let sliding = relative - hit.normal * dot(relative, hit.normal);
-        let impact = closing > resting_speed(abs(dot(weight, hit.normal)), select(SKIN, DISTANCE_SKIN, DISTANCE_COLLIDER));
-        let slowing = select(min(friction().x * closing / max(length(sliding), 1e-20), 1.0), friction().x, impact);
-        let change = hit.normal * closing * select(1.0, 1.0 + bounce().x, impact) - sliding * slowing;
+        let is_impact = closing > resting_speed(abs(dot(weight, hit.normal)), select(SKIN, DISTANCE_SKIN, DISTANCE_COLLIDER));
+        let grip = friction(particle).x;
+        let slowing = select(min(grip * closing / max(length(sliding), 1e-20), 1.0), grip, is_impact);
+        let change = hit.normal * closing * select(1.0, 1.0 + bounce(particle).x, is_impact) - sliding * slowing;
         start = hit.point;
-        stepped_velocity += change;
-        stepped_position += change * left;
-        stepped_position += hit.normal * max(dot(start - stepped_position, hit.normal), 0.0);
-        if impact && contact.w < 0.0 {
-            contact = vec4f(start, left);
+        particle.stepped.velocity += change;
+        particle.stepped.position += change * left;
+        particle.stepped.position += hit.normal * max(dot(start - particle.stepped.position, hit.normal), 0.0);
+        if is_impact {
+            first_impact = first_contact(first_impact, Contact(start, left));
         }
     }
-    stepped_position = start;
+    particle.stepped.position = start;
+    return first_impact;
 }

@@ -25,7 +25,8 @@ impl Blank {
         if std::mem::replace(&mut self.revision, stage.revision) != stage.revision {
             self.has_shown = false;
         }
-        if std::mem::replace(&mut self.counts, stage.counts) != stage.counts {
+        if std::mem::replace(&mut self.counts, stage.player.statistics_arrivals()) != stage.player.statistics_arrivals()
+        {
             let since = self.reason.as_ref().map_or(now, |(_, since)| *since);
             self.reason = self.find(stage).map(|reason| (reason, since));
         }
@@ -52,15 +53,15 @@ impl Blank {
         if watched.is_empty() {
             return Some("Everything has `visible(false)`.".into());
         }
-        let census: Vec<_> = watched.iter().filter_map(|&index| stage.player.census().get(index)).collect();
-        if census.len() < watched.len() {
+        let statistics: Vec<_> = watched.iter().filter_map(|&index| stage.player.statistics().get(index)).collect();
+        if statistics.len() < watched.len() {
             return None;
         }
-        if census.iter().any(|census| census.any_visible && census.any_in_view) {
+        if statistics.iter().any(|statistics| statistics.any_visible && statistics.any_in_view) {
             self.has_shown = true;
             return None;
         }
-        if census.iter().any(|census| census.any_visible) {
+        if statistics.iter().any(|statistics| statistics.any_visible) {
             let is_news = !self.has_shown || stage.orbit != Default::default();
             return is_news
                 .then(|| "All particles are out of view. Press C to reset the view, or move the `camera()`.".into());
@@ -68,7 +69,7 @@ impl Blank {
         if self.has_shown {
             return None;
         }
-        if census.iter().any(|census| census.living > 0) {
+        if statistics.iter().any(|statistics| statistics.living > 0) {
             return Some(
                 "Particles are alive, but their `opacity` or `size` is 0, or a snippet gives no finite number.".into(),
             );

@@ -8,6 +8,8 @@ use super::stage::Stage;
 use crate::diagnostic::Diagnostic;
 use crate::export::{Film, Reel, save_png};
 use crate::files::{self, embedded};
+use crate::gpu::ticket::{Arrival, Ticket};
+use crate::player::Shot;
 
 /// Each kind of film: its ending, frames a second, and greatest height.
 pub const FILMS: [(&str, f64, u32); 4] =
@@ -56,9 +58,10 @@ pub fn save_new(
     Ok(claim.saved())
 }
 
-pub fn screenshot(script: &Path, stage: &mut Stage) -> Result<String, Diagnostic> {
-    let shot = stage.clean_shot(stage.size.1);
-    save_new(script, "png", |path| save_png(path, &stage.player.picture(&shot)))
+pub fn screenshot(script: &Path, stage: &mut Stage) -> Ticket<Result<String, Diagnostic>> {
+    let shot = Shot { line_pixels: stage.pixels_per_point, ..stage.clean_shot(stage.size.1) };
+    let script = script.to_owned();
+    stage.player.ask_picture(&shot).map(move |picture| save_new(&script, "png", |path| save_png(path, &picture)))
 }
 
 /// A film being made. The clock moves by whole frames meanwhile, so the film is even however slow the machine.
@@ -69,6 +72,8 @@ pub struct Recorder {
     frames: u32,
     /// Real time that has passed and is in no frame yet.
     owed_seconds: f64,
+    /// The frame that is on its way back. The clock waits for it.
+    arriving: Option<Ticket<image::RgbaImage>>,
 }
 
 impl Recorder {
@@ -78,7 +83,7 @@ impl Recorder {
         // Video codecs want even sides.
         let reel = Reel::new(window.map(|side| ((f64::from(side) * shrink / 2.0).round() as u32).max(1) * 2), fps);
         let claim = Claim::new(script, ending)?;
-        Ok(Self { film: Film::start(&claim.0, reel)?, reel, claim, frames: 0, owed_seconds: 1.0 / fps })
+        Ok(Self { film: Film::start(&claim.0, reel)?, reel, claim, frames: 0, owed_seconds: 1.0 / fps, arriving: None })
     }
 
     pub fn seconds(&self) -> f64 {
@@ -89,14 +94,21 @@ impl Recorder {
     pub fn tick(&mut self, stage: &mut Stage, real_seconds: f64) -> Result<(), Diagnostic> {
         let frame_seconds = 1.0 / self.reel.fps;
         self.owed_seconds += real_seconds;
-        if self.owed_seconds < frame_seconds || stage.replay.is_some() {
-            return Ok(());
+        match Ticket::collect(&mut self.arriving) {
+            Arrival::Waiting => return Ok(()),
+            Arrival::Dropped => {}
+            Arrival::Ready(picture) => {
+                self.frames += 1;
+                self.film.push(picture)?;
+                stage.tick(frame_seconds);
+            }
         }
-        self.owed_seconds %= frame_seconds;
-        self.frames += 1;
-        let shot = stage.clean_shot(self.reel.size);
-        self.film.push(stage.player.picture(&shot))?;
-        stage.tick(frame_seconds);
+        // A frame that is still being simulated may be of an earlier time than the clock's.
+        if self.owed_seconds >= frame_seconds && !stage.pacing.is_simulating() {
+            self.owed_seconds %= frame_seconds;
+            let shot = stage.clean_shot(self.reel.size);
+            self.arriving = Some(stage.player.ask_picture(&shot));
+        }
         Ok(())
     }
 

@@ -3,10 +3,11 @@
 mod blank;
 mod capture;
 mod commands;
-mod darkroom;
 mod document;
+mod latest;
 mod look;
 mod orbit;
+mod pacing;
 mod painter;
 mod panels;
 mod pointer;
@@ -15,6 +16,8 @@ mod report;
 mod screen;
 mod session;
 mod stage;
+mod thumbnails;
+mod trace;
 mod window;
 
 use std::path::{Path, PathBuf};
@@ -50,6 +53,8 @@ pub struct App {
     /// Whether a text field had the keyboard in the last frame.
     typing: bool,
     full_screen: bool,
+    /// Whether the user has asked for the device to be opened again.
+    renews_device: bool,
 }
 
 impl App {
@@ -65,6 +70,7 @@ impl App {
             ticked: None,
             typing: false,
             full_screen: false,
+            renews_device: false,
         })
     }
 
@@ -102,6 +108,9 @@ impl App {
     pub fn ui(&mut self, ui: &mut Ui) {
         let (room, context) = (ui.ctx().viewport_rect(), self.context.clone());
         self.session.stage.size.0 = room.size().max(egui::Vec2::splat(1.0));
+        self.session.stage.pixels_per_point = context.native_pixels_per_point().unwrap_or(1.0);
+        self.session.stage.player.collect();
+        self.session.finish_errands();
         self.session.take_reload(Duration::ZERO);
         if let Some(dropped) = context.input(|input| input.raw.dropped_files.last().map(|file| file.path().to_owned()))
         {
@@ -152,17 +161,26 @@ impl App {
         }
     }
 
-    /// Draws the scene, for egui to draw the panels on.
+    /// Works on the scene's picture, for egui to draw the panels on. It does not wait for the device, and the target
+    /// keeps its last picture until the next is complete, so give it the same one every time.
     pub fn draw(&mut self, target: &wgpu::Texture) {
         self.session.take_reload(RELOAD_WAIT);
-        let Session { stage, report, .. } = &mut self.session;
-        let unfinished = stage.draw(target, (!self.panels.hidden).then(|| self.context.time()));
+        let Session { stage, report, errands, .. } = &mut self.session;
+        let was_unsettled = stage.is_unsettled();
+        stage.draw(target, (!self.panels.hidden).then(|| self.context.time()));
+        let is_unsettled = was_unsettled || stage.is_unsettled() || !errands.is_empty();
         let (problems, printed) = (stage.player.problems(), crate::script::take_printed());
-        if unfinished || problems != report.problems || !printed.is_empty() {
+        if is_unsettled || problems != report.problems || !printed.is_empty() {
             self.context.request_repaint();
         }
         report.set_problems(problems);
         report.print(printed, true);
+    }
+
+    /// Goes on with the picture between two frames, as far as the device allows. True if there is more to do.
+    pub fn work(&mut self) -> bool {
+        self.session.stage.work();
+        self.session.stage.has_work()
     }
 
     /// Stands in for a frame while nobody can see the window: saves are taken, and the clock waits.
@@ -173,9 +191,14 @@ impl App {
 
     /// Goes on with the same scene on a new device.
     pub fn replace_gpu(&mut self, gpu: &Gpu) -> Result<(), Diagnostic> {
-        self.session.darkroom = Default::default();
+        self.session.thumbnails.abandon();
+        self.session.thumbnails = Default::default();
         self.session.document.replace_gpu(gpu, &self.context);
-        self.session.report.tell("the graphics device was opened again");
+        if std::mem::take(&mut self.renews_device) {
+            self.session.report.tell("the graphics device was opened again");
+        } else {
+            self.session.note_lost_device();
+        }
         self.session.stage.replace_gpu(gpu)
     }
 
@@ -210,7 +233,10 @@ impl App {
             Command::FullScreen => self.set_full_screen(!self.full_screen),
             Command::LargeText => context.set_zoom_factor(if context.zoom_factor() > 1.0 { 1.0 } else { LARGE_TEXT }),
             Command::Theme => context.set_theme(Theme::from_dark_mode(context.theme() == Theme::Light)),
-            Command::Screenshot => report.conclude(capture::screenshot(document.path(), stage)),
+            Command::Screenshot => {
+                let saved = capture::screenshot(document.path(), stage);
+                self.session.errands.push(Some(saved));
+            }
             Command::Record => match self.recorder.take() {
                 Some(recorder) => report.conclude(recorder.finish()),
                 None => self.recorder = report.check(Recorder::start(document.path(), self.panels.film, stage.size.1)),
@@ -218,7 +244,8 @@ impl App {
             Command::Undo | Command::Redo => _ = report.check(document.travel(command == Command::Redo)),
             // From here on it goes the way of a device that the driver has lost.
             Command::RenewDevice => {
-                stage.gpu.device.destroy();
+                self.renews_device = true;
+                stage.gpu.device().destroy();
                 stage.gpu.wait();
             }
             Command::Quit => self.request_close(),

@@ -8,25 +8,33 @@ use egui::{ClippedPrimitive, ImageData, Pos2, Rect, TextureId};
 use wgpu::{BindingResource, BufferUsages, TextureFormat};
 
 use crate::gpu::Gpu;
-use crate::gpu::uploads::{filled, surface};
+use crate::gpu::uploads::{filled, new_texture};
+
+/// One frame of egui's, ready to paint.
+pub struct PanelMeshes {
+    primitives: Vec<ClippedPrimitive>,
+    pixels_per_point: f32,
+}
 
 pub struct Painter {
     gpu: Gpu,
     pipeline: wgpu::RenderPipeline,
     sampler: wgpu::Sampler,
     textures: HashMap<TextureId, (wgpu::Texture, wgpu::BindGroup)>,
+    /// Those that the last frame was the last to use.
+    freed: Vec<TextureId>,
 }
 
 impl Painter {
     pub fn new(gpu: &Gpu, format: TextureFormat) -> Self {
-        let module = &gpu.device.create_shader_module(wgpu::include_wgsl!("../../shaders/panels.wgsl"));
+        let module = &gpu.device().create_shader_module(wgpu::include_wgsl!("../../shaders/panels.wgsl"));
         let vertices = wgpu::VertexBufferLayout {
             array_stride: size_of::<Vertex>() as u64,
             step_mode: wgpu::VertexStepMode::Vertex,
             attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Unorm8x4],
         };
         let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        let pipeline = gpu.device().create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("panels"),
             layout: None,
             vertex: wgpu::VertexState {
@@ -49,20 +57,21 @@ impl Painter {
         });
         let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
         let sampler =
-            gpu.device.create_sampler(&wgpu::SamplerDescriptor { mag_filter, min_filter, ..Default::default() });
-        Self { gpu: gpu.clone(), pipeline, sampler, textures: HashMap::new() }
+            gpu.device().create_sampler(&wgpu::SamplerDescriptor { mag_filter, min_filter, ..Default::default() });
+        Self { gpu: gpu.clone(), pipeline, sampler, textures: HashMap::new(), freed: Vec::new() }
     }
 
     pub fn set_texture(&mut self, id: TextureId, change: &ImageDelta) {
         let ImageData::Color(image) = &change.image;
         let [width, height] = image.resolution().map(|side| side as u32);
         if change.pos.is_none() {
-            let view = surface(&self.gpu, [width, height], TextureFormat::Rgba8Unorm);
+            let view = new_texture(&self.gpu, "panels", [width, height], TextureFormat::Rgba8Unorm)
+                .create_view(&Default::default());
             let entries = [(0, BindingResource::TextureView(&view)), (1, BindingResource::Sampler(&self.sampler))]
                 .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
             let layout = &self.pipeline.get_bind_group_layout(0);
-            let group = self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-                label: None,
+            let group = self.gpu.device().create_bind_group(&wgpu::BindGroupDescriptor {
+                label: Some("panels"),
                 layout,
                 entries: &entries,
             });
@@ -70,7 +79,7 @@ impl Painter {
         }
         let Some((texture, _)) = self.textures.get(&id) else { return };
         let [x, y] = change.pos.unwrap_or_default().map(|place| place as u32);
-        self.gpu.queue.write_texture(
+        self.gpu.queue().write_texture(
             wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z: 0 }, ..texture.as_image_copy() },
             image.as_raw(),
             wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(4 * width), rows_per_image: None },
@@ -78,20 +87,28 @@ impl Painter {
         );
     }
 
-    /// Paints a frame of egui's over a picture.
-    pub fn paint(&mut self, context: &egui::Context, output: &mut egui::FullOutput, target: &wgpu::Texture) {
+    /// Takes in a frame of egui's, in place of the one before.
+    pub fn prepare(&mut self, context: &egui::Context, output: &mut egui::FullOutput) -> PanelMeshes {
+        for id in self.freed.drain(..) {
+            self.textures.remove(&id);
+        }
         for (id, changes) in output.textures_delta.set.drain() {
             changes.iter().for_each(|change| self.set_texture(id, change));
         }
-        let primitives = context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
-        self.draw(primitives, output.pixels_per_point, target);
-        output.textures_delta.free.drain().for_each(|id| drop(self.textures.remove(&id)));
+        self.freed.extend(output.textures_delta.free.drain());
+        let pixels_per_point = output.pixels_per_point;
+        PanelMeshes {
+            primitives: context.tessellate(std::mem::take(&mut output.shapes), pixels_per_point),
+            pixels_per_point,
+        }
     }
 
-    fn draw(&self, primitives: Vec<ClippedPrimitive>, pixels_per_point: f32, target: &wgpu::Texture) {
+    /// Paints it over a picture.
+    pub fn paint(&self, encoder: &mut wgpu::CommandEncoder, panels: &PanelMeshes, target: &wgpu::Texture) {
+        let pixels_per_point = panels.pixels_per_point;
         let window = Rect::from_min_max(Pos2::ZERO, [target.width() as f32, target.height() as f32].into());
         let (mut vertices, mut indices, mut draws) = (Vec::new(), Vec::new(), Vec::new());
-        for ClippedPrimitive { clip_rect, primitive } in primitives {
+        for ClippedPrimitive { clip_rect, primitive } in &panels.primitives {
             let Primitive::Mesh(mesh) = primitive else { continue };
             let Some((_, group)) = self.textures.get(&mesh.texture_id) else { continue };
             let corners =
@@ -105,8 +122,7 @@ impl Painter {
         if indices.is_empty() {
             return;
         }
-        let buffer = |contents, usage| filled(&self.gpu, contents, usage);
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        let buffer = |contents, usage| filled(&self.gpu, "panels", contents, usage);
         let view = &target.create_view(&Default::default());
         let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
         let color_attachments =
@@ -124,7 +140,5 @@ impl Painter {
             pass.set_bind_group(0, group, &[]);
             pass.draw_indexed(range, 0, 0..1);
         }
-        drop(pass);
-        self.gpu.queue.submit([encoder.finish()]);
     }
 }

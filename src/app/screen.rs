@@ -1,45 +1,50 @@
-//! The window's surface and device, and egui's way onto them.
+//! The window's surface and device, the scene's picture, and egui's way onto them.
 
 use std::sync::Arc;
 
 use egui::epaint::ImageDelta;
-use wgpu::{CurrentSurfaceTexture, TextureFormat, TextureUsages};
+use wgpu::util::TextureBlitter;
+use wgpu::{CurrentSurfaceTexture, TextureUsages};
 use winit::window::Window;
 
-use super::painter::Painter;
+use super::painter::{Painter, PanelMeshes};
 use crate::diagnostic::Diagnostic;
-use crate::gpu::Gpu;
+use crate::gpu::uploads::new_texture;
+use crate::gpu::{Gpu, GpuOptions};
 
 pub struct Screen {
     pub gpu: Gpu,
+    pub painter: Painter,
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
     is_configured: bool,
     is_lost: bool,
-    painter: Painter,
+    /// The last finished frame of the scene, which is shown for as long as the next one takes.
+    picture: wgpu::Texture,
+    blitter: Option<TextureBlitter>,
 }
 
 impl Screen {
-    pub fn open(window: &Arc<Window>) -> Result<Self, Diagnostic> {
+    pub fn open(window: &Arc<Window>, options: &GpuOptions) -> Result<Self, Diagnostic> {
         let instance = Gpu::instance();
         // With no driver there is no surface either; opening the device says what to install.
         let surface = instance.create_surface(window.clone()).ok();
-        let gpu = Gpu::open(&instance, surface.as_ref())?;
+        let (gpu, adapter) = Gpu::open(&instance, surface.as_ref(), options)?;
         let unfit =
             || Diagnostic::error("the graphics driver cannot draw into a window").hint("`sparkloom render` needs none");
         let surface = surface.ok_or_else(unfit)?;
-        let is_plain = |format: &TextureFormat| matches!(format, TextureFormat::Bgra8Unorm | TextureFormat::Rgba8Unorm);
-        let offered = surface.get_capabilities(&gpu.adapter);
-        let format = offered.formats.into_iter().find(is_plain).ok_or_else(unfit)?;
+        let format = gpu.picture_format();
         let configuration = wgpu::SurfaceConfiguration {
             format,
-            usage: TextureUsages::RENDER_ATTACHMENT | offered.usages & TextureUsages::COPY_DST,
+            usage: TextureUsages::RENDER_ATTACHMENT
+                | surface.get_capabilities(&adapter).usages & TextureUsages::COPY_DST,
             present_mode: wgpu::PresentMode::AutoVsync,
             desired_maximum_frame_latency: 1,
-            ..surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(unfit)?
+            ..surface.get_default_config(&adapter, 1, 1).ok_or_else(unfit)?
         };
         let painter = Painter::new(&gpu, format);
-        Ok(Self { gpu, surface, configuration, is_configured: false, is_lost: false, painter })
+        let picture = new_texture(&gpu, "picture", [1, 1], format);
+        Ok(Self { gpu, painter, surface, configuration, is_configured: false, is_lost: false, picture, blitter: None })
     }
 
     pub fn is_lost(&self) -> bool {
@@ -52,13 +57,42 @@ impl Screen {
         self.painter.set_texture(egui::TextureId::default(), &atlas);
     }
 
-    /// The next picture to draw into, unless the surface has none now.
-    pub fn acquire(&mut self, size: [u32; 2]) -> Option<wgpu::SurfaceTexture> {
-        let [width, height] = size.map(|side| side.min(self.gpu.device.limits().max_texture_dimension_2d));
-        if !self.is_configured || [width, height] != [self.configuration.width, self.configuration.height] {
-            (self.configuration.width, self.configuration.height) = (width, height);
-            self.surface.configure(&self.gpu.device, &self.configuration);
+    /// The texture for the scene. One of a new size starts as the old picture, stretched, if `keeps_old`.
+    pub fn picture(&mut self, size: [u32; 2], keeps_old: bool) -> &wgpu::Texture {
+        let size = size.map(|side| side.min(self.gpu.device().limits().max_texture_dimension_2d));
+        if size != [self.picture.width(), self.picture.height()] {
+            let resized = new_texture(&self.gpu, "picture", size, self.picture.format());
+            if keeps_old && self.picture.width() > 1 {
+                let mut encoder = self.gpu.device().create_command_encoder(&Default::default());
+                self.stretch_picture(&mut encoder, &resized);
+                self.gpu.queue().submit([encoder.finish()]);
+            }
+            self.picture = resized;
+        }
+        &self.picture
+    }
+
+    fn stretch_picture(&mut self, encoder: &mut wgpu::CommandEncoder, onto: &wgpu::Texture) {
+        let device = self.gpu.device();
+        let blitter = self.blitter.get_or_insert_with(|| TextureBlitter::new(device, onto.format()));
+        blitter.copy(
+            device,
+            encoder,
+            &self.picture.create_view(&Default::default()),
+            &onto.create_view(&Default::default()),
+        );
+    }
+
+    /// The next texture to show, unless the surface has none now.
+    fn acquire(&mut self) -> Option<wgpu::SurfaceTexture> {
+        let size = [self.picture.width(), self.picture.height()];
+        if !self.is_configured || size != [self.configuration.width, self.configuration.height] {
+            [self.configuration.width, self.configuration.height] = size;
+            self.surface.configure(self.gpu.device(), &self.configuration);
             self.is_configured = true;
+        }
+        if self.is_lost() {
+            return None;
         }
         match self.surface.get_current_texture() {
             CurrentSurfaceTexture::Success(frame) => return Some(frame),
@@ -73,11 +107,30 @@ impl Screen {
         None
     }
 
-    /// Draws the panels over the scene, and shows the frame.
-    pub fn present(&mut self, frame: wgpu::SurfaceTexture, context: &egui::Context, output: &mut egui::FullOutput) {
-        if !self.is_lost() {
-            self.painter.paint(context, output, &frame.texture);
-            self.gpu.queue.present(frame);
+    /// Shows the picture with the panels over it. False if the surface could not take a frame.
+    pub fn present(&mut self, window: &Window, panels: &PanelMeshes) -> bool {
+        if self.is_lost() {
+            return false;
         }
+        let Some(frame) = self.acquire() else { return false };
+        let mut encoder =
+            self.gpu.device().create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("window") });
+        if self.configuration.usage.contains(TextureUsages::COPY_DST) {
+            encoder.copy_texture_to_texture(
+                self.picture.as_image_copy(),
+                frame.texture.as_image_copy(),
+                self.picture.size(),
+            );
+        } else {
+            self.stretch_picture(&mut encoder, &frame.texture);
+        }
+        self.painter.paint(&mut encoder, panels, &frame.texture);
+        self.gpu.queue().submit([encoder.finish()]);
+        if self.is_lost() {
+            return false;
+        }
+        window.pre_present_notify();
+        self.gpu.queue().present(frame);
+        true
     }
 }

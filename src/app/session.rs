@@ -1,27 +1,35 @@
 //! What the panels share: the script's text, the scene that plays, and what there is to say about them.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::commands::Commands;
-use super::darkroom::Darkroom;
 use super::document::Document;
 use super::recovery::Recovery;
 use super::report::Report;
 use super::stage::Stage;
-use crate::diagnostic::Diagnostic;
+use super::thumbnails::Thumbnails;
+use crate::diagnostic::{Diagnostic, Source};
 use crate::files::embedded;
 use crate::gpu::Gpu;
+use crate::gpu::ticket::{Arrival, Ticket};
 
 pub struct Session {
     pub document: Document,
     pub stage: Stage,
     pub report: Report,
-    pub darkroom: Darkroom,
+    pub thumbnails: Thumbnails,
     pub commands: Commands,
     pub recovery: Option<Recovery>,
     /// The script that the stage shows. The one before plays on until the next has compiled.
     pub staged: PathBuf,
+    /// Files that will be written once their read-backs have come. Each tells how that went.
+    pub errands: Vec<Option<Ticket<Result<String, Diagnostic>>>>,
+    /// A hash of the texts that the playing scene was made from, and whether it has lost a device.
+    scene_hash: u64,
+    has_lost_device: bool,
 }
 
 impl Session {
@@ -30,10 +38,13 @@ impl Session {
             document: Document::new(path.clone(), gpu, context),
             stage: Stage::new(gpu)?,
             report: Report::default(),
-            darkroom: Darkroom::default(),
+            thumbnails: Thumbnails::default(),
             commands: Commands::default(),
             recovery: None,
             staged: path,
+            errands: Vec::new(),
+            scene_hash: 0,
+            has_lost_device: false,
         })
     }
 
@@ -48,14 +59,50 @@ impl Session {
         }
         if let Some(program) = reload.compiled.program {
             let restarts = saved && program.effect.scene.flag(crate::effect::Prop::RestartOnSave);
-            match self.stage.swap(program) {
-                Ok(()) if restarts => self.stage.restart(),
-                swapped => diagnostics.extend(swapped.err()),
+            self.stage.swap(program);
+            if restarts {
+                self.stage.restart();
             }
+            self.note_texts(&reload.sources);
         }
         let is_changed = |path: &PathBuf| self.document.buffer(path).is_some_and(|buffer| buffer.is_changed());
         let is_on_disk = !self.document.files.iter().any(is_changed);
         self.report.compiled(diagnostics, reload.compiled.printed, reload.took, is_on_disk);
+    }
+
+    /// A changed script is another scene, which gets its own chance on the device.
+    fn note_texts(&mut self, sources: &[Arc<Source>]) {
+        let texts: Vec<&str> = sources.iter().map(|source| source.text.as_str()).collect();
+        let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(texts);
+        if std::mem::replace(&mut self.scene_hash, hash) != hash {
+            self.has_lost_device = false;
+            self.stage.clock.playing |= std::mem::take(&mut self.stage.is_suspended);
+        }
+    }
+
+    /// Plays on after the first loss. A scene that loses the device again is probably the cause, so it is paused.
+    pub fn note_lost_device(&mut self) {
+        if !std::mem::replace(&mut self.has_lost_device, true) {
+            return self.report.tell("the graphics device was lost, and has been opened again");
+        }
+        self.stage.clock.playing = false;
+        self.stage.is_suspended = true;
+        let paused = Diagnostic::error("this scene has lost the graphics device twice, so it is paused");
+        self.report.conclude(Err(paused.hint("make it lighter and save, or press Space to try again")));
+    }
+
+    /// Tells of the errands that are done.
+    pub fn finish_errands(&mut self) {
+        for errand in &mut self.errands {
+            match Ticket::collect(errand) {
+                Arrival::Waiting => {}
+                Arrival::Ready(outcome) => self.report.conclude(outcome),
+                Arrival::Dropped => self
+                    .report
+                    .conclude(Err(Diagnostic::error("the scene changed before it was saved").hint("try again"))),
+            }
+        }
+        self.errands.retain(Option::is_some);
     }
 
     /// The scripts among which the open one lies, and its place there: the gallery, the lessons, or its folder.

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use egui::{Pos2, Vec2};
 use glam::Vec3;
 
 use super::orbit::{self, Orbit};
+use super::pacing::{Pacing, Wanted};
+use super::trace::Trace;
 use crate::compile::Program;
 use crate::diagnostic::Diagnostic;
 use crate::effect::{Effect, Emitter, Payload, Prop, Role};
@@ -15,10 +17,10 @@ use crate::gpu::Gpu;
 use crate::player::{Player, Shot, View};
 use crate::timeline::{Camera, Clock, Recording};
 
-/// Time for a replay in each frame.
-const REPLAY_SLICE: Duration = Duration::from_millis(40);
+/// The processor time that one call spends on tracing a particle's path.
+const TRACE_ALLOWANCE: Duration = Duration::from_millis(10);
 /// Real time between two counts of the particles, while playing.
-const CENSUS_SECONDS: f64 = 0.25;
+const STATISTICS_SECONDS: f64 = 0.25;
 
 pub struct Stage {
     pub gpu: Gpu,
@@ -29,12 +31,16 @@ pub struct Stage {
     pub orbit: Orbit,
     pub grid: bool,
     pub view: View,
-    pub share_drawn: f32,
+    pub fraction_drawn: f32,
     /// By [`listed_name`], so that they outlast a reload.
     pub muted: BTreeSet<String>,
     pub solo: Option<String>,
-    /// The share of a replay that is done, and when it began.
-    pub replay: Option<(f32, Instant)>,
+    pub pacing: Pacing,
+    /// The path of the picked particle, while it is being worked out.
+    pub trace: Option<Trace>,
+    /// Whether the scene is left undrawn, because it keeps losing the device.
+    pub is_suspended: bool,
+    pub pixels_per_point: f32,
     /// The picture's size in points and in pixels.
     pub size: (Vec2, [u32; 2]),
     /// Points by which the picture's middle is moved to the right, out from under panels.
@@ -43,13 +49,11 @@ pub struct Stage {
     pub shrink: f32,
     /// Rises with every change of the program or the recorded events.
     pub revision: u64,
-    /// Rises with every count of the particles.
-    pub counts: u64,
-    counted: Option<(f64, Moment)>,
+    counted: Option<(f64, Seen)>,
 }
 
 /// All that decides which particles are in view.
-type Moment = (u64, f64, Option<Camera>, [u32; 2]);
+type Seen = (u64, f64, Option<Camera>, [u32; 2]);
 
 /// What the inspector calls a thing, if it lists it. A mesh or a label may have the name of an emitter.
 pub fn listed_name(emitter: &Emitter) -> Option<String> {
@@ -70,15 +74,17 @@ impl Stage {
             orbit: Orbit::default(),
             grid: false,
             view: View::Shaded,
-            share_drawn: 1.0,
+            fraction_drawn: 1.0,
             muted: BTreeSet::new(),
             solo: None,
-            replay: None,
+            pacing: Pacing::default(),
+            trace: None,
+            is_suspended: false,
+            pixels_per_point: 1.0,
             size: (Vec2::splat(1.0), [1; 2]),
             aside: 0.0,
             shrink: 1.0,
             revision: 0,
-            counts: 0,
             counted: None,
         })
     }
@@ -94,9 +100,12 @@ impl Stage {
         Ok(())
     }
 
-    pub fn swap(&mut self, program: Arc<Program>) -> Result<(), Diagnostic> {
+    /// The reloader has built its pipelines.
+    pub fn swap(&mut self, program: Arc<Program>) {
         self.revision += 1;
-        self.player.swap(program, self.clock.playing)
+        self.trace = None;
+        self.pacing.program_changed();
+        self.player.adopt(program, self.clock.playing);
     }
 
     /// Another player of the same program and recording.
@@ -109,6 +118,8 @@ impl Stage {
     pub fn replace_gpu(&mut self, gpu: &Gpu) -> Result<(), Diagnostic> {
         self.gpu = gpu.clone();
         self.player = self.twin()?;
+        self.pacing = Pacing::default();
+        self.trace = None;
         self.revision += 1;
         Ok(())
     }
@@ -120,7 +131,7 @@ impl Stage {
 
     /// Lets real time pass. The clock waits for a replay.
     pub fn tick(&mut self, real_seconds: f64) {
-        if self.replay.is_none() && self.clock.tick(real_seconds, self.loop_seconds()) {
+        if !self.pacing.holds_clock() && self.clock.tick(real_seconds, self.loop_seconds()) {
             self.forget_input();
         }
         self.furthest = self.furthest.max(self.clock.seconds);
@@ -158,7 +169,7 @@ impl Stage {
     }
 
     /// The script's camera with the user's orbit.
-    fn own_camera(&mut self) -> Camera {
+    pub fn own_camera(&mut self) -> Camera {
         self.orbit.apply(self.player.timeline.camera(self.clock.seconds))
     }
 
@@ -180,37 +191,74 @@ impl Stage {
         let effect = self.effect();
         let hidden = (0..effect.emitters.len()).filter(|&index| self.hides(&effect.emitters[index]));
         let (hidden, camera) = (hidden.collect(), Some(self.own_camera()));
-        Shot { camera, hidden, view: self.view, share_drawn: self.share_drawn, ..Shot::new(self.clock.seconds, size) }
+        Shot {
+            camera,
+            hidden,
+            view: self.view,
+            fraction_drawn: self.fraction_drawn,
+            ..Shot::new(self.clock.seconds, size)
+        }
     }
 
-    /// What the window shows. No question about it waits for a long replay.
+    /// What the window shows.
     pub fn shot(&mut self) -> Shot {
-        let deadline = Some(Instant::now() + REPLAY_SLICE);
-        Shot { camera: Some(self.camera()), grid: self.grid, deadline, ..self.clean_shot(self.size.1) }
+        let camera = Some(self.camera());
+        Shot {
+            camera,
+            grid: self.grid,
+            budgeted: true,
+            line_pixels: self.pixels_per_point,
+            ..self.clean_shot(self.size.1)
+        }
     }
 
-    /// Draws the picture, and counts its particles if that is due. True if the panels need another frame.
-    pub fn draw(&mut self, target: &wgpu::Texture, now: Option<f64>) -> bool {
+    /// What answers about the particles depend on.
+    pub fn moment(&self) -> (u64, f64) {
+        (self.revision, self.clock.seconds)
+    }
+
+    /// Works towards the picture of the present moment, and has its particles counted if that is due.
+    /// `now` is the real time, unless no panel shows the counts.
+    pub fn draw(&mut self, target: &wgpu::Texture, now: Option<f64>) {
         self.size.1 = [target.width(), target.height()];
+        self.is_suspended &= !self.clock.playing;
+        if self.is_suspended {
+            return;
+        }
         let shot = self.shot();
-        let moment = (self.revision, shot.seconds, shot.camera, shot.size);
-        let playing = self.clock.playing;
+        let seen = (self.revision, shot.seconds, shot.camera, shot.size);
         let is_due = |now: &f64| match self.counted {
-            Some((at, _)) if playing => now - at >= CENSUS_SECONDS,
-            counted => counted.is_none_or(|(_, counted)| counted != moment),
+            Some((at, _)) if self.clock.playing => now - at >= STATISTICS_SECONDS,
+            counted => counted.is_none_or(|(_, counted)| counted != seen),
         };
-        let due = now.filter(is_due);
-        if due.is_some() {
-            self.player.request_census();
+        if let Some(now) = now.filter(is_due) {
+            self.player.request_statistics();
+            self.counted = Some((now, seen));
         }
-        let was_replaying = self.replay.take();
-        let began = was_replaying.map_or_else(Instant::now, |(_, began)| began);
-        self.replay = self.player.draw(&shot, target).map(|share| (share, began));
-        if let Some(now) = due.filter(|_| self.replay.is_none()) {
-            self.player.settle();
-            self.counted = Some((now, moment));
-            self.counts += 1;
+        self.pacing.draw(&mut self.player, Wanted { shot, target: target.clone(), revision: self.revision });
+        self.trace_on();
+    }
+
+    /// Goes on with the work in hand, between two frames.
+    pub fn work(&mut self) {
+        self.pacing.work(&mut self.player);
+        self.trace_on();
+    }
+
+    fn trace_on(&mut self) {
+        if let Some(trace) = &mut self.trace {
+            trace.work(TRACE_ALLOWANCE);
         }
-        due.is_some() || self.replay.or(was_replaying).is_some()
+    }
+
+    /// Whether [`Self::work`] has anything to do.
+    pub fn has_work(&self) -> bool {
+        self.pacing.is_working() || self.trace.as_ref().is_some_and(|trace| !trace.is_whole())
+    }
+
+    /// Whether the picture or the panels will change without any input.
+    pub fn is_unsettled(&self) -> bool {
+        let is_behind = !self.pacing.shows(self.clock.seconds) || self.player.wants_statistics();
+        !self.is_suspended && (self.has_work() || is_behind || self.player.awaits_statistics())
     }
 }

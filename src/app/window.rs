@@ -12,12 +12,18 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy}
 use winit::window::{Fullscreen, Window, WindowId};
 
 use super::App;
+use super::painter::PanelMeshes;
 use super::screen::Screen;
 use super::session::file_name;
 use crate::diagnostic::Diagnostic;
+use crate::gpu::GpuOptions;
 
 /// The wait before another try, when the surface has no picture or the window cannot be seen.
 const RETRY: Duration = Duration::from_millis(200);
+/// The time between two looks at a device that is at work.
+const POLL: Duration = Duration::from_micros(500);
+/// Input is taken this often even if the device lets no frame be shown.
+const STALLED_PERIOD: Duration = Duration::from_millis(100);
 /// Tries to open a lost device again. A driver that has been reset takes a few seconds.
 const REOPEN_TRIES: u32 = 50;
 
@@ -27,8 +33,8 @@ pub enum Failure {
     Other(Diagnostic),
 }
 
-/// Opens the window on a script, or on the gallery, and returns when it is closed.
-pub fn run(path: Option<PathBuf>) -> Result<(), Failure> {
+/// Opens the window on a script, or on the gallery, and returns when it is closed. The driver may still be at work then.
+pub fn run(path: Option<PathBuf>, options: GpuOptions) -> Result<(), Failure> {
     let mut builder = EventLoop::with_user_event();
     // The default menu's Quit ends the program at once. Without it Cmd+Q comes as a key, and asks about unsaved text.
     #[cfg(target_os = "macos")]
@@ -40,9 +46,9 @@ pub fn run(path: Option<PathBuf>) -> Result<(), Failure> {
         Some(proxy) => _ = proxy.send_event(Wake::Interrupt),
         None => std::process::exit(130),
     });
-    let mut host = Host { path, proxy: event_loop.create_proxy(), open: None, failure: None };
-    let ran = event_loop.run_app(&mut host).map_err(|_| Diagnostic::error("the connection to the display was lost"));
-    host.failure.map_or(ran, Err).map_err(Failure::Other)
+    let mut handler = EventHandler { path, options, proxy: event_loop.create_proxy(), open: None, failure: None };
+    let ran = event_loop.run_app(&mut handler).map_err(|_| Diagnostic::error("the connection to the display was lost"));
+    handler.failure.map_or(ran, Err).map_err(Failure::Other)
 }
 
 enum Wake {
@@ -54,8 +60,9 @@ enum Wake {
     Interrupt,
 }
 
-struct Host {
+struct EventHandler {
     path: Option<PathBuf>,
+    options: GpuOptions,
     proxy: EventLoopProxy<Wake>,
     open: Option<Open>,
     failure: Option<Diagnostic>,
@@ -65,6 +72,9 @@ struct Open {
     app: App,
     /// None between the loss of a device and the next.
     screen: Option<Screen>,
+    options: GpuOptions,
+    /// The panels of a frame that has yet to be shown.
+    unshown: Option<PanelMeshes>,
     input: egui_winit::State,
     window: Arc<Window>,
     due: Option<Instant>,
@@ -80,6 +90,7 @@ impl Open {
     fn new(
         event_loop: &ActiveEventLoop,
         path: Option<PathBuf>,
+        options: GpuOptions,
         proxy: EventLoopProxy<Wake>,
     ) -> Result<Self, Diagnostic> {
         let attributes =
@@ -87,7 +98,7 @@ impl Open {
         let window =
             event_loop.create_window(attributes).map_err(|_| Diagnostic::error("the display gave no window"))?;
         let window = Arc::new(window);
-        let screen = Screen::open(&window)?;
+        let screen = Screen::open(&window, &options)?;
         let context = egui::Context::default();
         context.set_request_repaint_callback(move |wish| {
             if let Some(at) = Instant::now().checked_add(wish.delay) {
@@ -95,8 +106,8 @@ impl Open {
             }
         });
         let mut app = App::new(&context, &screen.gpu, path)?;
-        app.start_recovery(&crate::host::Host::default());
-        let texture_side = screen.gpu.device.limits().max_texture_dimension_2d as usize;
+        app.start_recovery(&options.host);
+        let texture_side = screen.gpu.device().limits().max_texture_dimension_2d as usize;
         let scale = Some(window.scale_factor() as f32);
         let input = egui_winit::State::new(context, ViewportId::ROOT, &window, scale, None, Some(texture_side));
         let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
@@ -106,6 +117,8 @@ impl Open {
         Ok(Self {
             app,
             screen,
+            options,
+            unshown: None,
             input,
             window,
             due: Some(now),
@@ -128,24 +141,19 @@ impl Open {
         if !is_hidden {
             self.mend_screen()?;
         }
-        let ready =
-            self.screen.as_mut().filter(|_| !is_hidden).and_then(|screen| Some((screen.acquire(size)?, screen)));
-        let Some((frame, screen)) = ready else {
+        let Some(screen) = self.screen.as_mut().filter(|_| !is_hidden) else {
             self.app.rest();
-            self.wake_at(Instant::now() + if is_hidden || self.screen.is_none() { RETRY } else { self.period });
+            self.unshown = None;
+            self.wake_at(Instant::now() + RETRY);
             return Ok(());
         };
         let context = self.input.egui_ctx().clone();
         let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| self.app.ui(ui));
-        self.app.draw(&frame.texture);
-        self.window.pre_present_notify();
-        screen.present(frame, &context, &mut output);
+        let keeps_old_picture = self.app.session.stage.is_unsettled();
+        self.app.draw(screen.picture(size, keeps_old_picture));
+        self.unshown = Some(screen.painter.prepare(&context, &mut output));
         output.textures_delta.clear();
-        // With no frame left in the queue, a heavy scene never stands between a save and the next picture.
-        screen.gpu.wait();
-        if screen.is_lost() {
-            self.wake_at(Instant::now());
-        }
+        self.show_if_ready();
 
         self.input.handle_platform_output(&self.window, output.platform_output);
         for command in output.viewport_output.into_values().flat_map(|viewport| viewport.commands) {
@@ -161,13 +169,48 @@ impl Open {
         Ok(())
     }
 
+    /// Shows the frame once its scene has been submitted, or has had its time. A software driver's present waits for all
+    /// that went before it, so there it is put off until the scene's slices are done.
+    fn show_if_ready(&mut self) {
+        let (Some(screen), Some(panels)) = (&mut self.screen, &self.unshown) else { return };
+        let stage = &self.app.session.stage;
+        let is_due = !stage.pacing.is_working() || self.last_frame.elapsed() >= self.period;
+        if !is_due || screen.gpu.runs_on_processor() && stage.player.is_on_device() {
+            return;
+        }
+        let is_shown = screen.present(&self.window, panels);
+        self.unshown = None;
+        if !is_shown {
+            self.wake_at(Instant::now());
+        }
+    }
+
+    /// Goes on with the scene between two frames. True if it should be called again soon.
+    fn work(&mut self) -> bool {
+        let Some(screen) = &self.screen else { return false };
+        if screen.is_lost() {
+            self.unshown = None;
+            self.wake_at(Instant::now());
+            return false;
+        }
+        if self.unshown.is_none() && !self.app.session.stage.has_work() {
+            return false;
+        }
+        screen.gpu.poll();
+        self.show_if_ready();
+        let has_more = self.app.work();
+        has_more || self.unshown.is_some()
+    }
+
     fn mend_screen(&mut self) -> Result<(), Diagnostic> {
         // A window takes one surface at a time, so the old one goes first.
         drop(self.screen.take_if(|screen| screen.is_lost()));
         if self.screen.is_some() {
             return Ok(());
         }
-        match Screen::open(&self.window).and_then(|screen| self.app.replace_gpu(&screen.gpu).map(|()| screen)) {
+        match Screen::open(&self.window, &self.options)
+            .and_then(|screen| self.app.replace_gpu(&screen.gpu).map(|()| screen))
+        {
             Ok(screen) => {
                 self.screen.insert(screen).restore_fonts(self.input.egui_ctx());
                 self.failed_tries = 0;
@@ -179,17 +222,17 @@ impl Open {
     }
 }
 
-impl Host {
+impl EventHandler {
     fn fail(&mut self, event_loop: &ActiveEventLoop, failure: Diagnostic) {
         self.failure = Some(failure);
         event_loop.exit();
     }
 }
 
-impl ApplicationHandler<Wake> for Host {
+impl ApplicationHandler<Wake> for EventHandler {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.open.is_none() {
-            match Open::new(event_loop, self.path.take(), self.proxy.clone()) {
+            match Open::new(event_loop, self.path.take(), self.options.clone(), self.proxy.clone()) {
                 Ok(open) => self.open = Some(open),
                 Err(failure) => self.fail(event_loop, failure),
             }
@@ -228,18 +271,23 @@ impl ApplicationHandler<Wake> for Host {
         if open.app.is_closed() {
             event_loop.exit();
         }
-        let due = open.due.map(|due| due.max(open.last_frame + open.period));
-        let later = due.filter(|due| *due > Instant::now());
-        if due.is_some() && later.is_none() {
+        let is_working = open.work();
+        let period = if open.unshown.is_some() { STALLED_PERIOD } else { open.period };
+        let now = Instant::now();
+        let due = open.due.map(|due| due.max(open.last_frame + period));
+        if due.is_some_and(|due| due <= now) {
             open.window.request_redraw();
         }
-        event_loop.set_control_flow(later.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+        let next = due.filter(|due| *due > now).into_iter().chain(is_working.then(|| now + POLL)).min();
+        event_loop.set_control_flow(next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        // The last handle to the device unloads the driver. If a worker held it, that would race with the program's exit.
-        std::mem::forget(self.open.as_ref().and_then(|open| open.screen.as_ref()).map(|screen| screen.gpu.clone()));
-        // The surface and the clipboard must go before the display's connection does.
-        self.open = None;
+        let Some(mut open) = self.open.take() else { return };
+        open.app.session.thumbnails.abandon();
+        // Letting go of a surface or a device waits for the driver, which may be in the middle of a long compile.
+        std::mem::forget(open.screen.take());
+        // The clipboard must go before the display's connection does.
+        drop(open);
     }
 }

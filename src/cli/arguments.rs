@@ -7,6 +7,8 @@ use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use super::values::{self, Sending, Times};
 use crate::limits;
 
+const USAGE: &str = "sparkloom [OPTIONS] [FILE]\n       sparkloom <COMMAND>";
+
 const EXAMPLES: &str = "\
 Examples:
   sparkloom                        browse the gallery and the lessons
@@ -25,10 +27,13 @@ Examples:
 
 /// A live-coding playground for particles and ribbons
 #[derive(Parser)]
-#[command(version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+#[command(version, override_usage = USAGE, after_help = EXAMPLES)]
 pub struct Arguments {
     /// The script to open in the window, or the name of a built-in one [default: the gallery]
     pub file: Option<PathBuf>,
+    /// A part of the name of the graphics adapter to use (see `sparkloom info`) [default: the best that works]
+    #[arg(long, global = true, value_name = "NAME")]
+    pub adapter: Option<String>,
     #[command(subcommand)]
     pub command: Option<Command>,
 }
@@ -50,6 +55,8 @@ pub enum Command {
     Bench(Bench),
     /// Write ribbons as a mesh or an outline, or their shapes as shader functions
     Export(Export),
+    /// Print the version, the system and the graphics adapters, for a bug report
+    Info,
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
     /// Print the Rhai definition file, from which editors complete names

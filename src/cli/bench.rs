@@ -6,22 +6,23 @@ use std::time::Instant;
 use serde_json::json;
 
 use super::arguments::Bench;
-use super::stage::Stage;
+use super::playback::Playback;
 use super::{Outcome, answer};
 use crate::effect::Role;
+use crate::gpu::GpuOptions;
 use crate::player::Shot;
 
 const FPS: f64 = 60.0;
 
-pub fn run(call: &Bench) -> Outcome {
-    let stage = Stage::open(&call.scene)?;
-    let mut player = stage.player(&call.scene.send)?;
+pub fn run(call: &Bench, options: &GpuOptions) -> Outcome {
+    let playback = Playback::open(&call.scene, options)?;
+    let mut player = playback.player(&call.scene.send)?;
     let target = player.target(call.size);
     let shot = |frame: u32| Shot::new(call.moment.time + f64::from(frame) / FPS, call.size);
     let mut time_frame = |frame| {
         let started = Instant::now();
         player.draw(&shot(frame), &target);
-        stage.gpu.wait();
+        playback.gpu.wait();
         started.elapsed().as_secs_f64() * 1000.0
     };
     // The first frame holds the seek and the driver's shader compiles, so it is reported apart.
@@ -30,14 +31,14 @@ pub fn run(call: &Bench) -> Outcome {
     times_ms.sort_by(f64::total_cmp);
     let (median_ms, p95_ms) = (quantile(&times_ms, 0.5), quantile(&times_ms, 0.95));
 
-    player.request_census();
+    player.request_statistics();
     player.draw(&shot(call.frames), &target);
-    stage.review(&mut player)?;
-    let counts = stage.program.effect.emitters.iter().zip(player.census());
+    playback.review(&mut player)?;
+    let counts = playback.program.effect.emitters.iter().zip(player.statistics());
     let of_emitters = counts.filter(|(emitter, _)| emitter.role == Role::Emitter);
-    let particles: u64 = of_emitters.map(|(_, census)| u64::from(census.living)).sum();
+    let particles: u64 = of_emitters.map(|(_, statistics)| u64::from(statistics.living)).sum();
 
-    let (adapter, frames, [width, height]) = (stage.gpu.name(), call.frames, call.size);
+    let (adapter, frames, [width, height]) = (playback.gpu.name(), call.frames, call.size);
     answer(|out| match call.json {
         true => {
             let result = json!({

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::sync::Arc;
 
 use super::arguments::{Check, Style};
-use super::{Failure, Outcome, answer, stage};
+use super::{Failure, Outcome, answer, playback};
 use crate::compile::Compiler;
 use crate::diagnostic::{Diagnostic, echo, json_line, say};
 use crate::files::Files;
@@ -13,7 +13,7 @@ pub fn run(call: &Check) -> Outcome {
     let mut compiler = Compiler::default();
     let mut outcome = Ok(());
     for file in &call.files {
-        let compiled = compiler.compile(&Files::default(), &stage::locate(file), &Arc::default());
+        let compiled = compiler.compile(&Files::default(), &playback::locate(file), &Arc::default());
         let found = &compiled.diagnostics;
         echo(&compiled.printed);
         let json = |diagnostic: &Diagnostic| {

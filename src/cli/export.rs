@@ -1,26 +1,29 @@
 //! `sparkloom export`: ribbons as meshes, outlines or shader functions.
 
 use super::arguments::Export;
-use super::stage::{self, Stage};
+use super::playback::{self, Playback};
 use super::{Failure, Outcome, interrupt, report};
 use crate::diagnostic::say;
 use crate::export::{ribbons, shapes};
 use crate::files::{self, Files};
+use crate::gpu::GpuOptions;
 use crate::player::Shot;
 
-pub fn run(call: &Export) -> Outcome {
+pub fn run(call: &Export, options: &GpuOptions) -> Outcome {
     let output = &call.output;
     if let Some(format) = ribbons::Format::of(output) {
-        let stage = Stage::open(&call.scene)?;
-        stage::protect(&stage.inputs, [output.clone()])?;
-        let mut player = stage.player(&call.scene.send)?;
+        let playback = Playback::open(&call.scene, options)?;
+        playback::protect(&playback.inputs, [output.clone()])?;
+        let mut player = playback.player(&call.scene.send)?;
         let shot = Shot::new(call.moment.time, call.size);
-        let bundles = ribbons::gather(&mut player, &shot);
-        stage.review(&mut player)?;
-        interrupt::whole(|| ribbons::save(output, format, &bundles, &mut player, &shot))?;
+        let asked = ribbons::ask(&mut player, &shot);
+        let bundles = player.answer(&shot, asked).unwrap_or_default();
+        let camera = player.timeline.camera(shot.seconds);
+        playback.review(&mut player)?;
+        interrupt::whole(|| ribbons::save(output, format, &bundles, &camera, &shot))?;
     } else if let Some(language) = shapes::language_of(output) {
-        let (program, inputs) = stage::compile(&call.scene.file)?;
-        stage::protect(&inputs, [output.clone()])?;
+        let (program, inputs) = playback::compile(&call.scene.file)?;
+        playback::protect(&inputs, [output.clone()])?;
         match shapes::functions(&program.effect, language, &Files::default()) {
             Ok(code) => interrupt::whole(|| files::write(output, code.as_bytes()))?,
             Err(errors) => report(&errors)?,

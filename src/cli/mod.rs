@@ -5,10 +5,11 @@ mod bench;
 mod check;
 mod dump;
 mod export;
+mod info;
 mod interrupt;
 mod new;
+mod playback;
 mod render;
-mod stage;
 mod values;
 mod window;
 
@@ -21,6 +22,7 @@ use clap_complete::Shell;
 
 use crate::diagnostic::Diagnostic;
 use crate::files::{self, embedded};
+use crate::gpu::GpuOptions;
 use crate::script;
 use arguments::{Arguments, Command};
 
@@ -30,6 +32,8 @@ enum Failure {
     Input(Diagnostic),
     /// The same, and it has been said.
     Reported,
+    /// The driver lost the device. Status 1.
+    LostDevice,
     /// The command was called wrongly. Status 2.
     Call(Diagnostic),
 }
@@ -48,8 +52,12 @@ impl Failure {
     }
 
     fn print(&self) {
-        if let Self::Input(error) | Self::Call(error) = self {
-            error.print();
+        match self {
+            Self::Input(error) | Self::Call(error) => error.print(),
+            Self::LostDevice => Diagnostic::error("the graphics device was lost")
+                .hint("try again with a lighter scene, or on another adapter; `sparkloom info` lists them")
+                .print(),
+            Self::Reported => {}
         }
     }
 }
@@ -58,7 +66,7 @@ impl Failure {
 pub fn run() -> ExitCode {
     match parse().and_then(dispatch).inspect_err(Failure::print) {
         Ok(()) => ExitCode::SUCCESS,
-        Err(Failure::Input(_) | Failure::Reported) => ExitCode::from(1),
+        Err(Failure::Input(_) | Failure::Reported | Failure::LostDevice) => ExitCode::from(1),
         Err(Failure::Call(_)) => ExitCode::from(2),
     }
 }
@@ -90,16 +98,24 @@ fn refuse_unknown_word(word: &str) -> Outcome {
     }))
 }
 
-fn dispatch(Arguments { file, command }: Arguments) -> Outcome {
+fn dispatch(Arguments { file, adapter, command }: Arguments) -> Outcome {
+    if let (Some(file), Some(_)) = (&file, &command) {
+        return Err(Failure::call(format!("`{}` stands before the command", file.display()), "name the command first"));
+    }
+    let gpu = || -> Outcome<GpuOptions> {
+        let options = GpuOptions::from_environment().map_err(Failure::Call)?;
+        Ok(GpuOptions { adapter: adapter.clone().or(options.adapter), ..options })
+    };
     match command {
-        None => window::run(file.as_deref()),
+        None => window::run(file.as_deref(), gpu()?),
         Some(Command::New(call)) => new::run(&call),
         Some(Command::List) => new::list(),
         Some(Command::Check(call)) => check::run(&call),
-        Some(Command::Render(call)) => render::run(&call),
-        Some(Command::Dump(call)) => dump::run(&call),
-        Some(Command::Bench(call)) => bench::run(&call),
-        Some(Command::Export(call)) => export::run(&call),
+        Some(Command::Render(call)) => render::run(&call, &gpu()?),
+        Some(Command::Dump(call)) => dump::run(&call, &gpu()?),
+        Some(Command::Bench(call)) => bench::run(&call, &gpu()?),
+        Some(Command::Export(call)) => export::run(&call, &gpu()?),
+        Some(Command::Info) => info::run(&gpu()?),
         Some(Command::Completions { shell }) => answer(|out| out.write_all(completions(shell).as_bytes())),
         Some(Command::Definitions) => answer(|out| out.write_all(script::reference::definitions().as_bytes())),
     }

@@ -1,21 +1,22 @@
 //! `sparkloom render`: a picture or a film, once or after every save.
 
 use std::path::PathBuf;
-use std::sync::mpsc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::arguments::Render;
 use super::interrupt::{self, Guarded};
-use super::stage::{self, Stage};
+use super::playback::{self, Playback};
 use super::values::{DEFAULT_SECONDS, Times};
 use super::{Failure, Outcome};
 use crate::diagnostic::say;
 use crate::effect::whole_above;
 use crate::export::{Film, Format, Reel, cross_fade, save_png, seam_share};
 use crate::files;
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, GpuOptions};
 use crate::limits::EXPORT_FRAMES;
 use crate::player::{Player, Shot};
 use crate::reload::Reloader;
@@ -25,7 +26,7 @@ const DEFAULT_CELL: [u32; 2] = [256, 256];
 const DEFAULT_FPS: f64 = 30.0;
 
 /// What the options ask for, checked before any work is done.
-struct Job<'a> {
+struct RenderRequest<'a> {
     call: &'a Render,
     reel: Reel,
     start_seconds: f64,
@@ -35,30 +36,48 @@ struct Job<'a> {
     output: PathBuf,
 }
 
-pub fn run(call: &Render) -> Outcome {
-    let job = Job::new(call)?;
-    if call.watch { watch(&job) } else { job.run(&Stage::open(&call.scene)?) }
+pub fn run(call: &Render, options: &GpuOptions) -> Outcome {
+    let request = RenderRequest::new(call)?;
+    let attempt =
+        || if call.watch { watch(&request, options) } else { request.run(&Playback::open(&call.scene, options)?) };
+    // Nothing has been written yet, and a driver that was reset for another program's sake works again.
+    match attempt() {
+        Err(Failure::LostDevice) => {
+            say("the graphics device was lost; trying once more");
+            attempt()
+        }
+        outcome => outcome,
+    }
 }
 
-fn watch(job: &Job) -> Outcome {
-    let scene = &job.call.scene;
-    let gpu = Gpu::headless()?;
+fn watch(request: &RenderRequest, options: &GpuOptions) -> Outcome {
+    let scene = &request.call.scene;
+    let gpu = Gpu::with_options(options)?;
     let (wake, woken) = mpsc::channel();
-    let reloader = Reloader::start(stage::locate(&scene.file), Some(gpu.clone()), move || {
+    let is_outdated = Arc::new(AtomicBool::new(false));
+    let on_save = is_outdated.clone();
+    let reloader = Reloader::start(playback::locate(&scene.file), Some(gpu.clone()), move || {
+        on_save.store(true, Ordering::Relaxed);
         let _ = wake.send(());
     });
     say(&format!("watching {}; Ctrl-C stops", scene.file.display()));
     for reload in woken.iter().filter_map(|()| reloader.take(Duration::ZERO)) {
-        let drawn = stage::announce(reload.compiled).and_then(|program| {
-            stage::warn_of_unheard(&program.effect, &scene.send);
-            job.run(&Stage { gpu: gpu.clone(), program, inputs: reload.inputs })
+        is_outdated.store(false, Ordering::Relaxed);
+        let drawn = playback::announce(reload.compiled).and_then(|program| {
+            playback::warn_of_unheard(&program.effect, &scene.send);
+            request.run(&Playback {
+                gpu: gpu.clone(),
+                program,
+                inputs: reload.inputs,
+                is_outdated: is_outdated.clone(),
+            })
         });
         match drawn {
-            Err(failure @ Failure::Call(_)) => return Err(failure),
-            Err(failure) if gpu.is_lost() => return Err(failure),
+            Err(failure @ (Failure::Call(_) | Failure::LostDevice)) => return Err(failure),
+            Err(Failure::Reported) if is_outdated.load(Ordering::Relaxed) => {}
             Err(failure) => {
                 failure.print();
-                say(&format!("{} stays as it was", job.output.display()));
+                say(&format!("{} stays as it was", request.output.display()));
             }
             Ok(()) => {}
         }
@@ -66,7 +85,7 @@ fn watch(job: &Job) -> Outcome {
     Ok(())
 }
 
-impl<'a> Job<'a> {
+impl<'a> RenderRequest<'a> {
     fn new(call: &'a Render) -> Outcome<Self> {
         let size = call.size.unwrap_or(if call.sheet.is_some() { DEFAULT_CELL } else { DEFAULT_SIZE });
         let Render { transparent, sheet, first_number, .. } = *call;
@@ -99,15 +118,15 @@ impl<'a> Job<'a> {
         Ok(Self { call, reel, start_seconds, film: Some((format, frames as u32)), output: call.output.clone() })
     }
 
-    fn run(&self, stage: &Stage) -> Outcome {
+    fn run(&self, playback: &Playback) -> Outcome {
         let output = &self.output;
-        stage::protect(&stage.inputs, self.outputs())?;
-        let mut player = stage.player(&self.call.scene.send)?;
+        playback::protect(&playback.inputs, self.outputs())?;
+        let mut player = playback.player(&self.call.scene.send)?;
         match self.film {
-            Some((_, frames)) => self.film(stage, &mut player, frames)?,
+            Some((_, frames)) => self.film(playback, &mut player, frames)?,
             None => {
                 let picture = player.still(&self.shot(0.0));
-                stage.review(&mut player)?;
+                playback.review(&mut player)?;
                 interrupt::whole(|| save_png(output, &picture))?;
             }
         }
@@ -115,10 +134,10 @@ impl<'a> Job<'a> {
         Ok(())
     }
 
-    fn film(&self, stage: &Stage, player: &mut Player, frames: u32) -> Outcome {
+    fn film(&self, playback: &Playback, player: &mut Player, frames: u32) -> Outcome {
         let film = Guarded::start(|| Film::start(&self.call.output, self.reel))?;
         // A player of its own runs a loop ahead, so that neither has to seek.
-        let mut ahead = self.call.seamless.then(|| stage.player(&self.call.scene.send)).transpose()?;
+        let mut ahead = self.call.seamless.then(|| playback.player(&self.call.scene.send)).transpose()?;
         let length_seconds = f64::from(frames) / self.reel.fps;
         let progress = progress_bar(frames);
         for frame in 0..frames {
@@ -127,14 +146,14 @@ impl<'a> Job<'a> {
             let share = seam_share(elapsed, length_seconds);
             if let Some(ahead) = ahead.as_mut().filter(|_| share > 0.0) {
                 cross_fade(&mut picture, &ahead.picture(&self.shot(elapsed + length_seconds)), share);
-                progress.suspend(|| stage.verify(ahead))?;
+                progress.suspend(|| playback.verify(ahead))?;
             }
-            progress.suspend(|| stage.verify(player))?;
+            progress.suspend(|| playback.verify(player))?;
             film.push(picture)?;
             progress.inc(1);
         }
         drop(progress);
-        stage.review(player)?;
+        playback.review(player)?;
         Ok(film.finish()?)
     }
 

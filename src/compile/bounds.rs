@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::OutputPlan;
 use crate::assets::Mesh;
 use crate::effect::Prop::*;
-use crate::effect::{Effect, Emitter, Output, OutputKind, Prop, Props, RadialType as Spread, Role};
+use crate::effect::{Affects, Effect, Emitter, Output, OutputKind, Prop, Props, RadialType as Spread, Role};
 
 type Corners = [Vec3; 2];
 
@@ -62,8 +62,8 @@ fn of_paths(effect: &Effect, emitter: &Emitter, model: Option<&Mesh>) -> Option<
     {
         return Some([low, high]);
     }
-    let life = if emitter.role.is_fixture() { 0.0 } else { emitter.life_seconds() as f32 };
-    if emitter.integrated_because().is_some() || props.has_any(&[Destination, Wrap]) || !life.is_finite() {
+    let life = if emitter.role.is_static_instance() { 0.0 } else { emitter.life_seconds() as f32 };
+    if emitter.integrated_because().is_some() || props.affect(Affects::Bounds) || !life.is_finite() {
         return None;
     }
     let [low, high] = launched(props, Position, RadialPosition)?;
@@ -90,7 +90,7 @@ fn of_paths(effect: &Effect, emitter: &Emitter, model: Option<&Mesh>) -> Option<
 /// How far an output draws from its particle, in the emitter's frame.
 fn reach(effect: &Effect, emitter: &Emitter, output: &Output, plan: &OutputPlan) -> Option<f32> {
     let props = &output.props;
-    let unbounded = props.has_any(&[Stretch, Target, VelocityScale, Displace, RibbonPath, ScreenDepthOffset]);
+    let unbounded = props.affect(Affects::Bounds);
     // Sizes are in the world, so a node's scale would have to be undone.
     let sized_by_node = emitter.role == Role::Mesh && output.orient() == crate::effect::Orient::Free;
     let scaled = !sized_by_node && effect.nodes[emitter.node].props.has_any(&[NodeScale, Attach]);

@@ -17,7 +17,7 @@ pub enum Role {
 
 impl Role {
     /// Whether it is one particle that is always there, at the origin of its node.
-    pub fn is_fixture(self) -> bool {
+    pub fn is_static_instance(self) -> bool {
         matches!(self, Self::Ribbon | Self::Mesh | Self::Label)
     }
 }
@@ -114,7 +114,7 @@ impl Emitter {
 
 /// How an emitter's particles are worked out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Way {
+pub enum SimulationTarget {
     Formula,
     Simulated,
     Scripted,
@@ -136,17 +136,20 @@ impl Effect {
     }
 
     /// The way that an emitter runs, and why, as the end of a sentence.
-    pub fn way(&self, emitter: &Emitter) -> (Way, String) {
+    pub fn simulation_target(&self, emitter: &Emitter) -> (SimulationTarget, String) {
         if let Some(Update::Closure(..)) = emitter.update {
-            (Way::Scripted, "its `update` is a closure".into())
+            (SimulationTarget::Scripted, "its `update` is a closure".into())
         } else if let Some((setter, _)) = emitter.integrated_because() {
-            (Way::Simulated, format!("it uses `{setter}`"))
+            (SimulationTarget::Simulated, format!("it uses `{setter}`"))
         } else if let Some(raise) = emitter.raises.first() {
-            (Way::Simulated, format!("it raises the event `{}`", raise.event.name))
+            (SimulationTarget::Simulated, format!("it raises the event `{}`", raise.event.name))
         } else if let Some((parent, _)) = self.parents(emitter).next() {
-            (Way::Simulated, format!("it is born of the particles of `{}`", self.emitters[parent].name.name))
+            (
+                SimulationTarget::Simulated,
+                format!("it is born of the particles of `{}`", self.emitters[parent].name.name),
+            )
         } else {
-            (Way::Formula, "each particle follows from its id and age alone".into())
+            (SimulationTarget::Formula, "each particle follows from its id and age alone".into())
         }
     }
 }
@@ -256,17 +259,35 @@ pub struct Output {
 impl Output {
     pub fn blending(&self) -> Blending {
         let props = &self.props;
-        let bodily = self.kind.is_solid() || matches!(self.kind, OutputKind::Sphere | OutputKind::Tube);
-        let clear = props.has(Prop::Opacity)
+        let is_transparent = props.has(Prop::Opacity)
             || props.has(Prop::SoftParticles)
             || props.extent(Prop::Color).is_some_and(|[low, _]| low.w < 1.0);
         match props.word(Prop::Blending) {
             Blending::Normal if !props.flag(Prop::Transparent) => Blending::None,
-            Blending::Normal if bodily && !clear && !props.has(Prop::Blending) => {
+            Blending::Normal if self.has_volume() && !is_transparent && !props.has(Prop::Blending) => {
                 if props.has_any(&[Prop::Texture, Prop::Shade]) { Blending::Masked } else { Blending::None }
             }
             blending => blending,
         }
+    }
+
+    fn has_volume(&self) -> bool {
+        self.kind.is_solid() || matches!(self.kind, OutputKind::Sphere | OutputKind::Tube)
+    }
+
+    /// The output that it would be if its colour's alpha left 1, or came to 1, where that changes its blending.
+    pub fn with_other_alpha(&self) -> Option<Self> {
+        let span = self.props.span(Prop::Color).filter(|_| self.has_volume())?;
+        let [lowest, _] = self.props.extent(Prop::Color)?;
+        let alpha = if lowest.w < 1.0 { 1.0 } else { 0.5 };
+        let mut other = self.clone();
+        other.props.set(Prop::Color, Value::Curve(Curve::constant(lowest.with_w(alpha))), span);
+        (other.blending() != self.blending()).then_some(other)
+    }
+
+    /// Whether it draws a trail, or would with another `trail_interval`.
+    pub fn may_have_trail(&self) -> bool {
+        self.kind != OutputKind::Strip && (self.kind.is_ribbon() || self.props.has(Prop::TrailInterval))
     }
 
     /// The property that gives its size. An emitter that inherits its size starts from 1 m.

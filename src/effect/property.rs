@@ -56,6 +56,23 @@ pub enum Form {
     Text,
 }
 
+/// A consequence of setting a property, which rules a shortcut out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Affects {
+    /// It moves or stretches what is drawn in a way that the worked-out bounds do not cover, so nothing is culled.
+    Bounds,
+    /// A pixel's colour depends on more than its place on screen, so no kernel takes the rasteriser's place.
+    Shading,
+    /// It may tilt a sprite out of the picture's plane.
+    Tilt,
+    /// A pixel may come out brighter than white, which an 8-bit target cuts off.
+    Brightness,
+    /// It needs a pass over the whole HDR target, so outputs cannot blend straight into 8 bits.
+    PostProcessing,
+    /// It makes a lone mesh or label change with time, so the last frame's sprite cannot be used again.
+    Animation,
+}
+
 /// One property: the script binding, the checks, the shaders and the reference all read this.
 #[derive(Debug)]
 pub struct Row {
@@ -68,6 +85,10 @@ pub struct Row {
     /// The least and the greatest value of each lane.
     pub limits: (f64, f64),
     pub unit: &'static str,
+    /// Picks its random values. A new row takes a number that no row has had, and a number never changes: that would
+    /// reshuffle every user's scene.
+    pub stream: u32,
+    pub affects: &'static [Affects],
     /// For a look property, the outputs that can use it.
     pub outputs: &'static [OutputKind],
     pub help: &'static str,
@@ -101,6 +122,12 @@ impl Props {
 
     pub fn has_any(&self, props: &[Prop]) -> bool {
         props.iter().any(|prop| self.has(*prop))
+    }
+
+    /// Whether a property that is set has this consequence. A flag has its consequences only while it is true.
+    pub fn affect(&self, consequence: Affects) -> bool {
+        let is_on = |prop: &Prop| prop.row().form != Form::Fixed(Shape::Flag) || self.flag(*prop);
+        self.0.keys().any(|prop| prop.row().affects.contains(&consequence) && is_on(prop))
     }
 
     pub fn get(&self, prop: Prop) -> Option<&Value> {

@@ -36,7 +36,7 @@ impl Emitter {
     /// The longest `life_time`, which may be infinite.
     pub fn life_seconds(&self) -> f64 {
         match self.props.extent(Prop::LifeTime) {
-            Some([_, longest]) if !self.role.is_fixture() => as_written(longest.x),
+            Some([_, longest]) if !self.role.is_static_instance() => as_written(longest.x),
             _ => f64::INFINITY,
         }
     }
@@ -106,7 +106,7 @@ impl Emitter {
     }
 
     /// How many particles its rate and its bursts keep alive, as far as the script alone tells.
-    pub fn foreseen_particles(&self) -> u64 {
+    pub fn estimated_particles(&self) -> u64 {
         let volleys = |every: f64| whole_above(self.span_seconds() / every).min(1e9) as u64;
         let finite = self.span_seconds().is_finite();
         let bursts = self
@@ -120,7 +120,7 @@ impl Emitter {
 
     /// After how many births a formula emitter's slot comes round again.
     pub fn slots(&self) -> u64 {
-        Some(self.foreseen_particles()).filter(|slots| *slots > 0).unwrap_or(1 << 24).min(1 << 24)
+        Some(self.estimated_particles()).filter(|slots| *slots > 0).unwrap_or(1 << 24).min(1 << 24)
     }
 
     /// How long after its birth a particle may show. Backward play starts from this age.

@@ -1,18 +1,24 @@
-//! Everything that runs on the GPU: `simulate` writes records, `draw` makes pictures of them, `probe` reads them back.
+//! The graphics device, and everything that runs on it.
 
-mod bindings;
-pub(crate) mod census;
+mod adapters;
+pub(crate) mod buffers;
 pub(crate) mod commands;
+pub(crate) mod context;
 mod device;
-pub(crate) mod draw;
-mod encoding;
-pub(crate) mod job;
-mod order;
+pub(crate) mod emitter_frame;
+pub(crate) mod formats;
+mod lists;
+mod llvmpipe;
 mod pipelines;
-mod post;
+mod prepare;
 pub(crate) mod probe;
+pub(crate) mod render;
+pub(crate) mod ribbon_mesh;
 pub(crate) mod simulate;
-pub(crate) mod store;
+mod spawn_batches;
+pub(crate) mod statistics;
+pub(crate) mod ticket;
 pub(crate) mod uploads;
 
-pub use device::Gpu;
+pub(crate) use adapters::describe_adapters;
+pub use device::{DevicePath, Gpu, GpuOptions};

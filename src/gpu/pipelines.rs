@@ -1,202 +1,240 @@
-//! Builds pipelines, and keeps them by their shader's text so that equal structures share one.
+//! Builds a pass's pipeline, and keeps it, so that equal structures share one.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::hash::Hash;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use super::Gpu;
-use super::bindings::Group;
-use crate::shader::template::{Recipe, Shader, Template};
+use wgpu::{BindingType, BufferBindingType, CompareFunction as Compare, ShaderStages, TextureSampleType};
 
-/// A pipeline is forgotten once this many programs have been prepared without it.
+use super::formats::TargetFormat;
+use super::prepare::BuildQueue;
+use super::{Gpu, llvmpipe};
+use crate::diagnostic::Diagnostic;
+use crate::effect::ZTest;
+use crate::passes::binding::{Slot, SlotKind, TextureKind};
+use crate::passes::render_state::RenderState;
+use crate::passes::{AnyPass, PassKind};
+use crate::shader::prune::prune;
+
+/// A pipeline is forgotten once this many programs that needed new ones have been prepared without it.
 const KEPT_FOR: usize = 16;
 
-/// The state of a render pipeline.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Raster {
-    pub groups: &'static [Group],
-    pub fragment: &'static str,
-    pub format: wgpu::TextureFormat,
-    pub blend: Option<wgpu::BlendState>,
-    pub writes: wgpu::ColorWrites,
-    /// The test, and whether depth is written.
-    pub depth: Option<(wgpu::CompareFunction, bool)>,
-    pub cull: Option<wgpu::Face>,
-    pub topology: wgpu::PrimitiveTopology,
-    /// Whether it reads a mesh's vertices.
-    pub mesh: bool,
+pub enum RawPipeline {
+    Compute(wgpu::ComputePipeline),
+    Render(wgpu::RenderPipeline),
 }
 
-impl Raster {
-    pub fn new(groups: &'static [Group], fragment: &'static str, format: wgpu::TextureFormat) -> Self {
-        let (writes, topology) = (wgpu::ColorWrites::ALL, wgpu::PrimitiveTopology::TriangleList);
-        Self { groups, fragment, format, blend: None, writes, depth: None, cull: None, topology, mesh: false }
-    }
+pub struct Pipeline {
+    pub raw: RawPipeline,
+    pub layout: wgpu::BindGroupLayout,
+    /// The slots that its shader reaches, each with its binding number.
+    pub slots: Vec<(usize, Slot)>,
+    /// A driver may put off compiling until then, so the time of its first run says nothing.
+    pub has_run: AtomicBool,
 }
 
-/// Values with the round in which each was last wanted.
-struct Cache<K, V>(Mutex<HashMap<K, (V, usize)>>);
-
-impl<K: Eq + Hash, V: Clone> Cache<K, V> {
-    fn new() -> Self {
-        Self(Mutex::default())
-    }
-
-    fn entries(&self) -> std::sync::MutexGuard<'_, HashMap<K, (V, usize)>> {
-        self.0.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-    }
-
-    /// The lock is not held while building, so that frames go on while a save is prepared.
-    fn get(&self, key: K, round: usize, build: impl FnOnce(&K) -> V) -> V {
-        if let Some((value, wanted)) = self.entries().get_mut(&key) {
-            *wanted = round;
-            return value.clone();
-        }
-        let value = build(&key);
-        self.entries().insert(key, (value.clone(), round));
-        value
-    }
-
-    fn forget_before(&self, round: usize) {
-        self.entries().retain(|_, (_, wanted)| *wanted >= round);
-    }
+/// A pass, with the format that it draws on if it is a render pass.
+#[derive(Clone)]
+pub struct PipelineKey {
+    pub pass: AnyPass,
+    pub format: Option<TargetFormat>,
 }
 
+pub type Built = Result<Arc<Pipeline>, Diagnostic>;
+
+/// Whoever needs the pipeline first builds it, and others wait or come back later.
+#[derive(Default)]
+pub struct PipelineCell {
+    pub built: OnceLock<Built>,
+    pub is_queued: AtomicBool,
+    last_wanted: AtomicUsize,
+}
+
+type Cells = HashMap<(u64, Option<TargetFormat>), Arc<PipelineCell>>;
+
+#[derive(Default)]
 pub struct Pipelines {
-    pub layouts: [wgpu::BindGroupLayout; Group::ALL.len()],
-    fixed: Cache<(Template, Recipe), Shader>,
-    modules: Cache<u64, wgpu::ShaderModule>,
-    kernels: Cache<(u64, &'static str), wgpu::ComputePipeline>,
-    rasters: Cache<(u64, Raster), wgpu::RenderPipeline>,
-    round: AtomicUsize,
+    cells: Mutex<Cells>,
+    generation: AtomicUsize,
     created: AtomicUsize,
+    pub queue: BuildQueue,
 }
 
 impl Pipelines {
-    pub fn new(device: &wgpu::Device) -> Self {
-        let (round, created) = Default::default();
-        let layouts = Group::ALL.map(|group| group.layout(device));
-        Self {
-            layouts,
-            fixed: Cache::new(),
-            modules: Cache::new(),
-            kernels: Cache::new(),
-            rasters: Cache::new(),
-            round,
-            created,
-        }
+    fn cells(&self) -> MutexGuard<'_, Cells> {
+        self.cells.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn forget_unused(&self) {
-        self.forget_before(self.round.fetch_add(1, Ordering::Relaxed).saturating_sub(KEPT_FOR));
+    pub fn cell(&self, key: &PipelineKey) -> Arc<PipelineCell> {
+        let cell = self.cells().entry((key.pass.id, key.format)).or_default().clone();
+        cell.last_wanted.store(self.generation.load(Ordering::Relaxed), Ordering::Relaxed);
+        cell
     }
 
-    pub fn forget_all(&self) {
-        self.forget_before(usize::MAX);
-    }
-
-    fn forget_before(&self, round: usize) {
-        self.modules.forget_before(round);
-        self.kernels.forget_before(round);
-        self.rasters.forget_before(round);
+    /// Only a new structure ages the others, so no number of slider moves evicts what an undo needs.
+    pub fn age(&self) {
+        let oldest = self.generation.fetch_add(1, Ordering::Relaxed).saturating_sub(KEPT_FOR);
+        self.cells().retain(|_, cell| cell.last_wanted.load(Ordering::Relaxed) >= oldest);
     }
 }
 
 impl Gpu {
     /// How many pipelines have been built on this device.
     pub fn pipelines_created(&self) -> usize {
-        self.pipelines.created.load(Ordering::Relaxed)
+        self.0.pipelines.created.load(Ordering::Relaxed)
     }
 
-    fn round(&self) -> usize {
-        self.pipelines.round.load(Ordering::Relaxed)
+    /// Builds it now, unless it has been built.
+    pub(super) fn pipeline(&self, key: &PipelineKey) -> Built {
+        self.0.pipelines.cell(key).built.get_or_init(|| self.build(key)).clone()
     }
 
-    /// A shader that holds nothing of a script's.
-    pub(super) fn shader(&self, template: Template, recipe: Recipe) -> Shader {
-        self.pipelines.fixed.get((template, recipe), 0, |(template, recipe)| recipe.assemble(*template))
+    fn build(&self, key: &PipelineKey) -> Built {
+        self.0.pipelines.created.fetch_add(1, Ordering::Relaxed);
+        let label = key.pass.label();
+        let refuse = |who: &str, message: String| {
+            Diagnostic::error(format!("{who} refused this script's `{label}` shader"))
+                .hint(format!("try a simpler snippet, or a newer driver. Its message: {}", message.trim()))
+        };
+        let module = self.module(&key.pass).map_err(|message| refuse("naga", message))?;
+        let filters = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::OutOfMemory];
+        let scopes = filters.map(|filter| self.device().push_error_scope(filter));
+        let pipeline = self.create(key, module, &label);
+        let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        match errors.first() {
+            Some(error) => Err(refuse("the graphics driver", error.to_string())),
+            None => Ok(Arc::new(pipeline)),
+        }
     }
 
-    fn module(&self, shader: &Shader) -> wgpu::ShaderModule {
-        self.pipelines.modules.get(shader.key, self.round(), |_| {
-            // An empty module lacks the entry point, which the pipeline then reports.
-            let source = wgpu::ShaderSource::Naga(Cow::Owned(shader.module().unwrap_or_default()));
-            let descriptor = wgpu::ShaderModuleDescriptor { label: None, source };
-            let checks =
-                wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
-            // SAFETY: the templates' loops all end, and the snippet pass gives every loop of a user's a budget.
-            // wgpu's own guard on loops would keep the driver from unrolling ours.
-            unsafe { self.device.create_shader_module_trusted(descriptor, checks) }
-        })
+    /// What the driver is given.
+    fn module(&self, pass: &AnyPass) -> Result<naga::Module, String> {
+        let text = if self.0.is_llvmpipe { llvmpipe::wgsl(&pass.shader) } else { pass.shader.wgsl() };
+        let mut module = naga::front::wgsl::parse_str(&text).map_err(|error| error.emit_to_string(&text))?;
+        if self.0.is_llvmpipe {
+            llvmpipe::copy_uniforms_first(&mut module);
+        }
+        prune(&mut module, &pass.entry_points());
+        Ok(module)
     }
 
-    fn layout(&self, groups: &[Group]) -> wgpu::PipelineLayout {
-        self.pipelines.created.fetch_add(1, Ordering::Relaxed);
-        let all = std::iter::once(&Group::Frame).chain(groups);
-        let bind_group_layouts = &all.map(|group| Some(&self.pipelines.layouts[*group as usize])).collect::<Vec<_>>();
-        self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label: None,
-            bind_group_layouts,
+    fn create(&self, key: &PipelineKey, module: naga::Module, label: &str) -> Pipeline {
+        let (device, label) = (self.device(), Some(label));
+        let is_reached = |index: usize| {
+            let mut bindings = module.global_variables.iter().filter_map(|(_, global)| global.binding.as_ref());
+            bindings.any(|bound| bound.binding as usize == index)
+        };
+        let slots: Vec<_> =
+            key.pass.shader.slots().into_iter().enumerate().filter(|(index, _)| is_reached(*index)).collect();
+        let entries: Vec<_> =
+            slots.iter().map(|(index, slot)| layout_entry(*index, slot.kind, key.pass.kind)).collect();
+        let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
+        let pipeline_layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label,
+            bind_group_layouts: &[Some(&layout)],
             immediate_size: 0,
-        })
-    }
-
-    pub(super) fn kernel(&self, shader: &Shader, entry: &'static str, groups: &[Group]) -> wgpu::ComputePipeline {
-        self.pipelines.kernels.get((shader.key, entry), self.round(), |_| {
-            self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(entry),
-                layout: Some(&self.layout(groups)),
-                module: &self.module(shader),
-                entry_point: Some(entry),
+        });
+        let descriptor = wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Naga(Cow::Owned(module)) };
+        let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
+        // SAFETY: the templates' loops all end, and the snippet pass gives every loop of a user's a budget.
+        // wgpu's own guard on loops would keep the driver from unrolling ours.
+        let module = &unsafe { device.create_shader_module_trusted(descriptor, checks) };
+        let raw = match (key.pass.kind, key.format) {
+            (PassKind::Render(state), Some(format)) => {
+                RawPipeline::Render(self.create_render(key, module, &pipeline_layout, state, format))
+            }
+            _ => RawPipeline::Compute(device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label,
+                layout: Some(&pipeline_layout),
+                module,
+                entry_point: Some(key.pass.entry),
                 compilation_options: Default::default(),
                 cache: None,
-            })
-        })
+            })),
+        };
+        Pipeline { raw, layout, slots, has_run: AtomicBool::new(false) }
     }
 
-    pub(super) fn raster(&self, shader: &Shader, raster: Raster) -> wgpu::RenderPipeline {
-        self.pipelines.rasters.get((shader.key, raster), self.round(), |_| {
-            let module = &self.module(shader);
-            let vertices = [Some(wgpu::VertexBufferLayout {
-                array_stride: size_of::<crate::assets::Vertex>() as u64,
-                step_mode: wgpu::VertexStepMode::Vertex,
-                attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2],
-            })];
-            let target =
-                wgpu::ColorTargetState { format: raster.format, blend: raster.blend, write_mask: raster.writes };
-            self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some(raster.fragment),
-                layout: Some(&self.layout(raster.groups)),
-                vertex: wgpu::VertexState {
-                    module,
-                    entry_point: Some("vertex"),
-                    compilation_options: Default::default(),
-                    buffers: if raster.mesh { &vertices } else { &[] },
-                },
-                primitive: wgpu::PrimitiveState {
-                    topology: raster.topology,
-                    cull_mode: raster.cull,
-                    ..Default::default()
-                },
-                depth_stencil: raster.depth.map(|(test, writes)| wgpu::DepthStencilState {
-                    format: super::draw::DEPTH,
-                    depth_write_enabled: Some(writes),
-                    depth_compare: Some(test),
-                    stencil: Default::default(),
-                    bias: Default::default(),
-                }),
-                multisample: Default::default(),
-                fragment: Some(wgpu::FragmentState {
-                    module,
-                    entry_point: Some(raster.fragment),
-                    compilation_options: Default::default(),
-                    targets: &[Some(target)],
-                }),
-                multiview_mask: None,
-                cache: None,
-            })
+    fn create_render(
+        &self,
+        key: &PipelineKey,
+        module: &wgpu::ShaderModule,
+        layout: &wgpu::PipelineLayout,
+        state: RenderState,
+        format: TargetFormat,
+    ) -> wgpu::RenderPipeline {
+        let vertices = [Some(wgpu::VertexBufferLayout {
+            array_stride: size_of::<crate::assets::Vertex>() as u64,
+            step_mode: wgpu::VertexStepMode::Vertex,
+            attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2],
+        })];
+        let target =
+            wgpu::ColorTargetState { format: format.color, blend: state.blend, write_mask: state.color_writes };
+        self.device().create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(&key.pass.label()),
+            layout: Some(layout),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some("vertex"),
+                compilation_options: Default::default(),
+                buffers: if state.has_vertices { &vertices } else { &[] },
+            },
+            primitive: wgpu::PrimitiveState { topology: state.topology, cull_mode: state.cull, ..Default::default() },
+            depth_stencil: format.depth.map(|depth| wgpu::DepthStencilState {
+                format: depth,
+                depth_write_enabled: Some(state.writes_depth),
+                depth_compare: Some(compare(state.depth_test, format.reversed_depth)),
+                stencil: Default::default(),
+                bias: Default::default(),
+            }),
+            multisample: wgpu::MultisampleState { count: format.samples, ..Default::default() },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: Some(key.pass.entry),
+                compilation_options: Default::default(),
+                targets: &[Some(target)],
+            }),
+            multiview_mask: None,
+            cache: None,
         })
     }
+}
+
+/// Scripts compare distances, and a reversed depth buffer falls with distance.
+fn compare(test: ZTest, is_reversed: bool) -> Compare {
+    match (test, is_reversed) {
+        (ZTest::Less, false) | (ZTest::Greater, true) => Compare::Less,
+        (ZTest::LessEqual, false) | (ZTest::GreaterEqual, true) => Compare::LessEqual,
+        (ZTest::Greater, false) | (ZTest::Less, true) => Compare::Greater,
+        (ZTest::GreaterEqual, false) | (ZTest::LessEqual, true) => Compare::GreaterEqual,
+        (ZTest::Equal, _) => Compare::Equal,
+        (ZTest::NotEqual, _) => Compare::NotEqual,
+        (ZTest::Always, _) => Compare::Always,
+    }
+}
+
+fn layout_entry(index: usize, kind: SlotKind, pass: PassKind) -> wgpu::BindGroupLayoutEntry {
+    use wgpu::TextureViewDimension::{D2, D2Array};
+    let buffer = |ty, has_dynamic_offset| BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None };
+    let texture =
+        |sample_type, view_dimension| BindingType::Texture { sample_type, view_dimension, multisampled: false };
+    let color = TextureSampleType::Float { filterable: true };
+    let ty = match kind {
+        SlotKind::Uniform(_) | SlotKind::UniformRows(_) => buffer(BufferBindingType::Uniform, true),
+        SlotKind::Table => buffer(BufferBindingType::Storage { read_only: true }, true),
+        SlotKind::Storage { is_written, .. } => buffer(BufferBindingType::Storage { read_only: !is_written }, false),
+        SlotKind::Texture(TextureKind::Color) => texture(color, D2),
+        SlotKind::Texture(TextureKind::Layers) => texture(color, D2Array),
+        SlotKind::Texture(TextureKind::Depth) => texture(TextureSampleType::Depth, D2),
+        SlotKind::Texture(TextureKind::Rows) => texture(TextureSampleType::Uint, D2),
+        SlotKind::Sampler { compares: false } => BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+        SlotKind::Sampler { compares: true } => BindingType::Sampler(wgpu::SamplerBindingType::Comparison),
+    };
+    let visibility = match (pass, kind) {
+        (PassKind::Compute, _) => ShaderStages::COMPUTE,
+        (PassKind::Render(_), SlotKind::Storage { is_written: true, .. }) => ShaderStages::FRAGMENT,
+        (PassKind::Render(_), _) => ShaderStages::VERTEX_FRAGMENT,
+    };
+    wgpu::BindGroupLayoutEntry { binding: index as u32, visibility, ty, count: None }
 }

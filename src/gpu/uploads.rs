@@ -9,9 +9,10 @@ use super::Gpu;
 use crate::assets::{Mesh, Texture};
 use crate::compile::Program;
 use crate::effect::ModelFill;
+use crate::shader::abi::PAGE_LAYERS;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Part {
+enum MeshPart {
     Vertices,
     Indices { edges: bool },
     Fill(ModelFill),
@@ -27,53 +28,61 @@ pub struct Samplers {
     pub shadow: wgpu::Sampler,
 }
 
-/// What is bound where a shader reads nothing.
-pub struct Blanks {
-    pub layers: wgpu::TextureView,
-    pub flat: wgpu::TextureView,
-    pub depth: wgpu::TextureView,
-}
-
 pub struct Uploads {
     gpu: Gpu,
     pub samplers: Samplers,
-    pub blanks: Blanks,
-    textures: HashMap<u64, wgpu::TextureView>,
-    meshes: HashMap<(u64, Part), wgpu::Buffer>,
+    textures: HashMap<u64, Vec<wgpu::TextureView>>,
+    meshes: HashMap<(u64, MeshPart), wgpu::Buffer>,
     /// As triangles and as edges, with the number of quads in each.
     quads: [Option<(wgpu::Buffer, u32)>; 2],
 }
 
-fn descriptor(size: [u32; 2], format: TextureFormat, usage: TextureUsages) -> wgpu::TextureDescriptor<'static> {
+pub fn texture_descriptor(label: &str, size: [u32; 2], format: TextureFormat) -> wgpu::TextureDescriptor<'_> {
     wgpu::TextureDescriptor {
-        label: None,
+        label: Some(label),
         size: wgpu::Extent3d { width: size[0].max(1), height: size[1].max(1), depth_or_array_layers: 1 },
         mip_level_count: 1,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
         format,
-        usage: usage | TextureUsages::TEXTURE_BINDING,
+        usage: TextureUsages::TEXTURE_BINDING
+            | TextureUsages::RENDER_ATTACHMENT
+            | TextureUsages::COPY_SRC
+            | TextureUsages::COPY_DST,
         view_formats: &[],
     }
 }
 
 /// A texture that can be drawn on, sampled and copied.
-pub fn surface(gpu: &Gpu, size: [u32; 2], format: TextureFormat) -> wgpu::TextureView {
-    let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
-    gpu.device.create_texture(&descriptor(size, format, usage)).create_view(&Default::default())
+pub fn new_texture(gpu: &Gpu, label: &str, size: [u32; 2], format: TextureFormat) -> wgpu::Texture {
+    gpu.device().create_texture(&texture_descriptor(label, size, format))
 }
 
-fn as_layers(texture: &wgpu::Texture) -> wgpu::TextureView {
-    texture.create_view(&wgpu::TextureViewDescriptor {
+/// The cells of a texture from `first` on, as many as one array texture may have.
+fn upload_page(gpu: &Gpu, texture: &Texture, first: u32) -> wgpu::TextureView {
+    let layers = (texture.layers - first).min(PAGE_LAYERS);
+    let format = if texture.decode_srgb { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm };
+    let mut descriptor = texture_descriptor("picture", texture.size, format);
+    descriptor.size.depth_or_array_layers = layers;
+    descriptor.mip_level_count = texture.mips.len() as u32;
+    descriptor.usage = TextureUsages::TEXTURE_BINDING;
+    let mut texels = Vec::new();
+    for level in &texture.mips {
+        let layer_bytes = level.len() / texture.layers as usize;
+        texels.extend_from_slice(&level[first as usize * layer_bytes..][..layers as usize * layer_bytes]);
+    }
+    let order = wgpu::util::TextureDataOrder::MipMajor;
+    let page = gpu.device().create_texture_with_data(gpu.queue(), &descriptor, order, &texels);
+    page.create_view(&wgpu::TextureViewDescriptor {
         dimension: Some(wgpu::TextureViewDimension::D2Array),
         ..Default::default()
     })
 }
 
 /// It is written through the queue, since mapping a buffer of a lost device panics.
-pub fn filled(gpu: &Gpu, contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
-    let buffer = super::store::buffer(gpu, contents.len() as u64, usage | BufferUsages::COPY_DST);
-    gpu.queue.write_buffer(&buffer, 0, contents);
+pub fn filled(gpu: &Gpu, label: &str, contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
+    let buffer = super::buffers::buffer(gpu, label, contents.len() as u64, usage | BufferUsages::COPY_DST);
+    gpu.queue().write_buffer(&buffer, 0, contents);
     buffer
 }
 
@@ -82,7 +91,7 @@ fn index_buffer(gpu: &Gpu, triangles: &[u32], edges: bool) -> wgpu::Buffer {
         let lines: Vec<u32> = triangles.chunks_exact(3).flat_map(|t| [t[0], t[1], t[1], t[2], t[2], t[0]]).collect();
         return index_buffer(gpu, &lines, false);
     }
-    filled(gpu, bytemuck::cast_slice(triangles), BufferUsages::INDEX)
+    filled(gpu, "indices", bytemuck::cast_slice(triangles), BufferUsages::INDEX)
 }
 
 impl Uploads {
@@ -91,7 +100,7 @@ impl Uploads {
         let smooth = wgpu::SamplerDescriptor { mag_filter, min_filter, ..Default::default() };
         let mipped = |address_mode_u, address_mode_v| {
             let mipmap_filter = wgpu::MipmapFilterMode::Linear;
-            gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+            gpu.device().create_sampler(&wgpu::SamplerDescriptor {
                 address_mode_u,
                 address_mode_v,
                 mipmap_filter,
@@ -102,23 +111,13 @@ impl Uploads {
             clamped: mipped(AddressMode::ClampToEdge, AddressMode::ClampToEdge),
             tiling: mipped(AddressMode::Repeat, AddressMode::Repeat),
             lengthwise: mipped(AddressMode::Repeat, AddressMode::ClampToEdge),
-            smooth: gpu.device.create_sampler(&smooth),
-            shadow: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+            smooth: gpu.device().create_sampler(&smooth),
+            shadow: gpu.device().create_sampler(&wgpu::SamplerDescriptor {
                 compare: Some(wgpu::CompareFunction::GreaterEqual),
                 ..smooth
             }),
         };
-        let flat = surface(gpu, [1, 1], TextureFormat::Rgba8Unorm);
-        let blanks =
-            Blanks { layers: as_layers(flat.texture()), flat, depth: surface(gpu, [1, 1], super::draw::DEPTH) };
-        Self {
-            gpu: gpu.clone(),
-            samplers,
-            blanks,
-            textures: HashMap::new(),
-            meshes: HashMap::new(),
-            quads: [None, None],
-        }
+        Self { gpu: gpu.clone(), samplers, textures: HashMap::new(), meshes: HashMap::new(), quads: [None, None] }
     }
 
     pub fn keep_only(&mut self, program: &Program) {
@@ -131,40 +130,33 @@ impl Uploads {
         self.meshes.retain(|(id, _), _| meshes.contains(id));
     }
 
-    pub fn texture(&mut self, texture: Option<&Texture>) -> wgpu::TextureView {
-        let Some(texture) = texture else { return self.blanks.layers.clone() };
-        let upload = || {
-            let format = if texture.decode_srgb { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm };
-            let mut descriptor = descriptor(texture.size, format, TextureUsages::empty());
-            (descriptor.size.depth_or_array_layers, descriptor.mip_level_count) =
-                (texture.layers, texture.mips.len() as u32);
-            let order = wgpu::util::TextureDataOrder::MipMajor;
-            as_layers(&self.gpu.device.create_texture_with_data(
-                &self.gpu.queue,
-                &descriptor,
-                order,
-                &texture.mips.concat(),
-            ))
-        };
-        self.textures.entry(texture.id).or_insert_with(upload).clone()
+    /// The array textures that hold its cells.
+    pub fn pages(&mut self, texture: &Texture) -> &[wgpu::TextureView] {
+        let firsts = (0..texture.layers).step_by(PAGE_LAYERS as usize);
+        let upload = || firsts.map(|first| upload_page(&self.gpu, texture, first)).collect();
+        self.textures.entry(texture.id).or_insert_with(upload)
     }
 
-    fn part(&mut self, mesh: &Mesh, part: Part) -> wgpu::Buffer {
+    fn part(&mut self, mesh: &Mesh, part: MeshPart) -> wgpu::Buffer {
         let upload = || match part {
-            Part::Vertices => filled(&self.gpu, bytemuck::cast_slice(&mesh.vertices), BufferUsages::VERTEX),
-            Part::Indices { edges } => index_buffer(&self.gpu, &mesh.indices, edges),
-            Part::Fill(fill) => filled(&self.gpu, bytemuck::cast_slice(mesh.fill(fill)), BufferUsages::STORAGE),
+            MeshPart::Vertices => {
+                filled(&self.gpu, "vertices", bytemuck::cast_slice(&mesh.vertices), BufferUsages::VERTEX)
+            }
+            MeshPart::Indices { edges } => index_buffer(&self.gpu, &mesh.indices, edges),
+            MeshPart::Fill(fill) => {
+                filled(&self.gpu, "model", bytemuck::cast_slice(mesh.fill(fill)), BufferUsages::STORAGE)
+            }
         };
         self.meshes.entry((mesh.id, part)).or_insert_with(upload).clone()
     }
 
     /// Its vertices and its indices.
     pub fn mesh(&mut self, mesh: &Mesh, edges: bool) -> [wgpu::Buffer; 2] {
-        [Part::Vertices, Part::Indices { edges }].map(|part| self.part(mesh, part))
+        [MeshPart::Vertices, MeshPart::Indices { edges }].map(|part| self.part(mesh, part))
     }
 
     pub fn fill(&mut self, mesh: &Mesh, fill: ModelFill) -> wgpu::Buffer {
-        self.part(mesh, Part::Fill(fill))
+        self.part(mesh, MeshPart::Fill(fill))
     }
 
     /// Indices for at least this many quads of four vertices.

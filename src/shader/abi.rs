@@ -1,65 +1,22 @@
-//! The structs and constants that Rust and WGSL share. Each is declared once, here, and written out as WGSL.
+//! The uniforms and the constants that several passes share. A pass's own uniforms stand in its file.
 
-use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec2, Vec3, Vec4};
+use glam::{Mat4, Vec2, Vec3};
 
-use crate::limits::POINT_LIGHTS;
+use super::layout::shared;
 
-trait Wgsl {
-    fn wgsl_type() -> String;
-}
-
-macro_rules! wgsl_types {
-    ($($rust:ty = $wgsl:literal),+) => {$(
-        impl Wgsl for $rust {
-            fn wgsl_type() -> String {
-                $wgsl.into()
-            }
-        }
-    )+};
-}
-
-wgsl_types!(u32 = "u32", f32 = "f32", Vec2 = "vec2f", Vec3 = "vec3f", Vec4 = "vec4f", Mat4 = "mat4x4f");
-
-impl<const N: usize> Wgsl for [Vec4; N] {
-    fn wgsl_type() -> String {
-        format!("array<vec4f, {N}>")
+shared! {
+    /// What every pass is given, as `constants`.
+    struct PassConstants {
+        /// The number of the first thread, if this is a piece of a longer dispatch.
+        first_thread: u32,
+        /// The bits of a float's exponent.
+        exponent_mask: u32,
+        /// WGSL has no way to write a NaN.
+        not_finite: f32,
     }
-}
 
-macro_rules! structs {
-    ($($(#[$about:meta])* $name:ident { $($(#[$field_about:meta])* $field:ident: $ty:ty,)+ })+) => {
-        $(
-            $(#[$about])*
-            #[repr(C)]
-            #[derive(Clone, Copy, Default, Pod, Zeroable)]
-            pub struct $name { $($(#[$field_about])* pub $field: $ty,)+ }
-        )+
-
-        /// Each struct's name and its declaration.
-        pub fn structs() -> Vec<(&'static str, String)> {
-            vec![$((stringify!($name), {
-                let fields = [$(format!("    {}: {},\n", stringify!($field), <$ty>::wgsl_type())),+].concat();
-                format!("struct {} {{\n{fields}}}\n", stringify!($name))
-            })),+]
-        }
-
-        #[test]
-        fn both_languages_lay_the_fields_out_alike() {
-            let offsets = [$(vec![$(std::mem::offset_of!($name, $field) as u32),+]),+];
-            for ((name, text), offsets) in structs().into_iter().zip(offsets) {
-                let module = naga::front::wgsl::parse_str(&text).unwrap();
-                let (_, declared) = module.types.iter().last().unwrap();
-                let naga::TypeInner::Struct { members, .. } = &declared.inner else { panic!("{name}") };
-                assert_eq!(members.iter().map(|member| member.offset).collect::<Vec<_>>(), offsets, "{name}");
-            }
-        }
-    };
-}
-
-structs! {
     /// The camera, or the light while shadows are drawn, and the scene's settings. Colours are in the blend space.
-    View {
+    struct ViewUniforms {
         to_clip: Mat4,
         to_shadow: Mat4,
         eye: Vec3,
@@ -69,6 +26,7 @@ structs! {
         /// Metres across a pixel, at a depth of 1 m.
         pixel: f32,
         up: Vec3,
+        /// The projection's factor on z, and its constant term, from which the depth buffer's values come.
         depth_scale: f32,
         forward: Vec3,
         depth_bias: f32,
@@ -90,126 +48,83 @@ structs! {
         /// The width of the columns that fast paths mark.
         column_pixels: f32,
         is_light: u32,
+        /// The width of a point or a line.
+        line_pixels: f32,
     }
 
-    /// The point lights. They are bound just after the view.
-    Lamps {
-        places: [Vec4; POINT_LIGHTS],
-        colors: [Vec4; POINT_LIGHTS],
-    }
-
-    /// What one dispatch or draw of an emitter is to do. Names that end in `_at` are places in a buffer.
-    Job {
-        /// From the emitter's frame to the world.
-        frame: Mat4,
-        inverse: Mat4,
-        /// How the frame moved during this step.
-        carry: Mat4,
-        /// For `separate`, `align`, `cohere` and touching.
-        reach: Vec4,
-        /// The shares of the event's velocity, colour and size.
-        inherit: Vec3,
-        time: f32,
+    /// An emitter at one time.
+    struct EmitterUniforms {
+        /// From the frame in which its particles move.
+        to_world: Mat4,
+        from_world: Mat4,
         model_scale: Vec3,
-        dt: f32,
+        time: f32,
         destination: Vec3,
-        /// From the time shown to the end of the last step.
-        back: f32,
-        /// A label's width and height, in lines.
-        proportion: Vec2,
-        texels: Vec2,
+        /// The time again, as whole epochs and the rest.
+        epochs: u32,
+        epoch_seconds: f32,
+        dt: f32,
+        /// From the time that is shown to the end of the last step.
+        seconds_to_step_end: f32,
+        /// The fractions of its event's values that a particle takes.
+        inherited_velocity: f32,
+        inherited_color: f32,
+        inherited_size: f32,
+        /// The metres that a size of 1 stands for.
+        size_unit: f32,
         seed: u32,
-        step: u32,
-        /// Particles in the volleys; for `raise`, births for each event.
-        count: u32,
-        volleys_at: u32,
-        volleys: u32,
+        /// After how many births, and how long, a formula emitter's slot comes round again.
         slots: u32,
         period: f32,
-        size_unit: f32,
-        flat_gain: f32,
+        /// The spawn batches that are bound, and the particles in them.
+        batch_count: u32,
+        particle_count: u32,
+        /// The length of each slot's ring of past positions, and the time between two.
         history_rows: u32,
         history_seconds: f32,
-        linger_seconds: f32,
+        /// Its first word among the statistics.
+        statistics_at: u32,
+    }
+
+    /// One output of an emitter.
+    struct OutputUniforms {
+        /// A label's width and height, in lines.
+        proportion: Vec2,
+        /// The size of a cell of its texture.
+        texels: Vec2,
+        cells: f32,
+        /// The factor on sizes that ignore perspective.
+        flat_gain: f32,
+        /// The points of each trail, and the time between two.
         points: u32,
         interval: f32,
-        course_at: u32,
-        leap: f32,
-        cells: f32,
+        /// A longer piece of a ribbon is a leap across the `wrap` box.
+        longest_piece: f32,
+        /// Makes every depth that an orthographic camera sees positive.
         depth_shift: f32,
-        mode: u32,
-        first: u32,
-        most: u32,
-        wanted: u32,
-        census: u32,
-        status_at: u32,
-        keys_at: u32,
+    }
+
+    /// One step of a simulated emitter. Names that end in `_at` are places in the pool, unless they say otherwise.
+    struct StepUniforms {
+        /// How the emitter's frame moved during the step.
+        frame_motion: Mat4,
+        /// For `separate`, `align` and `cohere`.
+        flock_radii: Vec3,
+        ball_diameter: f32,
+        /// How long the dead keep their slots.
+        trail_seconds: f32,
+        pins: u32,
+        flags_at: u32,
         list_at: u32,
         cell_metres: f32,
         cell_mask: u32,
         cell_keys_at: u32,
         cell_list_at: u32,
         cell_starts_at: u32,
-        pins: u32,
-        trigger: u32,
-        repeat: u32,
-        salt: u32,
-        delay: f32,
-        /// The time again, as whole epochs and the rest.
-        epochs: u32,
-        epoch_seconds: f32,
-        /// The parts into which this dispatch cuts a step.
         substeps: u32,
-        crowd_at: u32,
-        next_crowd_at: u32,
-        /// WGSL has no way to write a NaN.
-        not_finite: f32,
-        /// For a layer: the rows of a column's or a row's mask, and the bits of a row's number.
-        mask_rows: u32,
-        row_bits: u32,
-        /// For `ration.wgsl`: the work that a frame may do, and the items whose triangles there is time for.
-        ration: u32,
-        affordable: u32,
-        sprite_rows: u32,
-        /// The width of the shape that a sprite of size 1 draws.
-        sprite_extent: f32,
-    }
-
-    /// A task of `ledger.wgsl`.
-    Tally {
-        orders_at: u32,
-        count_at: u32,
-        each: u32,
-        first: u32,
-        most: u32,
-        share: f32,
-        indices: u32,
-        /// 0 for one instance an item.
-        instances: u32,
-        /// A pick's two stages, each 0 or 1, and the items that a thread takes.
-        counts: u32,
-        lists: u32,
-        block: u32,
-        flags_at: u32,
-        bit: u32,
-        slots_at: u32,
-        list_at: u32,
-        counters_at: u32,
-        total_at: u32,
-    }
-
-    /// A task of `order.wgsl`.
-    Ordering {
-        /// The number of items is the word at `count_at`, or `count` if there is none.
-        count_at: u32,
-        count: u32,
-        block: u32,
-        shift: u32,
-        keys_at: u32,
-        values_at: u32,
-        new_keys_at: u32,
-        new_values_at: u32,
-        counters_at: u32,
+        /// The first neighbours of the half of that buffer that is read, and of the half that is written.
+        neighbours_at: u32,
+        next_neighbours_at: u32,
     }
 }
 
@@ -217,25 +132,30 @@ macro_rules! constants {
     ($($(#[$about:meta])* $name:ident: $ty:ty = $value:expr;)+) => {
         $($(#[$about])* pub const $name: $ty = $value;)+
 
-        /// Each constant's name and its declaration.
-        pub fn constants() -> Vec<(&'static str, String)> {
-            vec![$((stringify!($name), format!("const {}: {} = {:?};\n", stringify!($name), stringify!($ty), $name))),+]
+        /// Every constant's WGSL declaration.
+        pub fn constants() -> String {
+            [$(format!("const {}: {} = {:?};\n", stringify!($name), stringify!($ty), $name)),+].concat()
         }
     };
 }
 
 constants! {
+    /// The threads of a workgroup, and the workgroups along the first axis of a dispatch.
     GROUP: u32 = 64;
     GROUPS_ACROSS: u32 = 32_768;
-    ORDER_GROUP: u32 = 32;
+    /// The same for kernels in which each thread takes a whole block of items.
+    SERIAL_GROUP: u32 = 32;
     DIGIT_BITS: u32 = 8;
+    /// The items that one workgroup of the parallel sort takes.
+    SORT_BLOCK: u32 = 1_024;
     NOWHERE: u32 = u32::MAX;
-    /// The most that a uniform buffer may hold.
+    /// The rows of a uniform binding, and of a storage binding, of WebGPU's default limit.
     DATA_ROWS: u32 = 4_096;
+    BANK_ROWS: u32 = 8 << 20;
     /// The part of the data that drawing stages see. A software driver copies all of it for every draw.
     DRAWN_ROWS: u32 = 1_024;
-    /// The rows of one storage binding of the default size.
-    BANK_ROWS: u32 = 8 << 20;
+    /// WebGPU's default limit on the layers of an array texture.
+    PAGE_LAYERS: u32 = 256;
     /// Stands for an infinite life, which would turn sums into NaN.
     ENDLESS: f32 = 1e30;
     /// Seconds that 32 bits hold finely. A power of two, so that multiplying by it is exact.
@@ -245,13 +165,15 @@ constants! {
     /// An `update` that moves a particle farther has put it elsewhere, and it is not drawn on the way.
     LEAP_METRES: f32 = 1.0;
     NEIGHBOURS_PER_ROW: u32 = 512;
-    /// The `cell` of a sprite or a cross-section that is not there.
+    /// Marks a sprite or a cross-section that is not there.
     GAP: f32 = 3e38;
     TUBE_SIDES: u32 = 10;
     GRID_METRES: u32 = 20;
     BLOOM_SPREAD: f32 = 0.8;
-    /// The unit in which a frame's work is counted. Smaller things cost too little to count.
-    RATION_PIXELS: u32 = 64;
+    /// The unit in which a frame's budget is counted. Smaller things cost too little to count.
+    BUDGET_PIXELS: u32 = 64;
+    /// The sprites whose cost one thread sums.
+    BUDGET_BLOCK: u32 = 256;
 
     /// The height of the bands that fast paths mark, in pixels.
     BAND: u32 = 16;
@@ -262,25 +184,28 @@ constants! {
     ROWS_ACROSS: u32 = 256;
     /// Up to this many pixels, splatting a thing is quicker than setting its triangles up.
     SPLAT_PIXELS: f32 = 96.0;
-    /// The integer that stands for white in a sum of light.
+    /// The integer that stands for white in the accumulation buffer.
     LIGHT_UNIT: f32 = 65_536.0;
     FULL_LIGHT: u32 = 0x7fff_ffff;
     /// The bits of 2^-15, up to which a packed light counts as none.
     FAINTEST_BITS: u32 = 0x3800_0000;
     BRIGHTEST_SPLAT: f32 = 256.0;
 
-    /// Places in the list after the last step, with those that died in it.
+    /// A pool starts with counters. This one counts the places in use after the last step, with those that died in it.
     POOL_LISTED: u32 = 0;
     POOL_KEPT: u32 = 1;
     /// The places that this step fills from the new list, which is made only if a particle has left.
     POOL_REORDERED: u32 = 2;
+    /// This step's timed births, and the events that it hears.
     POOL_TIMED: u32 = 3;
-    POOL_HEARD: u32 = 4;
+    POOL_EVENTS: u32 = 4;
     POOL_DROPPED: u32 = 5;
-    POOL_RAISED: u32 = 6;
-    POOL_FIRST_ENTRY: u32 = 7;
-    POOL_FIRST_BIRTH: u32 = 8;
-    POOL_CROWD: u32 = 9;
+    POOL_LOOP_CAPPED: u32 = 6;
+    /// The events being emitted, and where they and their births start in the buffer that takes them.
+    POOL_EMITTED: u32 = 7;
+    POOL_FIRST_EVENT: u32 = 8;
+    POOL_FIRST_BIRTH: u32 = 9;
+    POOL_NEIGHBOURS: u32 = 10;
     POOL_HEADER: u32 = 16;
     FLAG_KEPT: u32 = 1;
     /// It is not known to end in the next step, and so counts against the capacity. It must be the next bit up.
@@ -289,36 +214,36 @@ constants! {
     OWNS_COLOR: u32 = 1;
     OWNS_OPACITY: u32 = 2;
     OWNS_SIZE: u32 = 4;
-    OWNS_TURN: u32 = 8;
+    OWNS_ROTATION: u32 = 8;
 
     TRIGGER_AT_END: u32 = 0;
     TRIGGER_BIRTH: u32 = 1;
     TRIGGER_COLLISION: u32 = 2;
     TRIGGER_INTERVAL: u32 = 3;
 
+    /// An output's scratch buffer starts with the length of its compacted list, and the number of its keys.
     SCRATCH_LISTED: u32 = 0;
     SCRATCH_KEYED: u32 = 1;
     SCRATCH_HEADER: u32 = 4;
 
-    MODE_PLAIN: u32 = 0;
-    MODE_KEYS: u32 = 1;
-    MODE_SORTED: u32 = 2;
-    MODE_PICKED: u32 = 3;
+    LOOK_UNORDERED: u32 = 0;
+    LOOK_KEYS: u32 = 1;
+    LOOK_SORTED: u32 = 2;
+    LOOK_COMPACTED: u32 = 3;
 
     PROBE_PARTICLES: u32 = 0;
     PROBE_TRAILS: u32 = 1;
     PROBE_ONE: u32 = 2;
     PROBE_PROFILE: u32 = 3;
 
-    STATUS_LIVING: u32 = 0;
-    STATUS_SEEN: u32 = 1;
-    STATUS_DROPPED: u32 = 2;
-    STATUS_CAPPED: u32 = 3;
-    STATUS_RATIONED: u32 = 4;
-    STATUS_WORDS: u32 = 5;
-    /// Bits of `Job::census`.
-    CENSUS_SIGHT: u32 = 1;
-    CENSUS_COUNT: u32 = 2;
+    STATISTIC_LIVING: u32 = 0;
+    STATISTIC_SEEN: u32 = 1;
+    STATISTIC_LOOP_CAPPED: u32 = 2;
+    STATISTIC_OVER_BUDGET: u32 = 3;
+    /// Copies of `POOL_DROPPED` and `POOL_LOOP_CAPPED`.
+    STATISTIC_DROPPED: u32 = 4;
+    STATISTIC_STEP_LOOP_CAPPED: u32 = 5;
+    STATISTIC_WORDS: u32 = 6;
     SEEN_VISIBLE: u32 = 1;
     SEEN_IN_VIEW: u32 = 2;
 

@@ -8,11 +8,12 @@ use std::sync::LazyLock;
 use glam::{Vec4, vec4};
 
 use super::abi::ENDLESS;
+use super::layout::Shared;
+use super::rows::ColliderPose;
 use crate::effect::{BuiltinShape, Curve, Effect, Owner, Point, Prop, Props, TABLE, Value};
 use crate::limits;
 
 const HEADER_ROWS: usize = 3;
-pub const COLLIDER_ROWS: usize = 5;
 
 /// The first row of a property's header.
 pub fn header(prop: Prop) -> usize {
@@ -80,7 +81,7 @@ impl Data {
 
     pub fn set_value(&mut self, header: usize, value: &Value, effect: &Effect) {
         match value {
-            Value::Fixed(lanes) => self.set_range(header, [lanes.as_vec4(); 2]),
+            Value::Fixed(components) => self.set_range(header, [components.as_vec4(); 2]),
             Value::Interval(low, high) => self.set_range(header, [low.as_vec4(), high.as_vec4()]),
             Value::Curve(curve) => self.set_curve(header, curve),
             Value::Word(index) => self.set_range(header, [Vec4::splat(*index as f32); 2]),
@@ -95,7 +96,15 @@ impl Data {
         }
     }
 
-    pub fn push(&mut self, row: Vec4) -> usize {
+    /// Appends a struct, and gives its first row.
+    pub fn push_struct<T: Shared>(&mut self, value: &T) -> usize {
+        let first = self.rows.len();
+        self.rows.resize(first + T::ROWS as usize, Vec4::ZERO);
+        value.write(bytemuck::cast_slice_mut(&mut self.rows[first..]));
+        first
+    }
+
+    fn push(&mut self, row: Vec4) -> usize {
         self.rows.push(row);
         self.rows.len() - 1
     }
@@ -103,7 +112,7 @@ impl Data {
     /// Appends numbers four to a row, and gives the index of the first.
     pub fn push_numbers(&mut self, numbers: &[f32]) -> usize {
         let first = self.rows.len() * 4;
-        let row = |four: &[f32]| Vec4::from_array(std::array::from_fn(|lane| four.get(lane).copied().unwrap_or(0.0)));
+        let row = |four: &[f32]| Vec4::from_array(std::array::from_fn(|index| four.get(index).copied().unwrap_or(0.0)));
         self.rows.extend(numbers.chunks(4).map(row));
         first
     }
@@ -120,8 +129,7 @@ impl Data {
     }
 
     pub fn push_collider(&mut self, node: usize, shape: BuiltinShape) -> usize {
-        let first = self.rows.len();
-        self.rows.extend([Vec4::ZERO; COLLIDER_ROWS]);
+        let first = self.push_struct(&ColliderPose::default());
         self.live.push((first, Live::Collider { node, shape }));
         first
     }

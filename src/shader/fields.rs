@@ -1,13 +1,13 @@
 //! Works out the types of attributes, and which of them events have to carry.
 
-use super::link::{Linker, Workshop};
-use super::names::{Field, Moment, is_built_into_events, type_of};
+use super::link::{LinkContext, Linker};
+use super::names::{Field, SnippetStage, is_built_into_events, type_of};
 use super::snippet::{Gives, Type, event_fields};
 use crate::diagnostic::Diagnostic;
 use crate::effect::{Named, Value};
 use crate::limits;
 
-impl Workshop<'_> {
+impl LinkContext<'_> {
     pub fn find_fields(&mut self) {
         let effect = self.effect;
         let guess = |attribute: &crate::effect::Attribute| Field {
@@ -46,19 +46,25 @@ impl Workshop<'_> {
         }
     }
 
-    /// Faults are left for when the snippets are linked, by which time every type is known.
+    /// Errors are left for when the snippets are linked, by which time every type is known.
     fn type_snippet_attributes(&mut self) {
         let (effect, reported) = (self.effect, self.diagnostics.len());
         for (index, emitter) in effect.emitters.iter().enumerate() {
             for (number, attribute) in emitter.attributes.iter().enumerate() {
                 let Value::Snippet(snippet) = &attribute.value else { continue };
                 let name = format!("attribute{number}");
-                let linked = Linker::new(self, index).snippet(snippet, &name, Gives::Any, Moment::Birth);
+                let linked = Linker::new(self, index, Default::default()).snippet(
+                    snippet,
+                    &name,
+                    Gives::Any,
+                    SnippetStage::Birth,
+                );
                 if let Some(ty) = linked.and_then(|linked| linked.ty) {
                     self.attributes[index][number].ty = ty;
                 }
             }
         }
         self.diagnostics.truncate(reported);
+        self.loops.clear();
     }
 }

@@ -1,34 +1,37 @@
-//! Splices snippets and properties into a recipe, and lays their numbers out in the data buffer.
+//! Splices snippets and properties into a shader key, and lays their numbers out in the data buffer.
 
 use std::collections::BTreeSet;
 
 use super::data::{Data, attribute_header};
-use super::names::{Field, Moment, as_row, variables};
-use super::snippet::{Gives, Library, Scope, Translated, Translator, Type};
-use super::template::{Recipe, Shaders, switches};
-use crate::diagnostic::Diagnostic;
+use super::names::{Field, Input, SnippetStage, as_row, inputs};
+use super::snippet::{Access, Gives, Library, Scope, Translated, Translator, Type, Variable};
+use super::template::{ShaderKey, defs};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::effect::*;
 use crate::limits;
 
 /// What all the shaders of one compile share.
-pub struct Workshop<'a> {
+pub struct LinkContext<'a> {
     pub effect: &'a Effect,
     pub library: &'a Library,
     pub translator: &'a mut Translator,
-    pub shaders: &'a mut Shaders,
     pub diagnostics: &'a mut Vec<Diagnostic>,
     /// The attributes of each emitter.
     pub attributes: Vec<Vec<Field>>,
     /// The attributes that some snippet reads from an event.
     pub carried: Vec<Field>,
+    /// The snippets that have loops, since this was last emptied.
+    pub loops: Vec<Span>,
 }
 
-/// A shader in the making, and the data that goes with it.
-pub struct Linker<'a, 'w> {
-    pub shop: &'a mut Workshop<'w>,
+/// A shader key in the making, and the data that goes with it.
+pub struct Linker<'a, 'c> {
+    pub context: &'a mut LinkContext<'c>,
     pub emitter: usize,
-    pub recipe: Recipe,
+    pub key: ShaderKey,
     unset: Vec<Prop>,
+    /// The global variables of snippets that the key has declared.
+    declared: BTreeSet<String>,
     pub data: Data,
     /// The pictures that snippets `sample`, in the order of their bindings.
     pub images: Vec<AssetPath>,
@@ -36,25 +39,63 @@ pub struct Linker<'a, 'w> {
     pub reads: BTreeSet<String>,
     pub writes: BTreeSet<String>,
     pub uses_other: bool,
-    pub has_loops: bool,
+    pub is_random: bool,
 }
 
-impl<'a, 'w> Linker<'a, 'w> {
-    pub fn new(shop: &'a mut Workshop<'w>, emitter: usize) -> Self {
-        let (reads, writes) = Default::default();
-        let (recipe, unset, data, images) = Default::default();
-        Self { shop, emitter, recipe, unset, data, images, reads, writes, uses_other: false, has_loops: false }
+/// A number that follows from a name alone.
+fn hash_name(name: &str) -> u32 {
+    name.bytes().fold(0u32, |hash, byte| hash.wrapping_mul(0x0100_0193) ^ u32::from(byte)) >> 1
+}
+
+impl<'a, 'c> Linker<'a, 'c> {
+    pub fn new(context: &'a mut LinkContext<'c>, emitter: usize, key: ShaderKey) -> Self {
+        Self {
+            context,
+            emitter,
+            key,
+            unset: Vec::new(),
+            declared: BTreeSet::new(),
+            data: Data::default(),
+            images: Vec::new(),
+            reads: BTreeSet::new(),
+            writes: BTreeSet::new(),
+            uses_other: false,
+            is_random: false,
+        }
     }
 
-    /// Adds the function `snippet_NAME`. Gives what it is, or nothing if the snippet is at fault.
-    pub fn snippet(&mut self, snippet: &Snippet, name: &str, gives: Gives, moment: Moment) -> Option<Translated> {
-        let Workshop { effect, library, translator, diagnostics, attributes, carried, .. } = self.shop;
-        let variables = variables(moment, effect, &attributes[self.emitter], carried);
-        let other = matches!(moment, Moment::Step | Moment::Update);
-        let scope = Scope { gives, variables: &variables, other, sample: moment == Moment::Surface, library };
-        let name = format!("snippet_{name}");
+    /// Goes on with another shader, which shares the data.
+    pub fn restart(&mut self, key: ShaderKey) {
+        self.key = key;
+        self.unset.clear();
+        self.declared.clear();
+    }
+
+    /// Adds the function `call_NAME(particle)`. Gives what it is, or nothing if the snippet has an error.
+    pub fn snippet(&mut self, snippet: &Snippet, name: &str, gives: Gives, stage: SnippetStage) -> Option<Translated> {
+        // By its name, so that each `rand()` keeps its values while other snippets come and go.
+        self.salted_snippet(snippet, name, hash_name(&format!("snippet_{name}")), gives, stage)
+    }
+
+    fn salted_snippet(
+        &mut self,
+        snippet: &Snippet,
+        name: &str,
+        salt: u32,
+        gives: Gives,
+        stage: SnippetStage,
+    ) -> Option<Translated> {
+        let LinkContext { effect, library, translator, diagnostics, attributes, carried, loops } = self.context;
+        let inputs = inputs(stage, effect, &attributes[self.emitter], carried);
+        let variables: Vec<Variable> = inputs.iter().map(|input| input.variable.clone()).collect();
+        let other = matches!(stage, SnippetStage::Step | SnippetStage::Update);
+        let scope = Scope { gives, variables: &variables, other, sample: stage == SnippetStage::Surface, library };
+        let function = format!("snippet_{name}");
         let translated =
-            translator.translate(snippet, &scope, &name).map_err(|faults| diagnostics.extend(faults)).ok()?;
+            translator.translate(snippet, &scope, &function).map_err(|errors| diagnostics.extend(errors)).ok()?;
+        if translated.has_loops {
+            loops.push(snippet.span.clone());
+        }
 
         let numbers = self.data.push_numbers(&translated.numbers);
         let nodes = self.data.rows.len();
@@ -66,38 +107,90 @@ impl<'a, 'w> Linker<'a, 'w> {
             }
             self.data.push_point(&Point::Node(node.clone()), 0.0, effect);
         }
-        // By its name, so that each `rand()` keeps its values while other snippets come and go.
-        let salt = name.bytes().fold(0u32, |salt, byte| salt.wrapping_mul(0x0100_0193) ^ u32::from(byte)) >> 1;
-        let places =
-            format!("const {name}_numbers = {numbers}u; const {name}_nodes = {nodes}u; const {name}_salt = {salt}u;");
-        self.recipe.line("declarations", places);
+        let mut glue = format!("const {function}_numbers = {numbers}u;\n");
+        glue += &format!("const {function}_nodes = {nodes}u;\nconst {function}_salt = {salt}u;\n");
         for (index, image) in translated.images.iter().enumerate() {
-            let call = self.image(image).unwrap_or_else(|fault| {
-                self.shop.diagnostics.push(fault.at(&image.span));
+            let call = self.image(image).unwrap_or_else(|error| {
+                self.context.diagnostics.push(error.at(&image.span));
                 "vec4f()".into()
             });
-            // The size of a pixel in `uv` says nothing about a look-up by anything else, as in a palette.
-            let detail = if translated.reads.contains("uv") { "" } else { "footprint = 1e-6;" };
-            let sample = format!("fn {name}_sample_{index}(uv: vec2f) -> vec4f {{ {detail} return {call}; }}");
-            self.recipe.line("declarations", sample);
+            glue += &format!("fn {function}_sample_{index}(uv: vec2f) -> vec4f {{ return {call}; }}\n");
         }
-        self.recipe.snippets.push(translated.wgsl.clone());
+        glue += &self.caller(name, gives, stage, &inputs, &translated);
+
+        self.key.snippets.extend([translated.wgsl.clone(), glue.into()]);
+        self.key.snippet_operations += translated.operations;
+        self.key.has_loops |= translated.has_loops;
         self.reads.extend(translated.reads.iter().cloned());
         self.writes.extend(translated.writes.iter().cloned());
         self.uses_other |= translated.uses_other;
-        self.has_loops |= translated.has_loops;
+        self.is_random |= translated.is_random;
         Some(translated)
+    }
+
+    /// The function that gives a snippet its inputs, calls it, and stores what it assigned.
+    fn caller(
+        &mut self,
+        name: &str,
+        gives: Gives,
+        stage: SnippetStage,
+        inputs: &[Input],
+        translated: &Translated,
+    ) -> String {
+        let (mut declarations, mut before, mut after) = (String::new(), String::new(), String::new());
+        for Input { variable, value, store } in inputs {
+            let (Access::Read(global) | Access::Write(global)) = &variable.access else { continue };
+            if !translated.reads.contains(&variable.name) {
+                continue;
+            }
+            if self.declared.insert(global.clone()) {
+                declarations += &format!("var<private> {global}: {};\n", variable.ty.wgsl());
+            }
+            before += &format!("    {global} = {value};\n");
+            if translated.writes.contains(&variable.name) {
+                after += &format!("    {store}\n");
+            }
+        }
+        if translated.is_random {
+            before += "    in_seed = particle.seed;\n";
+        }
+        if !translated.images.is_empty() {
+            // The size of a pixel in `uv` says nothing about a look-up by anything else, as in a palette.
+            let footprint = if translated.reads.contains("uv") { "surface.footprint" } else { "FULL_DETAIL" };
+            before += &format!("    in_footprint = {footprint};\n");
+        }
+        let parameters = match stage {
+            SnippetStage::Surface => "particle: ParticleRef, surface: SurfacePoint",
+            SnippetStage::Update => "particle: ParticleRef, appearance: ptr<function, Appearance>",
+            SnippetStage::Birth | SnippetStage::Path | SnippetStage::Look | SnippetStage::Step => {
+                "particle: ParticleRef"
+            }
+        };
+        let result = match gives {
+            Gives::Nothing => {
+                return format!(
+                    "{declarations}fn call_{name}({parameters}) {{\n{before}    snippet_{name}();\n{after}}}\n"
+                );
+            }
+            Gives::Number => Type::Float,
+            Gives::Pair => Type::Vec2,
+            Gives::Vector => Type::Vec3,
+            Gives::Color | Gives::Any => Type::Vec4,
+            Gives::Flag => Type::Bool,
+        };
+        let result = result.wgsl();
+        format!("{declarations}fn call_{name}({parameters}) -> {result} {{\n{before}    return snippet_{name}();\n}}\n")
     }
 
     /// The WGSL call that samples a named picture.
     fn image(&mut self, image: &Named) -> Result<String, Diagnostic> {
-        let images = &self.shop.effect.images;
+        let images = &self.context.effect.images;
         let Some((_, file)) = images.iter().find(|(name, _)| *name == image.name) else {
             let unknown = Diagnostic::error(format!("there is no image `{}`", image.name))
                 .hint(format!("name one with `image(\"{}\", \"file.png\")`", image.name))
                 .suggest(&image.name, images.iter().map(|(name, _)| name.as_str()));
             let builtin = BuiltinTexture::parse(&image.name).ok_or(unknown)?;
-            return Ok(format!("sample_builtin({}u, uv)", builtin.index()));
+            return Ok(format!("sample_builtin({}u, uv, in_footprint)", builtin.index()));
         };
         let binding = self.images.iter().position(|known| known.path == file.path).unwrap_or(self.images.len());
         if binding == limits::SAMPLED_IMAGES {
@@ -106,19 +199,19 @@ impl<'a, 'w> Linker<'a, 'w> {
         } else if binding == self.images.len() {
             self.images.push(file.clone());
         }
-        Ok(format!("sample_image(image_{binding}, uv)"))
+        Ok(format!("sample_image(images_{binding}, uv, in_footprint)"))
     }
 
     /// Gives the templates `prop` from the setting `from`: its snippet if it is one, or else the data buffer.
     pub fn property(&mut self, prop: Prop, props: &Props, from: Prop) {
         let Some(snippet) = props.snippet(from) else {
-            return self.recipe.read.push(prop);
+            return self.key.read.push(prop);
         };
-        let (shape, moment) = match prop.row().form {
-            Form::Birth(shape) => (shape, Moment::Birth),
-            Form::OverLife(shape) if prop == Prop::Offset => (shape, Moment::Path),
-            Form::OverLife(shape) => (shape, Moment::Look),
-            Form::Snippet(shape) => (shape, Moment::Surface),
+        let (shape, stage) = match prop.row().form {
+            Form::Birth(shape) => (shape, SnippetStage::Birth),
+            Form::OverLife(shape) if prop == Prop::Offset => (shape, SnippetStage::Path),
+            Form::OverLife(shape) => (shape, SnippetStage::Look),
+            Form::Snippet(shape) => (shape, SnippetStage::Surface),
             _ => return,
         };
         let (gives, ty) = match shape {
@@ -128,32 +221,20 @@ impl<'a, 'w> Linker<'a, 'w> {
             Shape::Color => (Gives::Color, Type::Vec4),
         };
         let name = prop.row().name;
-        let Some(translated) = self.snippet(snippet, name, gives, moment) else { return };
-        let along_normal =
-            if prop == Prop::Displace && translated.ty == Some(Type::Float) { " * in_normal" } else { "" };
-        let value = as_row(ty, &format!("snippet_{name}(){along_normal}"));
-        let code = match moment {
-            Moment::Birth => format!("let now = enter_birth(); return leave(now, {value});"),
-            _ => format!("return {value};"),
-        };
-        self.recipe.computed.push((prop, code));
+        let Some(translated) = self.snippet(snippet, name, gives, stage) else { return };
+        let arguments = if stage == SnippetStage::Surface { "particle, surface" } else { "particle" };
+        let is_along_normal = prop == Prop::Displace && translated.ty == Some(Type::Float);
+        let direction = if is_along_normal { " * surface.normal" } else { "" };
+        self.key.computed.push((prop, as_row(ty, &format!("call_{name}({arguments}){direction}"))));
     }
 
     pub fn properties(&mut self, props: &Props, list: &[Prop]) {
         for prop in list {
             self.property(*prop, props, *prop);
-            self.unset.extend((!props.has(*prop)).then_some(*prop));
+            if !props.has(*prop) {
+                self.unset.push(*prop);
+            }
         }
-    }
-
-    /// Unset properties are read like the others, so that emitters share shaders and a new setter compiles nothing.
-    /// A shader with snippets is rarely shared and often compiled again, so it is better off without them.
-    pub fn take_recipe(&mut self) -> Recipe {
-        let (mut recipe, unset) = (std::mem::take(&mut self.recipe), std::mem::take(&mut self.unset));
-        if !recipe.snippets.is_empty() {
-            recipe.read.retain(|prop| !unset.contains(prop));
-        }
-        recipe
     }
 
     /// Links a group of properties if any is set, and says so. Emitters that use parts of one group share a shader.
@@ -165,35 +246,36 @@ impl<'a, 'w> Linker<'a, 'w> {
         used
     }
 
-    /// Declares the emitter's attributes, and how they go into rows and back.
-    pub fn declare_attributes(&mut self) {
-        let fields = &self.shop.attributes[self.emitter];
-        for (index, field) in fields.iter().enumerate() {
-            let (global, row) = (format!("in_attribute_{index}"), format!("rows[{index}]"));
-            self.recipe.line("declarations", format!("var<private> {global}: {};", field.ty.wgsl()));
-            self.recipe.line("get_attributes", format!("{row} = {};", as_row(field.ty, &global)));
-            self.recipe.line("set_attributes", format!("{global} = {};", field.unpack(&row)));
+    /// The key of what has been linked so far.
+    ///
+    /// Unset properties are read like the others, so that emitters share shaders and a new setter compiles nothing.
+    /// A shader with snippets is rarely shared and often compiled again, so it is better off without them.
+    pub fn finished_key(&self) -> ShaderKey {
+        let mut key = self.key.clone();
+        if !key.snippets.is_empty() {
+            key.read.retain(|prop| !self.unset.contains(prop));
         }
-        switches!(self.recipe, ATTRIBUTES = fields.len() as u32);
+        let has_loops = key.has_loops;
+        defs!(key, LOOPS = has_loops);
+        key
     }
 
-    /// Gives the attributes their values at birth, and reads the attributes that the event carries.
-    pub fn bear_attributes(&mut self) {
-        for (index, attribute) in self.shop.effect.emitters[self.emitter].attributes.iter().enumerate() {
+    /// Gives the attributes their values at birth. Their random values follow from their names, so that adding or
+    /// moving one changes no other.
+    pub fn initialise_attributes(&mut self) {
+        for (index, attribute) in self.context.effect.emitters[self.emitter].attributes.iter().enumerate() {
+            let stream = hash_name(&format!("attribute {}", attribute.name.name));
             let row = match &attribute.value {
                 Value::Snippet(snippet) => {
-                    let linked = self.snippet(snippet, &format!("attribute{index}"), Gives::Any, Moment::Birth);
-                    linked.map_or("vec4f()".into(), |_| format!("snippet_attribute{index}()"))
+                    let name = format!("attribute{index}");
+                    let linked = self.salted_snippet(snippet, &name, stream, Gives::Any, SnippetStage::Birth);
+                    linked.map_or("vec4f()".into(), |_| format!("call_{name}(particle)"))
                 }
-                _ => format!("drawn({}u)", attribute_header(index)),
+                _ => format!("random_value(particle.seed, {}u, {stream}u)", attribute_header(index)),
             };
-            let value = self.shop.attributes[self.emitter][index].unpack(&row);
-            self.recipe.line("draw_attributes", format!("in_attribute_{index} = {value};"));
-        }
-        for (index, field) in self.shop.carried.iter().enumerate() {
-            self.recipe.line("declarations", format!("var<private> in_carried_{index}: {};", field.ty.wgsl()));
-            let value = field.unpack(&format!("unpack(event_rows[{}])", super::rows::EVENT_ROWS as usize + index));
-            self.recipe.line("open_event", format!("in_carried_{index} = {value};"));
+            let field = &self.context.attributes[self.emitter][index];
+            let value = as_row(field.ty, &field.unpack(&row));
+            self.key.line("initialise_attributes", format!("particle.attributes[{index}] = {value};"));
         }
     }
 }

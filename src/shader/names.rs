@@ -5,7 +5,7 @@ use crate::effect::{Effect, Shape};
 
 /// Where a snippet runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Moment {
+pub enum SnippetStage {
     Birth,
     /// `offset`, from which the position is made.
     Path,
@@ -67,61 +67,92 @@ const EVENT: [(&str, Type); 7] = [
     ("id", Type::Float),
 ];
 
-pub fn variables(moment: Moment, effect: &Effect, attributes: &[Field], carried: &[Field]) -> Vec<Variable> {
-    use Moment::{Look, Step, Surface, Update};
+/// A variable of a snippet, and where the template keeps its value.
+pub struct Input {
+    pub variable: Variable,
+    /// WGSL for the value, in a function that has `particle`, and `surface` or `appearance` where the stage has those.
+    pub value: String,
+    /// WGSL that stores what the snippet assigned.
+    pub store: String,
+}
+
+/// A built-in variable: its name and type, its place, the stages that have it, whether `update` may assign it, and why
+/// the other stages lack it.
+type BuiltIn<'a> = (&'static str, Type, &'static str, &'a [SnippetStage], bool, &'static str);
+
+pub fn inputs(stage: SnippetStage, effect: &Effect, attributes: &[Field], carried: &[Field]) -> Vec<Input> {
+    use SnippetStage::{Birth, Look, Step, Surface, Update};
     const UNMOVED: &str = "it is not known yet when this is worked out";
     const UPDATE: &str = "only `update` has it";
     const SURFACE: &str = "only `shade` and `displace` have it";
-    let everywhere: &[Moment] = &[moment];
-    let built_in: [(&str, Type, &[Moment], bool, &str); 16] = [
-        ("p", Type::Float, everywhere, false, ""),
-        ("t", Type::Float, everywhere, false, ""),
-        ("age", Type::Float, everywhere, true, ""),
-        ("life", Type::Float, everywhere, false, ""),
-        ("id", Type::Float, everywhere, false, ""),
-        ("position", Type::Vec3, &[Look, Step, Update, Surface], true, UNMOVED),
-        ("velocity", Type::Vec3, &[Look, Step, Update, Surface], true, UNMOVED),
-        ("dt", Type::Float, &[Step, Update], false, "only forces and `update` have it"),
-        ("color", Type::Vec3, &[Update, Surface], true, "only `shade` and `update` have it"),
-        ("opacity", Type::Float, &[Update], true, UPDATE),
-        ("size", Type::Float, &[Update], true, UPDATE),
-        ("angles", Type::Vec3, &[Update], true, UPDATE),
-        ("spin", Type::Vec3, &[Update], true, UPDATE),
-        ("alive", Type::Bool, &[Update], true, UPDATE),
-        ("uv", Type::Vec2, &[Surface], false, SURFACE),
-        ("normal", Type::Vec3, &[Surface], false, SURFACE),
+    let everywhere: &[SnippetStage] = &[stage];
+    // Birth snippets see the moment of birth, whenever they run.
+    let [p, t, age] = match stage {
+        Birth => ["0.0", "particle.born", "0.0"],
+        _ => ["particle.p", "particle.t", "particle.age"],
+    };
+    let color = if stage == Surface { "surface.color" } else { "appearance.color" };
+    let built_in: [BuiltIn; 16] = [
+        ("p", Type::Float, p, everywhere, false, ""),
+        ("t", Type::Float, t, everywhere, false, ""),
+        ("age", Type::Float, age, everywhere, true, ""),
+        ("life", Type::Float, "particle.life", everywhere, false, ""),
+        ("id", Type::Float, "particle.number", everywhere, false, ""),
+        ("position", Type::Vec3, "particle.position", &[Look, Step, Update, Surface], true, UNMOVED),
+        ("velocity", Type::Vec3, "particle.velocity", &[Look, Step, Update, Surface], true, UNMOVED),
+        ("dt", Type::Float, "particle.dt", &[Step, Update], false, "only forces and `update` have it"),
+        ("color", Type::Vec3, color, &[Update, Surface], true, "only `shade` and `update` have it"),
+        ("opacity", Type::Float, "appearance.opacity", &[Update], true, UPDATE),
+        ("size", Type::Float, "appearance.size", &[Update], true, UPDATE),
+        ("angles", Type::Vec3, "appearance.angles", &[Update], true, UPDATE),
+        ("spin", Type::Vec3, "appearance.spin", &[Update], true, UPDATE),
+        ("alive", Type::Bool, "appearance.alive", &[Update], true, UPDATE),
+        ("uv", Type::Vec2, "surface.uv", &[Surface], false, SURFACE),
+        ("normal", Type::Vec3, "surface.normal", &[Surface], false, SURFACE),
     ];
-    let access = |global: String, assignable: bool| match moment {
+    let access = |global: String, assignable: bool| match stage {
         Update if assignable => Access::Write(global),
         _ => Access::Read(global),
     };
-    let mut variables = Vec::new();
-    let mut add = |name: String, ty, access| {
+    let mut inputs: Vec<Input> = Vec::new();
+    let mut add = |variable: Variable, value: String, store: String| {
         // The user's own name wins over one that means nothing here.
-        variables.retain(|known: &Variable| known.name != name);
-        variables.push(Variable { name, ty, access });
+        inputs.retain(|known| known.variable.name != variable.name);
+        inputs.push(Input { variable, value, store });
     };
-    for (name, ty, moments, assignable, why_not) in built_in {
-        let known = moments.contains(&moment);
-        add(
-            name.into(),
-            ty,
-            if known { access(format!("in_{name}"), assignable) } else { Access::Unavailable(why_not) },
-        );
+    for (name, ty, place, stages, assignable, why_not) in built_in {
+        let global = format!("in_{name}");
+        let store = format!("{place} = {global};");
+        let access = if stages.contains(&stage) { access(global, assignable) } else { Access::Unavailable(why_not) };
+        add(Variable { name: name.into(), ty, access }, place.into(), store);
     }
-    let of_event = EVENT.iter().map(|(name, ty)| (*name, *ty, format!("in_event_{name}")));
-    let own = carried.iter().enumerate().map(|(index, field)| (&*field.name, field.ty, format!("in_carried_{index}")));
-    for (name, ty, global) in of_event.chain(own) {
-        let not_here = Access::Unavailable("`shade` and `displace` see only attributes, so copy it into one");
-        add(format!("event.{name}"), ty, if moment == Surface { not_here } else { Access::Read(global) });
+    let mut add_of_event = |name: &str, ty: Type, global: String, value: String| {
+        let access = match stage {
+            Surface => Access::Unavailable("`shade` and `displace` see only attributes, so copy it into one"),
+            _ => Access::Read(global),
+        };
+        add(Variable { name: format!("event.{name}"), ty, access }, value, String::new());
+    };
+    for (name, ty) in EVENT {
+        add_of_event(name, ty, format!("in_event_{name}"), format!("particle.event.{name}"));
     }
-    for Variable { name, ty, access } in effect.params.iter().map(Variable::from) {
-        add(name, ty, access);
+    for (index, field) in carried.iter().enumerate() {
+        let value = field.unpack(&format!("particle.carried[{index}]"));
+        add_of_event(&field.name, field.ty, format!("in_carried_{index}"), value);
+    }
+    for param in &effect.params {
+        add(param.into(), String::new(), String::new());
     }
     for (index, field) in attributes.iter().enumerate() {
-        add(field.name.clone(), field.ty, access(format!("in_attribute_{index}"), true));
+        let (global, row) = (format!("in_attribute_{index}"), format!("particle.attributes[{index}]"));
+        let store = format!("{row} = {};", as_row(field.ty, &global));
+        add(
+            Variable { name: field.name.clone(), ty: field.ty, access: access(global, true) },
+            field.unpack(&row),
+            store,
+        );
     }
-    variables
+    inputs
 }
 
 pub fn is_built_into_events(name: &str) -> bool {

@@ -1,61 +1,26 @@
-//! The shaders of one output: the kernel that makes its sprites, and the stages that draw them.
+//! The shader keys of one output: of the kernels that make its sprites, and of the stages that draw them.
 
-use super::abi::{DRAWN_ROWS, TEXTURE_NONE, TEXTURE_PICTURE};
+use super::abi::{DRAWN_ROWS, PAGE_LAYERS, TEXTURE_NONE, TEXTURE_PICTURE};
 use super::data::Data;
-use super::link::{Linker, Workshop};
+use super::link::{LinkContext, Linker};
 use super::rows::{RecordLayout, SpriteLayout};
-use super::template::{Recipe, Shader, Template, switches};
+use super::scene::SceneFeatures;
+use super::template::{ShaderKey, defs};
 use crate::diagnostic::Diagnostic;
 use crate::effect::*;
 
-/// What the whole scene has, as far as it changes shaders.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Scenery {
-    pub srgb_blending: bool,
-    /// Whether anything needs a depth buffer.
-    pub depth: bool,
-    pub fog: bool,
-    pub shadows: bool,
-    pub lamps: u32,
-}
-
-impl Scenery {
-    pub fn of(effect: &Effect) -> Self {
-        let outputs =
-            || effect.emitters.iter().flat_map(|emitter| &emitter.outputs).filter(|it| it.props.flag(Prop::Visible));
-        let needs_depth = |output: &Output| {
-            output.writes_depth()
-                || output.kind == OutputKind::Sphere
-                || !matches!(output.z_test(), ZTest::LessEqual | ZTest::Always)
-        };
-        Self {
-            srgb_blending: effect.scene.word::<BlendSpace>(Prop::BlendSpace) == BlendSpace::Srgb,
-            depth: outputs().any(needs_depth),
-            fog: effect.scene.has_any(&[Prop::FogRange, Prop::FogDensity]),
-            shadows: outputs().any(|it| it.props.flag(Prop::CastShadows))
-                && outputs().any(|it| it.props.flag(Prop::Lit)),
-            lamps: effect.nodes.iter().filter(|node| node.kind == NodeKind::Light).count() as u32,
-        }
-    }
-
-    /// The recipe that every shader of the scene starts from.
-    pub fn recipe(&self) -> Recipe {
-        let mut recipe = Recipe::default();
-        switches!(recipe, SRGB_BLENDING = self.srgb_blending);
-        recipe
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct OutputShaders {
-    pub look: Shader,
-    /// The fast path for small additive things, if it gives the same picture. For sprites it stands in for `look`.
-    pub splat: Option<Shader>,
-    /// The fast path for piles of large sprites, likewise.
-    pub layer: Option<Shader>,
-    pub join: Option<Shader>,
-    pub survey: Shader,
-    pub draw: Shader,
+pub struct LinkedOutput {
+    /// For the kernels that work its particles out.
+    pub look: ShaderKey,
+    /// For the kernels that only read its sprites.
+    pub sprites: ShaderKey,
+    pub draw: ShaderKey,
+    /// The same with no light, glass or softness, for passes that need only its shape and its alpha.
+    pub draw_unlit: ShaderKey,
+    /// For the fast path for small additive things, if that gives the same picture.
+    pub splat: Option<ShaderKey>,
+    /// For the fast path for piles of large sprites, likewise.
+    pub layer: Option<ShaderKey>,
     /// Whether `look` makes the same sprite at any time, as for most labels and meshes.
     pub timeless: bool,
     pub data: Data,
@@ -63,18 +28,24 @@ pub struct OutputShaders {
     pub images: Vec<AssetPath>,
 }
 
-/// Whether a texture is premultiplied for this blend mode.
-pub fn weighs_by_alpha(blending: Blending) -> bool {
+/// Whether colour and texture are multiplied by alpha for this blend mode.
+pub fn premultiplies(blending: Blending) -> bool {
     matches!(blending, Blending::Normal | Blending::Additive | Blending::Masked)
+}
+
+/// Whether it fades near opaque things, for which it reads a copy of their depth.
+pub fn is_soft(output: &Output) -> bool {
+    output.props.has(Prop::SoftParticles) && !output.is_opaque()
 }
 
 /// Whether a kernel can tell a pixel's colour from no more than its place on screen.
 fn is_plain(output: &Output) -> bool {
     output.uv_mode() != UvMode::ScaleBias
         && matches!(output.z_test(), ZTest::LessEqual | ZTest::Always)
-        && !(output.writes_depth() || output.side() != Side::Double)
-        && ![Prop::Lit, Prop::CastShadows].iter().any(|prop| output.props.flag(*prop))
-        && !output.props.has_any(&[Prop::Shade, Prop::SoftParticles])
+        && output.side() == Side::Double
+        && !output.writes_depth()
+        && !output.is_glass()
+        && !output.props.affect(Affects::Shading)
 }
 
 fn can_splat(output: &Output) -> bool {
@@ -85,7 +56,7 @@ fn can_splat(output: &Output) -> bool {
 }
 
 fn can_layer(emitter: &Emitter, output: &Output) -> bool {
-    let may_tilt = output.props.has_any(&[Prop::Angles, Prop::Spin]) || emitter.update.is_some();
+    let may_tilt = output.props.affect(Affects::Tilt) || emitter.update.is_some();
     output.kind == OutputKind::Quad
         && output.orient() == Orient::Camera
         && matches!(output.blending(), Blending::Normal | Blending::Additive | Blending::Premultiplied)
@@ -93,189 +64,202 @@ fn can_layer(emitter: &Emitter, output: &Output) -> bool {
         && is_plain(output)
 }
 
-fn declare_kind(recipe: &mut Recipe, emitter: &Emitter, output: &Output, sprite: &SpriteLayout) {
-    sprite.declare(recipe);
-    switches!(
-        recipe,
-        KIND = output.kind,
-        RIBBON = output.kind.is_ribbon(),
-        SWEPT = emitter.is_swept(),
-        FADES = weighs_by_alpha(output.blending()),
-        FLIPBOOK = matches!(output.uv_mode(), UvMode::Flipbook | UvMode::FlipbookBlend),
-    );
+fn declare_kind(key: &mut ShaderKey, emitter: &Emitter, output: &Output, sprite: &SpriteLayout) {
+    sprite.declare(key);
+    defs!(key, KIND = output.kind, RIBBON = output.kind.is_ribbon(), SWEPT = emitter.is_swept());
 }
 
-fn declare_surface(recipe: &mut Recipe, output: &Output, scenery: &Scenery) {
+fn is_flipbook(output: &Output) -> bool {
+    matches!(output.uv_mode(), UvMode::Flipbook | UvMode::FlipbookBlend)
+}
+
+/// `is_lit` is false for a pass that needs only the shape and the alpha.
+fn declare_surface(key: &mut ShaderKey, output: &Output, scene: &SceneFeatures, is_lit: bool) {
     let props = &output.props;
-    let (blending, lit) = (output.blending(), props.flag(Prop::Lit));
+    let blending = output.blending();
+    let lit = is_lit && props.flag(Prop::Lit);
     let texture = match output.texture() {
         None => TEXTURE_NONE,
         Some(TextureSource::Builtin(builtin)) => builtin.index() as u32,
         Some(TextureSource::File(_) | TextureSource::Lettering(_)) => TEXTURE_PICTURE,
     };
-    let cuts = props.has_any(&[Prop::AlphaTest, Prop::Shade]) || blending == Blending::Masked;
-    switches!(
-        recipe,
+    let [columns, rows] = output.cells();
+    let pages = if texture == TEXTURE_PICTURE { (columns * rows).div_ceil(PAGE_LAYERS) } else { 1 };
+    for page in (1..pages).rev() {
+        let first = page * PAGE_LAYERS;
+        let texel = format!("picture_texel(pages_{page}, picture_sampler, uv, cell - {first}.0, level)");
+        key.line("later_pages", format!("if cell >= {first}.0 {{ return {texel}; }}"));
+    }
+    defs!(
+        key,
         TEXTURE = texture,
+        PAGED = pages > 1,
         TILES = output.tiles(),
         BLENDS_CELLS = output.uv_mode() == UvMode::FlipbookBlend,
         BLENDING = blending,
-        WEIGHTED = weighs_by_alpha(blending),
+        PREMULTIPLIES = premultiplies(blending),
         ALPHA_TESTED = props.has(Prop::AlphaTest),
-        DISCARDS = cuts || output.kind == OutputKind::Sphere,
-        SHADED = props.has(Prop::Shade),
-        DISPLACED = props.has(Prop::Displace),
-        GLASS = output.is_glass(),
-        LIT = lit,
-        SHADOWED = lit && scenery.shadows,
-        LAMPS = if lit { scenery.lamps } else { 0 },
         CASTS_SHADOWS = props.flag(Prop::CastShadows),
-        FOGGED = scenery.fog && props.flag(Prop::Fog),
-        SOFT = scenery.depth && props.has(Prop::SoftParticles),
-        DEPTH_TESTED = scenery.depth && output.z_test() != ZTest::Always,
+        GLASS = is_lit && output.is_glass(),
+        LIT = lit,
+        SHADOWED = lit && scene.shadows,
+        POINT_LIGHTS = if lit { scene.point_lights } else { 0 },
+        FOGGED = scene.fog && props.flag(Prop::Fog),
+        SOFT = is_lit && is_soft(output),
     );
 }
 
-impl Workshop<'_> {
+/// For a kernel that takes the rasteriser's place.
+fn declare_kernel_surface(key: &mut ShaderKey, output: &Output, scene: &SceneFeatures) {
+    declare_surface(key, output, scene, true);
+    defs!(key, DEPTH_TESTED = scene.depth && output.z_test() != ZTest::Always);
+}
+
+/// Passes the parts of `Detail` from the vertex stage to the fragment stage, if the surface needs them.
+fn declare_varyings(key: &mut ShaderKey, output: &Output, scene: &SceneFeatures) {
+    if output.kind == OutputKind::Sphere {
+        key.line("depth_output", "@builtin(frag_depth) depth: f32,".into());
+        key.line("write_depth", "written.depth = depth;".into());
+        return;
+    }
+    let is_fogged = scene.fog && output.props.flag(Prop::Fog);
+    let needs_detail = is_fogged || output.is_glass() || output.props.affect(Affects::Shading);
+    if output.kind.is_solid() || !(needs_detail || output.uv_mode() != UvMode::Simple) {
+        return;
+    }
+    let mut parts = vec![("position", "vec3f"), ("normal", "vec3f"), ("cell", "f32"), ("index", "u32")];
+    if output.kind.is_ribbon() && output.uv_mode() == UvMode::ScaleBias {
+        parts.push(("uv_scale_bias", "vec4f"));
+    }
+    for (location, (name, ty)) in (2..).zip(parts) {
+        let flat = if ty == "vec3f" { "" } else { " @interpolate(flat)" };
+        key.line("detail_varyings", format!("@location({location}){flat} {name}: {ty},"));
+        key.line("write_detail", format!("varyings.{name} = detail.{name};"));
+        key.line("read_detail", format!("detail.{name} = varyings.{name};"));
+    }
+}
+
+impl LinkContext<'_> {
     pub fn output(
         &mut self,
         index: usize,
         output: &Output,
         record: &RecordLayout,
-        scenery: &Scenery,
-    ) -> Result<OutputShaders, Diagnostic> {
+        scene: &SceneFeatures,
+    ) -> Result<LinkedOutput, Diagnostic> {
         let emitter = &self.effect.emitters[index];
         let sprite = SpriteLayout::new(emitter, output);
-        let mut linker = Linker::new(self, index);
-        // The drawing stages come first in the data, so that their text does not depend on the kernel's snippets.
-        let (template, mut draw) = linker.link_draw(output, scenery);
-        if linker.data.rows.len() > DRAWN_ROWS as usize {
-            return Err(
-                Diagnostic::error("this output's `shade` and `displace` have too many numbers").at(&output.span)
-            );
-        }
-        declare_kind(&mut draw, emitter, output, &sprite);
+        let mut base = scene.key();
+        declare_kind(&mut base, emitter, output, &sprite);
 
-        linker.recipe = scenery.recipe();
+        // The drawing stages come first in the data, so that their text does not depend on the kernel's snippets.
+        let mut linker = Linker::new(self, index, base.clone());
+        let surface = linker.link_surface(output);
+        if linker.data.rows.len() > DRAWN_ROWS as usize {
+            let error = Diagnostic::error("this output's `shade` and `displace` have too many numbers");
+            return Err(error.at(&output.span));
+        }
+        let [draw, draw_unlit] = [true, false].map(|is_lit| {
+            let mut key = surface.clone();
+            declare_surface(&mut key, output, scene, is_lit);
+            declare_varyings(&mut key, output, scene);
+            key
+        });
+
+        linker.restart(base.clone());
         linker.link_particle(output, record);
         linker.link_look(output);
         let data = linker.finish_data(output);
-        let (mut look, images) = (linker.take_recipe(), linker.images);
-        declare_kind(&mut look, emitter, output, &sprite);
+        let look = linker.finished_key();
         let timeless = matches!(emitter.role, Role::Label | Role::Mesh)
             && look.snippets.is_empty()
-            && !output.props.has(Prop::Spin);
+            && !output.props.affect(Affects::Animation);
+
+        let for_kernel = |key: &ShaderKey| {
+            let mut key = key.clone();
+            declare_kernel_surface(&mut key, output, scene);
+            key
+        };
         // A lone ribbon, mesh or label is too little for a fast path to pay.
-        let many = !emitter.role.is_fixture();
-        let splat = (many && can_splat(output)).then(|| {
-            if output.kind.is_ribbon() {
-                return self.shaders.get(Template::SplatRibbon, draw.clone());
-            }
-            let mut splat = look.clone();
-            declare_surface(&mut splat, output, scenery);
-            switches!(splat, SPLATS = true);
-            self.shaders.get(Template::SplatSprite, splat)
-        });
-        let layer = (many && can_layer(emitter, output)).then(|| self.shaders.get(Template::Layer, draw.clone()));
-        switches!(look, SPLATS = false);
-        let mut plain = scenery.recipe();
-        declare_kind(&mut plain, emitter, output, &sprite);
-        let join = output.kind.is_ribbon().then(|| self.shaders.get(Template::Join, plain.clone()));
-        let survey = self.shaders.get(Template::Survey, plain)?;
-        let (look, draw) = (self.shaders.get(Template::Look, look)?, self.shaders.get(template, draw)?);
-        let (splat, layer, join) = (splat.transpose()?, layer.transpose()?, join.transpose()?);
-        Ok(OutputShaders { look, splat, layer, join, survey, draw, timeless, data, sprite, images })
+        let has_many = !emitter.role.is_static_instance();
+        let splatted = if output.kind.is_ribbon() { &surface } else { &look };
+        let splat = (has_many && can_splat(output)).then(|| for_kernel(splatted));
+        let layer = (has_many && can_layer(emitter, output)).then(|| for_kernel(&surface));
+
+        let mut sprites = base;
+        defs!(sprites, PREMULTIPLIES = premultiplies(output.blending()));
+        let images = linker.images;
+        Ok(LinkedOutput { look, sprites, draw, draw_unlit, splat, layer, timeless, data, sprite, images })
     }
 }
 
 impl Linker<'_, '_> {
-    fn link_draw(&mut self, output: &Output, scenery: &Scenery) -> (Template, Recipe) {
-        self.recipe = scenery.recipe();
-        let shaded = self.group(&output.props, &[Prop::Shade]);
-        if self.group(&output.props, &[Prop::Displace]) || shaded {
-            self.declare_attributes();
-        } else {
-            switches!(self.recipe, ATTRIBUTES = 0);
-        }
-        let mut recipe = self.take_recipe();
-        declare_surface(&mut recipe, output, scenery);
-        let orient = if output.props.flag(Prop::CastShadows) { output.orient() } else { Orient::Free };
-        switches!(recipe, KEY_TABLES = false, LOOPS = std::mem::take(&mut self.has_loops), ORIENT = orient);
-        let shared = |name: &String| {
+    /// Links `shade` and `displace`.
+    fn link_surface(&mut self, output: &Output) -> ShaderKey {
+        let (effect, props) = (self.context.effect, &output.props);
+        let displaced = self.group(props, &[Prop::Displace]);
+        let is_same_for_all = |name: &String| {
             ["t", "position", "normal", "uv", "color"].contains(&name.as_str())
-                || self.shop.effect.params.iter().any(|param| param.name.name == *name)
+                || effect.params.iter().any(|param| param.name.name == *name)
         };
-        let random = recipe.snippets.iter().any(|wgsl| wgsl.contains("steady_random"));
-        switches!(recipe, READS_SELF = random || !self.reads.iter().all(shared));
-        let props = &output.props;
-        let placed = props.has_any(&[Prop::Shade, Prop::SoftParticles]) || scenery.fog && props.flag(Prop::Fog);
-        let lighted = props.flag(Prop::Lit) || props.flag(Prop::CastShadows);
-        if (placed || lighted || output.uv_mode() != UvMode::Simple)
-            && !output.kind.is_solid()
-            && output.kind != OutputKind::Sphere
-        {
-            let parts = [("position", "vec3f"), ("normal", "vec3f"), ("cell", "f32"), ("index", "u32")];
-            let scaled = output.kind.is_ribbon() && output.uv_mode() == UvMode::ScaleBias;
-            let parts = parts.into_iter().chain(scaled.then_some(("uv_scale_bias", "vec4f")));
-            for (location, (name, ty)) in (2..).zip(parts) {
-                let flat = if ty == "vec3f" { "" } else { " @interpolate(flat)" };
-                recipe.line("detail_varyings", format!("@location({location}){flat} {name}: {ty},"));
-                recipe.line("write_detail", format!("varyings.{name} = detail.{name};"));
-                recipe.line("read_detail", format!("detail.{name} = varyings.{name};"));
-            }
-        }
-        let template = match output.kind {
-            OutputKind::Sphere => {
-                recipe.line("depth_output", "@builtin(frag_depth) depth: f32,".into());
-                recipe.line("write_depth", "written.depth = own_depth;".into());
-                Template::Sphere
-            }
-            kind if kind.is_solid() => Template::Solid,
-            kind if kind.is_ribbon() => Template::Ribbon,
-            _ => Template::Quad,
-        };
-        (template, recipe)
+        let displace_reads_particle = self.is_random || !self.reads.iter().all(is_same_for_all);
+        let shaded = self.group(props, &[Prop::Shade]);
+        let attributes = if shaded || displaced { effect.emitters[self.emitter].attributes.len() } else { 0 };
+        let cuts = props.has_any(&[Prop::AlphaTest, Prop::Shade]) || output.blending() == Blending::Masked;
+        let mut key = self.finished_key();
+        defs!(
+            key,
+            ATTRIBUTES = attributes as u32,
+            CARRIED = 0,
+            KEY_TABLES = false,
+            FLIPBOOK = is_flipbook(output),
+            ORIENT = if props.flag(Prop::CastShadows) { output.orient() } else { Orient::Free },
+            SHADED = shaded,
+            DISPLACED = displaced,
+            DISPLACE_READS_PARTICLE = displace_reads_particle,
+            DISCARDS = cuts || output.kind == OutputKind::Sphere,
+        );
+        key
     }
 
     fn link_look(&mut self, output: &Output) {
         use Prop::*;
-        let emitter = &self.shop.effect.emitters[self.emitter];
-        let (props, ribbon) = (&output.props, output.kind.is_ribbon());
-        let trail = emitter.trail(output).is_some();
-        let mut turned = false;
-        if ribbon {
+        let emitter = &self.context.effect.emitters[self.emitter];
+        let (props, is_ribbon) = (&output.props, output.kind.is_ribbon());
+        let mut rotated = false;
+        if is_ribbon {
             self.properties(props, &[RibbonWidth, RibbonShape]);
             self.group(props, &[RibbonTwist, Rotation]);
         } else {
-            turned = self.group(props, &[Rotation, Angles, Spin, ScaleXyz])
+            rotated = self.group(props, &[Rotation, Angles, Spin, ScaleXyz])
                 || props.has(VelocityScale)
                 || emitter.update.is_some();
         }
-        if trail {
+        if output.may_have_trail() {
             self.properties(props, &[TrailLifeTime]);
         }
         self.group(props, &[Axis]);
         self.group(props, &[UvScale, UvBias]);
-        let [stretched, targeted, indexed, path] =
+        let [stretched, targeted, indexed, has_path] =
             [Stretch, Target, TexIndex, RibbonPath].map(|prop| self.group(props, &[prop]));
-        let lone = emitter.role == Role::Ribbon && ribbon;
-        switches!(
-            self.recipe,
-            TRAIL = trail,
-            EVEN_POINTS = ribbon && props.has(RibbonSegments),
-            FIXTURE = lone || emitter.role == Role::Mesh,
+        let is_lone_ribbon = emitter.role == Role::Ribbon && is_ribbon;
+        defs!(
+            self.key,
+            TRAIL = output.may_have_trail(),
+            EVEN_POINTS = is_ribbon && props.has(RibbonSegments),
+            STATIC_INSTANCE = is_lone_ribbon || emitter.role == Role::Mesh,
             COURSE = !matches!(emitter.course, Course::Path),
-            RIBBON_PATH = path && ribbon,
+            RIBBON_PATH = has_path && is_ribbon,
             SOLID = output.kind.is_solid(),
+            FLIPBOOK = is_flipbook(output),
             ORIENT = output.orient(),
-            TURNED = turned,
+            ROTATED = rotated,
             STRETCHED = stretched,
             TARGETED = targeted,
             TEX_INDEX = indexed,
             VELOCITY_SCALED = props.has(VelocityScale),
-            DEPTH_OFFSET = props.has(ScreenDepthOffset) && !ribbon,
+            DEPTH_OFFSET = props.has(ScreenDepthOffset) && !is_ribbon,
             BY_SLOT = output.is_drawn_by_slot(),
-            LOOPS = self.has_loops,
         );
     }
 }

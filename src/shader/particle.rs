@@ -6,7 +6,7 @@ use super::abi::DATA_ROWS;
 use super::data::{Data, attribute_header, header};
 use super::link::Linker;
 use super::rows::RecordLayout;
-use super::template::switches;
+use super::template::defs;
 use crate::diagnostic::Diagnostic;
 use crate::effect::Prop::*;
 use crate::effect::{Output, Prop, Value};
@@ -25,11 +25,10 @@ const SWIRL: &[Prop] = &[
 
 impl Linker<'_, '_> {
     pub fn link_particle(&mut self, output: &Output, record: &RecordLayout) {
-        let emitter = &self.shop.effect.emitters[self.emitter];
+        let emitter = &self.context.effect.emitters[self.emitter];
         let props = &emitter.props;
-        self.declare_attributes();
-        self.bear_attributes();
-        record.declare(&mut self.recipe);
+        self.initialise_attributes();
+        record.declare(&mut self.key);
         self.property(LifeTime, props, LifeTime);
         self.properties(props, LAUNCH);
         let (radial, swirl, offset) =
@@ -45,8 +44,9 @@ impl Linker<'_, '_> {
             matches!(value, Value::Curve(curve) if curve.placed || curve.keys.iter().any(|key| key.choices.len() > 1))
         });
         let integrated = emitter.integrated_because().is_some();
-        switches!(
-            self.recipe,
+        defs!(
+            self.key,
+            ATTRIBUTES = emitter.attributes.len() as u32,
             RADIAL = radial,
             SWIRL = swirl,
             OFFSET = offset,
@@ -54,16 +54,16 @@ impl Linker<'_, '_> {
             WRAPPED = props.has(Wrap),
             MODELLED = props.has(Model) && !props.has(Source),
             RECYCLE = props.flag(Recycle),
-            STEPPED = self.shop.effect.is_stepped(emitter),
+            STEPPED = self.context.effect.is_stepped(emitter),
             INTEGRATED = integrated,
             AGING = props.flag(Aging),
-            HISTORY = integrated && emitter.trail_seconds() > 0.0,
+            HISTORY = integrated && emitter.outputs.iter().any(Output::may_have_trail),
         );
     }
 
     /// Writes the values in, after all that the structure places.
     pub fn finish_data(&mut self, output: &Output) -> Data {
-        let effect = self.shop.effect;
+        let effect = self.context.effect;
         let emitter = &effect.emitters[self.emitter];
         let mut data = std::mem::take(&mut self.data);
         data.set_all(&emitter.props, effect);
@@ -73,7 +73,7 @@ impl Linker<'_, '_> {
         }
         let size = header(output.size_property(emitter));
         data.rows.copy_within(size..size + 3, header(Size));
-        if emitter.role.is_fixture() {
+        if emitter.role.is_static_instance() {
             data.set_range(header(LifeTime), [Vec4::INFINITY; 2]);
         }
         if !emitter.props.has(CollideRadius) {
@@ -82,7 +82,7 @@ impl Linker<'_, '_> {
         if data.rows.len() > DATA_ROWS as usize {
             let message = format!("`{}` has too many keys, choices and numbers in snippets", emitter.name.name);
             let hint = "an output has room for about 1,200 keys or 1,800 choices";
-            self.shop.diagnostics.push(Diagnostic::error(message).at(&emitter.name.span).hint(hint));
+            self.context.diagnostics.push(Diagnostic::error(message).at(&emitter.name.span).hint(hint));
         }
         data
     }

@@ -1,11 +1,246 @@
-//! Which rows of four words a particle's record, a volley and a sprite have. A place of 0 means that a row is absent.
+//! What lies in storage buffers, as rows of four words: records, spawn batches, events and sprites.
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use glam::{Vec2, Vec3, Vec4};
 
 use super::abi::BANK_ROWS;
-use super::template::{Recipe, switches};
+use super::layout::{Shared, StructLayout, shared};
+use super::template::{ShaderKey, defs};
 use crate::effect::{Effect, Emitter, Form, Output, OutputKind, Prop, Trigger, UvMode, Value};
 
-/// The rows of an event, before the attributes that it carries.
-pub const EVENT_ROWS: u32 = 4;
+shared! {
+    /// The part of a record that every simulated particle has.
+    struct RecordCore {
+        position: Vec3,
+        id: u32,
+        velocity: Vec3,
+        life: f32,
+        previous_position: Vec3,
+        /// Time since birth, in steps.
+        steps: f32,
+    }
+
+    struct RecordState {
+        age: f32,
+        /// The time after birth at which it dies or died.
+        end_seconds: f32,
+        marks: u32,
+    }
+
+    /// What `update` has made of a particle's look.
+    struct RecordStyle {
+        color: Vec4,
+        angles: Vec3,
+        size: f32,
+        spin: Vec3,
+    }
+
+    /// The pose and the time of a birth. Its [`Event`] follows it.
+    struct RecordOrigin {
+        rotation: Vec4,
+        position: Vec3,
+        born: f32,
+    }
+
+    /// The first impact of a step.
+    struct Contact {
+        position: Vec3,
+        /// Negative if there was none.
+        seconds_to_step_end: f32,
+    }
+
+    /// What snippets read as `event`. The attributes that it carries follow it, a row each.
+    struct Event {
+        position: Vec3,
+        size: f32,
+        velocity: Vec3,
+        age: f32,
+        color: Vec3,
+        life: f32,
+        id: f32,
+    }
+
+    /// The start of an event buffer.
+    struct EventCounters {
+        events: u32,
+        births: u32,
+        dropped_births: u32,
+    }
+
+    /// Stands before each [`Event`] in an event buffer.
+    struct EventHeader {
+        first_birth: u32,
+        /// The ids of its births are hashes of this.
+        id_seed: u32,
+        /// Of its births, at the end of their first step.
+        age: f32,
+    }
+
+    /// Which bits of a particle's flags say that it raised an event in a step, once for each time.
+    struct EventRule {
+        first_bit: f32,
+        bits: f32,
+        interval: f32,
+    }
+
+    /// Evenly spaced births. If the records have an origin, [`SpawnPoses`] and an [`Event`] follow.
+    struct GpuSpawnBatch {
+        /// Among the particles of all the batches that are bound.
+        first_index: u32,
+        first_id: u32,
+        first_age: f32,
+        interval: f32,
+        /// The time of the first birth of its series, and the births of the series that came before this batch.
+        series_start: f32,
+        skipped: u32,
+        first_slot: u32,
+        count: u32,
+    }
+
+    /// Of the first and the last birth of a batch, in the emitter's frame.
+    struct SpawnPoses {
+        first_rotation: Vec4,
+        first_position: Vec3,
+        last_rotation: Vec4,
+        last_position: Vec3,
+    }
+
+    /// A particle's start, in its emitter's frame.
+    struct Launch {
+        position: Vec3,
+        velocity: Vec3,
+        acceleration: Vec3,
+    }
+
+    /// A particle as the others see it during a step.
+    struct Neighbour {
+        position: Vec3,
+        id: u32,
+        velocity: Vec3,
+        /// 0 if it is dead.
+        mass: f32,
+    }
+
+    /// A box or an ellipsoid, now and one step before.
+    struct ColliderPose {
+        rotation: Vec4,
+        position: Vec3,
+        previous_rotation: Vec4,
+        previous_position: Vec3,
+        half_size: Vec3,
+    }
+
+    /// It starts with its position, so that it can follow a node.
+    struct PinTarget {
+        position: Vec3,
+        id: f32,
+    }
+
+    /// A point of a lone ribbon that follows or spans nodes.
+    struct CoursePoint {
+        middle: Vec3,
+        across: Vec3,
+    }
+
+    /// The part that every sprite has. The tint is as `pack_light` leaves it.
+    struct SpriteCore {
+        centre: Vec3,
+        cell: f32,
+        x: Vec3,
+        red_green: u32,
+        y: Vec3,
+        blue_alpha: u32,
+    }
+
+    /// The same for a cross-section of a ribbon or a tube.
+    struct SectionCore {
+        centre: Vec3,
+        /// The texture coordinate along the ribbon.
+        along: f32,
+        /// A unit vector. Until it is joined, the twist and the tilt in degrees.
+        side: Vec3,
+        red_green: u32,
+        half_width: f32,
+        cell: f32,
+        /// 1 if a piece runs on to the next cross-section.
+        runs_on: f32,
+        blue_alpha: u32,
+    }
+
+    /// What `shade` and `displace` see of a sprite's particle. Its attributes follow.
+    struct SpriteParticle {
+        p: f32,
+        age: f32,
+        life: f32,
+        number: f32,
+        velocity: Vec3,
+        seed: u32,
+    }
+
+    /// A sprite on screen, which the layer path writes over its [`SpriteCore`].
+    struct BinnedSprite {
+        centre: Vec2,
+        depth: f32,
+        cell: f32,
+        slopes: Vec4,
+        tint: Vec4,
+    }
+
+    /// A particle or a trail point, on its way to the CPU.
+    struct ProbeSample {
+        position: Vec3,
+        id: u32,
+        velocity: Vec3,
+        age: f32,
+        color: Vec4,
+        size: f32,
+        life: f32,
+        p: f32,
+        /// 0 if it does not show.
+        slot_from_one: u32,
+    }
+
+    /// Those of a dispatch, then those of an indexed draw.
+    struct IndirectArguments {
+        groups_across: u32,
+        groups_down: u32,
+        groups_deep: u32,
+        index_count: u32,
+        instance_count: u32,
+        first_index: u32,
+        base_vertex: u32,
+        first_instance: u32,
+    }
+}
+
+/// The structs above, which every shader may name.
+pub fn layouts() -> Vec<StructLayout> {
+    vec![
+        RecordCore::layout(),
+        RecordState::layout(),
+        RecordStyle::layout(),
+        RecordOrigin::layout(),
+        Contact::layout(),
+        Event::layout(),
+        EventCounters::layout(),
+        EventHeader::layout(),
+        EventRule::layout(),
+        GpuSpawnBatch::layout(),
+        SpawnPoses::layout(),
+        Launch::layout(),
+        Neighbour::layout(),
+        ColliderPose::layout(),
+        PinTarget::layout(),
+        CoursePoint::layout(),
+        SpriteCore::layout(),
+        SectionCore::layout(),
+        SpriteParticle::layout(),
+        BinnedSprite::layout(),
+        ProbeSample::layout(),
+        IndirectArguments::layout(),
+    ]
+}
 
 /// Hands out rows one after another.
 struct Rows(u32);
@@ -20,25 +255,25 @@ impl Rows {
     }
 }
 
-/// Every record starts with position and id, velocity and life, and the previous position and its count of steps.
+/// The row at which each part of a record starts, after its [`RecordCore`]. 0 means that the part is absent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RecordLayout {
-    /// Age, the time of death, and marks.
     pub state: u32,
-    /// Colour and opacity, angles and size, and spin.
     pub style: u32,
     pub contact: u32,
-    /// The pose, the time and the event of its birth.
     pub origin: u32,
     pub attributes: u32,
     pub rows: u32,
-    pub event_rows: u32,
+    /// The attributes that events carry.
+    pub carried: u32,
+    /// A hash of the names of the attributes, its own and the carried ones, which say what their rows mean.
+    names: u64,
     /// Whether the records need a second binding.
     pub banked: bool,
 }
 
 impl RecordLayout {
-    pub fn new(effect: &Effect, emitter: &Emitter, carried: usize) -> Self {
+    pub fn new(effect: &Effect, emitter: &Emitter, carried: &[&str]) -> Self {
         let stepped = effect.is_stepped(emitter);
         let raises = |wanted: fn(&Trigger) -> bool| emitter.raises.iter().any(|raise| wanted(&raise.trigger));
         let own_state = emitter.update.is_some()
@@ -51,33 +286,37 @@ impl RecordLayout {
             matches!((prop.row().form, &setting.value), (Form::Birth(_), Value::Snippet(_))) && !once
         });
         let caused = !emitter.spawn_on.is_empty() || !emitter.start_on.is_empty();
-        let event_rows = EVENT_ROWS + carried as u32;
-        let mut rows = Rows(3);
-        let state = rows.take(1, own_state);
-        let style = rows.take(3, emitter.update.is_some());
-        let contact = rows.take(1, raises(|trigger| matches!(trigger, Trigger::Collision)));
-        let origin = rows.take(2 + event_rows, caused || emitter.has_source() || (birth_snippets && stepped));
+        let own_names: Vec<&str> = emitter.attributes.iter().map(|attribute| &*attribute.name.name).collect();
+        let carried_rows = carried.len() as u32;
+        let mut rows = Rows(RecordCore::ROWS);
+        let state = rows.take(RecordState::ROWS, own_state);
+        let style = rows.take(RecordStyle::ROWS, emitter.update.is_some());
+        let contact = rows.take(Contact::ROWS, raises(|trigger| matches!(trigger, Trigger::Collision)));
+        let has_origin = caused || emitter.has_source() || (birth_snippets && stepped);
+        let origin = rows.take(RecordOrigin::ROWS + Event::ROWS + carried_rows, has_origin);
         let attributes = rows.take(emitter.attributes.len() as u32, true);
-        let banked = stepped && emitter.foreseen_particles() * u64::from(rows.0) > u64::from(BANK_ROWS) * 9 / 10;
-        Self { state, style, contact, origin, attributes, rows: rows.0, event_rows, banked }
+        let banked = stepped && emitter.estimated_particles() * u64::from(rows.0) > u64::from(BANK_ROWS) * 9 / 10;
+        let names = BuildHasherDefault::<DefaultHasher>::default().hash_one((own_names, carried));
+        Self { state, style, contact, origin, attributes, rows: rows.0, carried: carried_rows, names, banked }
     }
 
     pub fn has_origin(&self) -> bool {
         self.origin > 0
     }
 
-    /// Two rows of timing, then the poses of the first and the last birth and the event.
-    pub fn volley_rows(&self) -> u32 {
-        2 + if self.has_origin() { 4 + self.event_rows } else { 0 }
+    /// The rows of a [`GpuSpawnBatch`] with all that follows it.
+    fn batch_rows(&self) -> u32 {
+        GpuSpawnBatch::ROWS + if self.has_origin() { SpawnPoses::ROWS + Event::ROWS + self.carried } else { 0 }
     }
 
-    pub fn inbox_rows(&self) -> u32 {
-        1 + self.event_rows
+    /// The rows that one event takes in an event buffer.
+    pub fn event_entry_rows(&self) -> u32 {
+        EventHeader::ROWS + Event::ROWS + self.carried
     }
 
-    pub fn declare(&self, recipe: &mut Recipe) {
-        switches!(
-            recipe,
+    pub fn declare(&self, key: &mut ShaderKey) {
+        defs!(
+            key,
             ROW_STATE = self.state,
             ROW_STYLE = self.style,
             ROW_CONTACT = self.contact,
@@ -85,21 +324,21 @@ impl RecordLayout {
             ROW_ATTRIBUTES = self.attributes,
             RECORD_ROWS = self.rows,
             HAS_ORIGIN = self.has_origin(),
-            EVENT_ROWS = self.event_rows,
-            VOLLEY_ROWS = self.volley_rows(),
-            INBOX_ROWS = self.inbox_rows(),
+            CARRIED = self.carried,
+            BATCH_ROWS = self.batch_rows(),
+            EVENT_ENTRY_ROWS = self.event_entry_rows(),
             BANKED = self.banked,
         );
     }
 }
 
-/// Every sprite starts with its centre, and its x and y axes with its tint.
+/// The row at which each part of a sprite starts, after its [`SpriteCore`] or [`SectionCore`]. 0 means that it is absent.
 #[derive(Clone, Copy, Debug)]
 pub struct SpriteLayout {
+    /// A sprite's third axis, or a cross-section's normal.
     pub z: u32,
     pub uv: u32,
-    /// What `shade` and `displace` see of the particle.
-    pub own: u32,
+    pub particle: u32,
     pub rows: u32,
 }
 
@@ -113,14 +352,15 @@ impl SpriteLayout {
             }
             _ => true,
         };
-        let mut rows = Rows(3);
+        let mut rows = Rows(SpriteCore::ROWS);
         let z = rows.take(1, deep);
         let uv = rows.take(1, output.uv_mode() == UvMode::ScaleBias);
-        let own = rows.take(2 + emitter.attributes.len() as u32, props.has_any(&[Prop::Shade, Prop::Displace]));
-        Self { z, uv, own, rows: rows.0 }
+        let particle_rows = SpriteParticle::ROWS + emitter.attributes.len() as u32;
+        let particle = rows.take(particle_rows, props.has_any(&[Prop::Shade, Prop::Displace]));
+        Self { z, uv, particle, rows: rows.0 }
     }
 
-    pub fn declare(&self, recipe: &mut Recipe) {
-        switches!(recipe, ROW_Z = self.z, ROW_UV = self.uv, ROW_SELF = self.own, SPRITE_ROWS = self.rows);
+    pub fn declare(&self, key: &mut ShaderKey) {
+        defs!(key, ROW_Z = self.z, ROW_UV = self.uv, ROW_PARTICLE = self.particle, SPRITE_ROWS = self.rows);
     }
 }

@@ -1,15 +1,16 @@
-//! The shader that steps a simulated emitter: its forces, colliders, pins, `update` and events.
+//! The shader keys that step a simulated emitter: its forces, colliders, pins, `update` and events.
 
-use glam::{Vec4, vec4};
+use std::ops::Range;
+
+use glam::{Vec3, vec3};
 
 use super::abi::FLAG_LASTING;
 use super::data::Data;
-use super::link::{Linker, Workshop};
-use super::names::{Moment, as_row};
-use super::output::Scenery;
-use super::rows::{EVENT_ROWS, RecordLayout};
+use super::link::{LinkContext, Linker};
+use super::names::SnippetStage;
+use super::rows::{EventRule, RecordLayout};
 use super::snippet::Gives;
-use super::template::{Shader, Template, switches};
+use super::template::{ShaderKey, defs};
 use crate::diagnostic::Diagnostic;
 use crate::effect::*;
 
@@ -21,20 +22,43 @@ const CONTACT_RATE: f64 = 300.0;
 const CHAIN_RADIANS: f64 = 1.2;
 const MOST_SUBSTEPS: f64 = 32.0;
 
-#[derive(Clone, Debug)]
-pub struct SimulationShader {
-    pub shader: Shader,
+pub struct LinkedSimulation {
+    /// For the kernels that move particles, or only load them.
+    pub motion: ShaderKey,
+    /// The same with `update` and the conditions of events.
+    pub step: ShaderKey,
+    pub emit_events: ShaderKey,
     pub data: Data,
-    /// For each raise, the bits of a particle's flags that say how often it fell in a step.
-    pub flag_bits: Vec<std::ops::Range<u32>>,
-    /// The distances for `separate`, `align`, `cohere` and touching.
-    pub reach: Vec4,
+    pub rules: StepRules,
+}
+
+/// What the CPU must know of an emitter's step.
+#[derive(Clone, Debug)]
+pub struct StepRules {
+    /// For each event that it raises, the bits of a particle's flags that say how often that fell in a step.
+    pub flag_bits: Vec<Range<u32>>,
+    /// The distances for `separate`, `align` and `cohere`.
+    pub flock_radii: Vec3,
+    /// The distance at which its particles touch, if they collide with each other.
+    pub ball_diameter: f32,
     /// Whether particles look each other up by id.
     pub linked: bool,
     /// Whether no particle outlives its `life_time`, unless a closure sets its age.
     pub mortal: bool,
     /// The parts into which its motion cuts a step, if it has contacts or a chain.
     pub substeps: Option<u32>,
+}
+
+impl StepRules {
+    /// The side of a cell of the neighbour grid; 0 if there is none.
+    pub fn cell_metres(&self) -> f32 {
+        self.flock_radii.max_element().max(self.ball_diameter)
+    }
+
+    /// Whether particles read each other's state.
+    pub fn has_neighbours(&self) -> bool {
+        self.linked || self.cell_metres() > 0.0
+    }
 }
 
 fn substeps(emitter: &Emitter, dt: f64) -> Option<u32> {
@@ -49,74 +73,87 @@ fn substeps(emitter: &Emitter, dt: f64) -> Option<u32> {
     Some(whole_above(rate * dt).clamp(1.0, MOST_SUBSTEPS) as u32)
 }
 
-impl Workshop<'_> {
-    pub fn simulation(&mut self, index: usize, record: &RecordLayout, dt: f64) -> Result<SimulationShader, Diagnostic> {
+impl LinkContext<'_> {
+    /// `is_moved_by_host` says that the program around the player may move any node.
+    pub fn simulation(
+        &mut self,
+        index: usize,
+        record: &RecordLayout,
+        dt: f64,
+        is_moved_by_host: bool,
+    ) -> Result<LinkedSimulation, Diagnostic> {
         let effect = self.effect;
         let emitter = &effect.emitters[index];
         let (props, output) = (&emitter.props, &emitter.outputs[0]);
-        let mut linker = Linker::new(self, index);
-        linker.recipe = Scenery::default().recipe();
+        let radius =
+            |name| emitter.forces.iter().find(|force| force.name() == name).and_then(Force::radius).unwrap_or(0.0);
+        let flock_radii = vec3(radius("separate"), radius("align"), radius("cohere"));
+        let ball_diameter = 2.0 * props.number(Prop::CollideSelf) as f32;
+        let substeps = substeps(emitter, dt);
+        let node = &effect.nodes[emitter.node].props;
+
+        let mut linker = Linker::new(self, index, ShaderKey::default());
         linker.link_particle(output, record);
         linker.group(&output.props, &[Prop::Angles, Prop::Spin]);
         linker.group(props, &[Prop::Mass]);
         linker.properties(props, &[Prop::Bounce, Prop::Friction]);
         linker.property(Prop::CollideRadius, props, Prop::CollideRadius);
-        let limited = linker.group(props, &[Prop::MaxSpeed]);
+        let is_limited = linker.group(props, &[Prop::MaxSpeed]);
         linker.link_forces(emitter);
         linker.link_colliders(emitter);
-        if let Some(Update::Snippet(snippet)) = &emitter.update
-            && linker.snippet(snippet, "update", Gives::Nothing, Moment::Update).is_some()
-        {
-            linker.recipe.line("update", "snippet_update();".into());
-        }
-        let flag_bits = linker.link_raises(emitter, dt)?;
-        let pins = linker.data.rows.len() as u32;
+        let first_pin = linker.data.rows.len() as u32;
         for pin in &emitter.pins {
-            linker.data.push_point(&pin.point, 0.0, effect);
-            linker.data.push(Vec4::splat(pin.id as f32));
+            linker.data.push_point(&pin.point, pin.id as f32, effect);
         }
-
-        let radius =
-            |name| emitter.forces.iter().find(|force| force.name() == name).and_then(Force::radius).unwrap_or(0.0);
-        let reach =
-            vec4(radius("separate"), radius("align"), radius("cohere"), 2.0 * props.number(Prop::CollideSelf) as f32);
-        let hears_events = effect.parents(emitter).next().is_some();
-        if linker.uses_other && hears_events {
-            let fault = Diagnostic::error(
-                "`other` finds particles by their birth numbers, which those born of other particles lack",
-            );
-            return Err(fault
-                .at(&emitter.spawn_on[0].span)
-                .hint("use `burst` or `spawn_rate` here, or leave `other` out"));
-        }
-        let mortal = props.flag(Prop::Aging) && props.flag(Prop::Reap) && !linker.writes.contains("age");
-        let scripted = matches!(emitter.update, Some(Update::Closure(..)));
-        let substeps = substeps(emitter, dt);
-        let node = &effect.nodes[emitter.node].props;
-        switches!(
-            linker.recipe,
+        defs!(
+            linker.key,
             INTEGRATOR = props.word::<Integrator>(Prop::Integrator),
-            REAP = props.flag(Prop::Reap),
-            SPEED_LIMITED = limited,
-            CROWDED = reach.max_element() > 0.0,
-            FLOCKS = reach.truncate().max_element() > 0.0,
-            SUBSTEPPED = substeps.is_some(),
-            ENDS_ON_TIME = mortal && !scripted,
-            KEEPS_DEAD = scripted || emitter.trail_seconds() > 0.0,
+            SPEED_LIMITED = is_limited,
+            ON_GRID = flock_radii.max_element().max(ball_diameter) > 0.0,
+            FLOCKS = flock_radii.max_element() > 0.0,
             COLLIDES_SELF = props.has(Prop::CollideSelf),
             COLLIDES = !emitter.colliders.is_empty(),
             DISTANCE_COLLIDER = emitter.colliders.iter().any(|collider| matches!(collider, Collider::Distance(_))),
             PINNED = !emitter.pins.is_empty(),
-            ROW_PINS = pins,
-            HEARS_EVENTS = hears_events,
-            ATTACHED = node.has(Prop::Attach) || node.0.keys().any(|prop| node.is_track(*prop)),
-            LOOPS = linker.has_loops,
+            ROW_PINS = first_pin,
+            ATTACHED = is_moved_by_host || node.has(Prop::Attach) || node.0.keys().any(|prop| node.is_track(*prop)),
         );
-        let data = linker.finish_data(output);
+        let motion = linker.finished_key();
+        let mut emit_events = motion.clone();
+        linker.carry_attributes(&mut emit_events);
+
+        if let Some(Update::Snippet(snippet)) = &emitter.update
+            && linker.snippet(snippet, "update", Gives::Nothing, SnippetStage::Update).is_some()
+        {
+            linker.key.line("update", "call_update(particle, &after);".into());
+        }
+        let flag_bits = linker.link_events(emitter, dt)?;
+        let hears_events = effect.parents(emitter).next().is_some();
+        if linker.uses_other && hears_events {
+            let message = "`other` finds particles by their birth numbers, which those born of other particles lack";
+            return Err(Diagnostic::error(message)
+                .at(&emitter.spawn_on[0].span)
+                .hint("use `burst` or `spawn_rate` here, or leave `other` out"));
+        }
+        let mortal = props.flag(Prop::Aging) && props.flag(Prop::Reap) && !linker.writes.contains("age");
+        let is_scripted = matches!(emitter.update, Some(Update::Closure(..)));
+        defs!(
+            linker.key,
+            REAP = props.flag(Prop::Reap),
+            SUBSTEPPED = substeps.is_some(),
+            ENDS_ON_TIME = mortal && !is_scripted,
+            KEEPS_DEAD = is_scripted || emitter.outputs.iter().any(Output::may_have_trail),
+            HEARS_EVENTS = hears_events,
+        );
         let linked = linker.uses_other || emitter.forces.iter().any(|force| force.name() == "chain");
-        let recipe = linker.take_recipe();
-        let shader = self.shaders.get(Template::Simulate, recipe)?;
-        Ok(SimulationShader { shader, data, flag_bits, reach, linked, mortal, substeps })
+        let rules = StepRules { flag_bits, flock_radii, ball_diameter, linked, mortal, substeps };
+        Ok(LinkedSimulation {
+            motion,
+            step: linker.finished_key(),
+            emit_events,
+            data: linker.finish_data(output),
+            rules,
+        })
     }
 }
 
@@ -125,15 +162,17 @@ impl Linker<'_, '_> {
         for (index, force) in emitter.forces.iter().enumerate() {
             let call = match &force.law {
                 ForceLaw::Builtin { row, first, second } => {
-                    let at = self.data.push_point(first, *second, self.shop.effect);
-                    Some(format!("force_{}(data[{at}].xyz, data[{at}].w)", row.name))
+                    let at = self.data.push_point(first, *second, self.context.effect);
+                    format!("force_{}(particle, context, data[{at}].xyz, data[{at}].w)", row.name)
                 }
                 ForceLaw::Snippet(snippet) => {
-                    let linked = self.snippet(snippet, &format!("force{index}"), Gives::Vector, Moment::Step);
-                    linked.map(|_| format!("snippet_force{index}()"))
+                    if self.snippet(snippet, &format!("force{index}"), Gives::Vector, SnippetStage::Step).is_none() {
+                        continue;
+                    }
+                    format!("call_force{index}(particle)")
                 }
             };
-            self.recipe.lines.extend(call.map(|call| ("forces", format!("total += noted({index}u, {call});"))));
+            self.key.line("forces", format!("total += if_wanted(wanted, {index}u, {call});"));
         }
     }
 
@@ -141,24 +180,24 @@ impl Linker<'_, '_> {
         for (index, collider) in emitter.colliders.iter().enumerate() {
             match collider {
                 Collider::Mesh(name) => {
-                    let Some(mesh) = self.shop.effect.mesh(&name.name) else { continue };
+                    let Some(mesh) = self.context.effect.mesh(&name.name) else { continue };
                     let Some(MeshSource::Builtin(shape)) = mesh.outputs[0].mesh() else { continue };
-                    let (row, ball) = (self.data.push_collider(mesh.node, shape), shape == BuiltinShape::Sphere);
-                    self.recipe.line(
-                        "colliders",
-                        format!("hit = earlier(hit, hit_shape({row}u, {ball}, start, end, first));"),
-                    );
+                    let row = self.data.push_collider(mesh.node, shape);
+                    let is_ball = shape == BuiltinShape::Sphere;
+                    let hit = format!("hit_shape(load_collider({row}u), {is_ball}, radius, start, end, first)");
+                    self.key.line("colliders", format!("hit = earlier(hit, {hit});"));
                 }
                 Collider::Distance(snippet) => {
-                    if self.snippet(snippet, &format!("distance{index}"), Gives::Number, Moment::Step).is_some() {
-                        self.recipe.line("distances", format!("nearest = min(nearest, snippet_distance{index}());"));
+                    if self.snippet(snippet, &format!("distance{index}"), Gives::Number, SnippetStage::Step).is_some() {
+                        self.key.line("distances", format!("nearest = min(nearest, call_distance{index}(particle));"));
                     }
                 }
             }
         }
     }
 
-    fn link_raises(&mut self, emitter: &Emitter, dt: f64) -> Result<Vec<std::ops::Range<u32>>, Diagnostic> {
+    /// Gives the bits of the flags that each event takes.
+    fn link_events(&mut self, emitter: &Emitter, dt: f64) -> Result<Vec<Range<u32>>, Diagnostic> {
         let mut flag_bits = Vec::new();
         let mut bit = FLAG_LASTING.ilog2() + 1;
         for (index, raise) in emitter.raises.iter().enumerate() {
@@ -166,39 +205,38 @@ impl Linker<'_, '_> {
             // A particle's first step is up to twice as long as the others.
             let repeats = (2.0 * dt / interval).floor() + 1.0;
             if f64::from(bit) + repeats > f64::from(u32::BITS) {
-                let fault = Diagnostic::error("a particle would raise too many events in one step");
-                return Err(fault
+                return Err(Diagnostic::error("a particle would raise too many events in one step")
                     .at(&raise.event.span)
                     .hint("use a longer interval with a higher count, or a higher `step_rate`"));
             }
-            let row = self.data.push(vec4(bit as f32, interval as f32, repeats as f32, 0.0));
+            let rule = EventRule { first_bit: bit as f32, bits: repeats as f32, interval: interval as f32 };
+            let rule = format!("load_event_rule({}u)", self.data.push_struct(&rule));
             flag_bits.push(bit..bit + repeats as u32);
             bit += repeats as u32;
             let flags = match &raise.trigger {
-                Trigger::Birth => format!("flag_if({row}u, newborn)"),
-                Trigger::Death => format!("flag_if({row}u, died)"),
-                Trigger::Collision => format!("flag_if({row}u, collided)"),
-                Trigger::Interval { .. } => format!("interval_flags({row}u)"),
+                Trigger::Birth => format!("flag_if({rule}, step.is_newborn)"),
+                Trigger::Death => format!("flag_if({rule}, died)"),
+                Trigger::Collision => format!("flag_if({rule}, collided)"),
+                Trigger::Interval { .. } => format!("interval_flags(particle, step, {rule})"),
                 Trigger::Condition(snippet) => {
-                    let Some(_) = self.snippet(snippet, &format!("condition{index}"), Gives::Flag, Moment::Step) else {
+                    if self.snippet(snippet, &format!("condition{index}"), Gives::Flag, SnippetStage::Step).is_none() {
                         continue;
-                    };
+                    }
                     let mark = 1u32 << (FIRST_CONDITION_MARK + index);
-                    format!("flag_if({row}u, turned_true({mark}u, snippet_condition{index}()))")
+                    format!("flag_if({rule}, turned_true(particle, {mark}u, call_condition{index}(particle)))")
                 }
             };
-            self.recipe.line("flag_events", format!("flags |= {flags};"));
-        }
-        // An emitter that lacks an attribute hands on the one that its own event carried.
-        for (index, field) in self.shop.carried.iter().enumerate() {
-            let own = self.shop.attributes[self.emitter].iter().enumerate().find(|(_, own)| own.name == field.name);
-            let value = match own {
-                Some((number, own)) => as_row(own.ty, &format!("in_attribute_{number}")),
-                None => as_row(field.ty, &format!("in_carried_{index}")),
-            };
-            let row = 1 + EVENT_ROWS as usize + index;
-            self.recipe.line("post_attributes", format!("inbox[entry + {row}u] = bitcast<vec4u>({value});"));
+            self.key.line("flag_events", format!("flags |= {flags};"));
         }
         Ok(flag_bits)
+    }
+
+    /// An emitter's events carry its own attributes. For one that it lacks, they hand on what its own event carried.
+    fn carry_attributes(&self, key: &mut ShaderKey) {
+        for (index, carried) in self.context.carried.iter().enumerate() {
+            if let Some(own) = self.context.attributes[self.emitter].iter().position(|own| own.name == carried.name) {
+                key.line("carry_attributes", format!("carried[{index}] = particle.attributes[{own}];"));
+            }
+        }
     }
 }

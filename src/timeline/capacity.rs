@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::budget::Budget;
 use super::series::{Stream, slack};
-use super::volley::{Volley, volleys};
-use crate::effect::{Effect, Emitter, Prop, Role, Way};
+use super::spawn_batch::{SpawnBatch, batches};
+use crate::effect::{Effect, Emitter, Prop, Role, SimulationTarget};
 use crate::limits;
 
 /// Slots that come free at evenly spaced times.
@@ -27,7 +27,7 @@ pub(super) struct Capacity {
     /// Ids that found a slot, each range with the count of those before it.
     taken: Vec<(u64, Range<u64>)>,
     decided_to: f64,
-    decided_volleys: u64,
+    decided_batches: u64,
 }
 
 impl Capacity {
@@ -41,14 +41,16 @@ impl Capacity {
         } else {
             return None;
         };
-        (emitter.role == Role::Emitter && effect.way(emitter).0 == Way::Formula).then(|| Self {
-            slots,
-            hold_seconds: span * (1.0 - 1e-7),
-            cycle: None,
-            queue: [Slots { count: slots, from: f64::MIN, interval: 0.0 }].into(),
-            taken: Vec::new(),
-            decided_to: f64::NEG_INFINITY,
-            decided_volleys: 0,
+        (emitter.role == Role::Emitter && effect.simulation_target(emitter).0 == SimulationTarget::Formula).then(|| {
+            Self {
+                slots,
+                hold_seconds: span * (1.0 - 1e-7),
+                cycle: None,
+                queue: [Slots { count: slots, from: f64::MIN, interval: 0.0 }].into(),
+                taken: Vec::new(),
+                decided_to: f64::NEG_INFINITY,
+                decided_batches: 0,
+            }
         })
     }
 
@@ -66,33 +68,33 @@ impl Capacity {
             return true;
         }
         let window = std::mem::replace(&mut self.decided_to, to)..to;
-        volleys(streams, window).all(|volley| self.admit(volley, budget))
+        batches(streams, window).all(|batch| self.admit(batch, budget))
     }
 
-    fn admit(&mut self, mut volley: Volley, budget: &mut Budget) -> bool {
-        while let Some(free) = self.queue.front_mut().filter(|_| volley.count > 0) {
-            self.decided_volleys += 1;
-            if self.decided_volleys > limits::TIMELINE_STEPS || budget.is_spent() {
+    fn admit(&mut self, mut batch: SpawnBatch, budget: &mut Budget) -> bool {
+        while let Some(free) = self.queue.front_mut().filter(|_| batch.count > 0) {
+            self.decided_batches += 1;
+            if self.decided_batches > limits::TIMELINE_STEPS || budget.is_spent() {
                 return false;
             }
-            let ids = volley.ids();
-            let spare = volley.first_seconds + slack(volley.first_seconds) - free.from;
+            let ids = batch.ids();
+            let spare = batch.first_seconds + slack(batch.first_seconds) - free.from;
             if spare < 0.0 {
-                let dropped = ((-spare / volley.interval_seconds).ceil() as u64).clamp(1, volley.count);
-                volley = volley.part(ids.start + dropped..ids.end);
+                let dropped = ((-spare / batch.interval_seconds).ceil() as u64).clamp(1, batch.count);
+                batch = batch.part(ids.start + dropped..ids.end);
                 continue;
             }
             // Births that come faster than slots do use up the time that they are ahead.
-            let gain = free.interval - volley.interval_seconds;
+            let gain = free.interval - batch.interval_seconds;
             let in_time = if gain > 0.0 { ((spare / gain) as u64).saturating_add(1) } else { u64::MAX };
-            let count = in_time.min(free.count).min(volley.count);
+            let count = in_time.min(free.count).min(batch.count);
             free.count -= count;
             free.from += count as f64 * free.interval;
             if free.count == 0 {
                 self.queue.pop_front();
             }
-            let from = volley.first_seconds + self.hold_seconds;
-            self.queue.push_back(Slots { count, from, interval: volley.interval_seconds });
+            let from = batch.first_seconds + self.hold_seconds;
+            self.queue.push_back(Slots { count, from, interval: batch.interval_seconds });
             match self.taken.last_mut() {
                 Some((_, last)) if last.end == ids.start => last.end += count,
                 _ => {
@@ -100,7 +102,7 @@ impl Capacity {
                     budget.spend(size_of::<(u64, Range<u64>)>());
                 }
             }
-            volley = volley.part(ids.start + count..ids.end);
+            batch = batch.part(ids.start + count..ids.end);
         }
         true
     }

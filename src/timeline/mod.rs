@@ -9,12 +9,11 @@ mod nodes;
 mod recording;
 mod schedule;
 mod series;
+mod spawn_batch;
 mod spawner;
 mod tracks;
-mod volley;
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use glam::{Affine3A, DVec4};
 
@@ -22,7 +21,7 @@ pub use camera::{Camera, particle_size_metres};
 pub use clock::Clock;
 pub use nodes::turn;
 pub use recording::Recording;
-pub use volley::Volley;
+pub use spawn_batch::SpawnBatch;
 
 use crate::diagnostic::Diagnostic;
 use crate::effect::{Effect, Prop, Props};
@@ -45,14 +44,14 @@ pub struct Timeline {
 impl Timeline {
     pub fn new(effect: Arc<Effect>) -> Self {
         let (recording, tracks) = (Recording::default(), Tracks::default());
-        let (nodes, schedule) = (Nodes::new(&effect), Schedule::new(&effect, &recording, &tracks));
+        let (nodes, schedule) = (Nodes::new(&effect, &recording), Schedule::new(&effect, &recording, &tracks));
         Self { effect, recording, tracks, nodes, schedule, changed_from: f64::INFINITY }
     }
 
     /// Keeps the recording, and the samples of rate and enable tracks that have not changed.
     pub fn swap(&mut self, effect: Arc<Effect>) {
         self.tracks.swap(&effect);
-        self.nodes = Nodes::new(&effect);
+        self.nodes = Nodes::new(&effect, &self.recording);
         self.schedule = Schedule::new(&effect, &self.recording, &self.tracks);
         self.effect = effect;
     }
@@ -63,7 +62,11 @@ impl Timeline {
 
     pub fn record(&mut self, change: impl FnOnce(&mut Recording)) {
         self.recording.unchanged = Unchanged { events: f64::INFINITY, pointer: f64::INFINITY };
+        let placed_before = self.recording.placed_names().len();
         change(&mut self.recording);
+        if self.recording.placed_names().len() != placed_before {
+            self.nodes = Nodes::new(&self.effect, &self.recording);
+        }
         let Unchanged { events, pointer } = std::mem::take(&mut self.recording.unchanged);
         self.changed_from = self.changed_from.min(events).min(pointer);
         if pointer < f64::INFINITY {
@@ -82,25 +85,30 @@ impl Timeline {
         (earliest < f64::INFINITY).then_some(earliest)
     }
 
-    /// Sums tracks and expands events up to a time. False if the deadline came first.
-    pub fn reach(&mut self, seconds: f64, deadline: Option<Instant>) -> bool {
-        self.schedule.reach(&self.effect, &mut self.tracks, seconds, deadline)
+    /// Sums tracks and expands events up to a time. False if `should_pause` said so first; it goes on at the next call.
+    pub fn advance(&mut self, seconds: f64, should_pause: &dyn Fn() -> bool) -> bool {
+        self.schedule.reach(&self.effect, &mut self.tracks, seconds, should_pause)
+    }
+
+    /// The same, to the end.
+    pub fn reach(&mut self, seconds: f64) {
+        self.advance(seconds, &|| false);
     }
 
     /// Appends the births with `after < time <= until`, in id order. One that falls on an end but for a rounding
     /// error counts as at that end.
-    pub fn births(&mut self, emitter: usize, after: f64, until: f64, out: &mut Vec<Volley>) {
+    pub fn births(&mut self, emitter: usize, after: f64, until: f64, out: &mut Vec<SpawnBatch>) {
         let (streams, capacity) = self.settled(emitter, until);
-        for volley in volley::volleys(streams, past(after)..past(until)) {
+        for batch in spawn_batch::batches(streams, past(after)..past(until)) {
             let Some(capacity) = capacity else {
-                out.push(volley);
+                out.push(batch);
                 continue;
             };
-            let mut ids = volley.ids();
+            let mut ids = batch.ids();
             while !ids.is_empty() {
                 let Some(taken) = capacity.taken_from(ids.start) else { return };
                 if taken.start < ids.end {
-                    out.push(volley.part(taken.start..taken.end.min(ids.end)));
+                    out.push(batch.part(taken.start..taken.end.min(ids.end)));
                 }
                 ids.start = taken.end;
             }
@@ -111,7 +119,7 @@ impl Timeline {
     pub fn count(&mut self, emitter: usize, after: f64, until: f64) -> u64 {
         let (streams, capacity) = self.settled(emitter, until);
         let [first, end] = [after.min(until), until].map(|seconds| {
-            let id = volley::id_from(streams, past(seconds));
+            let id = spawn_batch::id_from(streams, past(seconds));
             capacity.map_or(id, |capacity| capacity.taken_below(id))
         });
         end - first
@@ -121,13 +129,13 @@ impl Timeline {
     pub fn dropped(&mut self, emitter: usize, until: f64) -> u64 {
         let (streams, capacity) = self.settled(emitter, until);
         capacity.map_or(0, |capacity| {
-            let due = volley::id_from(streams, past(until));
+            let due = spawn_batch::id_from(streams, past(until));
             due - capacity.taken_below(due)
         })
     }
 
     fn settled(&mut self, emitter: usize, until: f64) -> (&[Stream], Option<&Capacity>) {
-        self.reach(until, None);
+        self.reach(until);
         let Schedule { streams, lanes, budget, .. } = &mut self.schedule;
         let lane = &mut lanes[emitter];
         let streams = &streams[lane.streams.clone()];
@@ -140,7 +148,7 @@ impl Timeline {
     /// Nothing of an emitter shows before this time; pre-charged births lie before it. It is infinite until the
     /// timeline has reached the emitter's first start.
     pub fn shown_from(&mut self, emitter: usize) -> f64 {
-        self.reach(0.0, None);
+        self.reach(0.0);
         self.schedule.lanes[emitter].spawner.shown_from
     }
 

@@ -22,12 +22,15 @@ pub fn turn(degrees: Vec3) -> Quat {
 enum Motion {
     Still,
     Tracked,
+    /// By the pointer, or by another program.
     Pointer,
 }
 
 pub(super) struct Nodes {
     parents: Vec<Option<usize>>,
     motions: Vec<Motion>,
+    /// The nodes that another program has placed, with their names.
+    placed: HashMap<usize, String>,
     /// By node and time. When the first is full it becomes the second, so what is still asked for stays.
     memo: [HashMap<(usize, u64), Affine3A>; 2],
     /// The latest time in the memo of a node that follows the pointer.
@@ -35,7 +38,9 @@ pub(super) struct Nodes {
 }
 
 impl Nodes {
-    pub fn new(effect: &Effect) -> Self {
+    pub fn new(effect: &Effect, input: &Recording) -> Self {
+        let placed: HashMap<usize, String> =
+            input.placed_names().filter_map(|name| Some((effect.node(name)?, name.to_owned()))).collect();
         let parents: Vec<_> = effect.nodes.iter().map(|node| effect.node_in(&node.props, Prop::Attach)).collect();
         let mut motions = vec![None; parents.len()];
         for node in 0..parents.len() {
@@ -45,6 +50,7 @@ impl Nodes {
                 let node = &effect.nodes[index];
                 let own = match node.kind {
                     NodeKind::Mouse => Motion::Pointer,
+                    _ if placed.contains_key(&index) => Motion::Pointer,
                     _ if POSE.iter().any(|prop| node.props.is_track(*prop)) => Motion::Tracked,
                     _ => Motion::Still,
                 };
@@ -52,7 +58,7 @@ impl Nodes {
             }
         }
         let motions = motions.into_iter().flatten().collect();
-        Self { parents, motions, memo: Default::default(), pointer_asked_to: f64::NEG_INFINITY }
+        Self { parents, motions, placed, memo: Default::default(), pointer_asked_to: f64::NEG_INFINITY }
     }
 
     pub fn moves(&self, node: usize) -> bool {
@@ -104,7 +110,8 @@ impl Nodes {
             if node.kind == NodeKind::Mouse {
                 position += input.pointer(seconds);
             }
-            pose *= Affine3A::from_scale_rotation_translation(scale, turn(degrees), position);
+            let placed = self.placed.get(&key.0).and_then(|name| input.placed(name, seconds));
+            pose *= placed.unwrap_or_else(|| Affine3A::from_scale_rotation_translation(scale, turn(degrees), position));
             self.remember(key, pose);
         }
         if self.motions[node] == Motion::Pointer {

@@ -1,6 +1,8 @@
 //! Input from outside the script, kept by its time so that a seek replays it.
 
-use glam::Vec3;
+use std::collections::BTreeMap;
+
+use glam::{Affine3A, Vec3};
 
 use crate::effect::Payload;
 use crate::limits;
@@ -8,11 +10,12 @@ use crate::limits;
 /// The longest that the `mouse` node takes to reach the pointer.
 const GLIDE_SECONDS: f64 = 0.05;
 
-/// Sent events and pointer moves. Recording at a time before the end drops the later part.
+/// Sent events, pointer moves, and the poses that another program gave to nodes. Recording at a time before the end drops the later part.
 #[derive(Clone, Debug, Default)]
 pub struct Recording {
     events: Vec<Sent>,
     moves: Vec<Move>,
+    placements: BTreeMap<String, Vec<Placement>>,
     pub(super) unchanged: Unchanged,
 }
 
@@ -33,10 +36,32 @@ struct Move {
     to: Vec3,
 }
 
+/// A node goes evenly from one pose to another between two times.
+#[derive(Clone, Debug)]
+struct Placement {
+    seconds: [f64; 2],
+    poses: [Affine3A; 2],
+}
+
+impl Placement {
+    fn pose(&self, seconds: f64) -> Affine3A {
+        let [start, end] = self.seconds;
+        let [from, to] = self.poses.map(|pose| pose.to_scale_rotation_translation());
+        let along = ((seconds - start) / (end - start)) as f32;
+        let between = Affine3A::from_scale_rotation_translation(
+            from.0.lerp(to.0, along),
+            from.1.slerp(to.1, along),
+            from.2.lerp(to.2, along),
+        );
+        if seconds < end && between.is_finite() { between } else { self.poses[1] }
+    }
+}
+
 /// The times before which nothing has changed. By default all has, so that a recording may be replaced whole.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Unchanged {
     pub events: f64,
+    /// Of the pointer and of placed nodes.
     pub pointer: f64,
 }
 
@@ -64,6 +89,31 @@ impl Recording {
         }
     }
 
+    /// Moves a node to a pose between two times, in place of what it was to do from the first on. Its first pose is
+    /// taken at once.
+    pub fn place(&mut self, name: &str, seconds: [f64; 2], pose: Affine3A) {
+        let known = self.placements.entry(name.to_owned()).or_default();
+        known.truncate(known.partition_point(|earlier| earlier.seconds[0] < seconds[0]));
+        let from = known.last().map_or(pose, |last| last.pose(seconds[0]));
+        known.push(Placement { seconds, poses: [from, pose] });
+        if known.len() > limits::POINTER_MOVES {
+            known.drain(..limits::POINTER_MOVES / 2);
+        }
+        self.unchanged.pointer = self.unchanged.pointer.min(seconds[0]);
+    }
+
+    pub(super) fn placed_names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.placements.keys().map(String::as_str)
+    }
+
+    /// The pose of a node at a time, if it had been placed by then.
+    pub(super) fn placed(&self, name: &str, seconds: f64) -> Option<Affine3A> {
+        let known = self.placements.get(name)?;
+        known[..known.partition_point(|placement| placement.seconds[0] <= seconds)]
+            .last()
+            .map(|last| last.pose(seconds))
+    }
+
     pub fn clear(&mut self) {
         self.drop_after(f64::NEG_INFINITY);
     }
@@ -77,6 +127,12 @@ impl Recording {
         let moves = self.moves.partition_point(|step| step.seconds <= seconds);
         if let Some(first) = self.moves.drain(moves..).next() {
             self.unchanged.pointer = self.unchanged.pointer.min(first.seconds);
+        }
+        for known in self.placements.values_mut() {
+            let kept = known.partition_point(|placement| placement.seconds[0] <= seconds);
+            if let Some(first) = known.drain(kept..).next() {
+                self.unchanged.pointer = self.unchanged.pointer.min(first.seconds[0]);
+            }
         }
     }
 

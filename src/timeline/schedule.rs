@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
-use std::time::Instant;
 
 use super::Recording;
 use super::budget::Budget;
@@ -16,7 +15,7 @@ use crate::limits;
 
 /// The share of a step by which the horizon lies past a whole step, so that the step's end is inside it.
 const OVERHANG: f64 = 1e-3;
-/// Steps between two looks at the deadline.
+/// Steps between two chances to pause.
 const STRIDE: f64 = 128.0;
 
 /// One emitter's part of the schedule.
@@ -74,7 +73,7 @@ impl Schedule {
             let own = streams.len()..streams.len() + stream_count(emitter, spawns.len());
             streams.resize_with(own.end, Stream::default);
             let mut spawner = Spawner::new(effect, emitter);
-            let halted = emitter.role.is_fixture();
+            let halted = emitter.role.is_static_instance();
             if halted {
                 streams[own.start].push(Series::new(0.0, None, 1, None));
                 spawner.shown_from = f64::NEG_INFINITY;
@@ -89,8 +88,14 @@ impl Schedule {
         Self { streams, lanes, budget, order, step_rate: effect.scene.number(Prop::SceneStepRate), step: None }
     }
 
-    /// Lays out whole steps up to a time. False if the deadline came first.
-    pub fn reach(&mut self, effect: &Effect, tracks: &mut Tracks, seconds: f64, deadline: Option<Instant>) -> bool {
+    /// Lays out whole steps up to a time. False if it paused first.
+    pub fn reach(
+        &mut self,
+        effect: &Effect,
+        tracks: &mut Tracks,
+        seconds: f64,
+        should_pause: &dyn Fn() -> bool,
+    ) -> bool {
         let wanted = (seconds.clamp(0.0, 2.0 * limits::TIME) * self.step_rate - OVERHANG / 2.0).ceil();
         while self.step.is_none_or(|step| step < wanted) {
             let done = self.step.unwrap_or(0.0);
@@ -113,7 +118,7 @@ impl Schedule {
                 }
             }
             self.step = Some(step);
-            if step < wanted && deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            if step < wanted && should_pause() {
                 return false;
             }
         }

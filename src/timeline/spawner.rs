@@ -142,7 +142,7 @@ impl Spawner {
         let duration = props.number(Prop::Duration);
         let own = emitter.spawn_on.is_empty();
         let burst = emitter.burst.as_ref().filter(|_| own);
-        let volleys = (has_rate(emitter) && !is_steady(emitter) && self.rate > LEAST_RATE).then(|| {
+        let batches = (has_rate(emitter) && !is_steady(emitter) && self.rate > LEAST_RATE).then(|| {
             let span = emitter.span_seconds();
             let count = whole_above(self.rate * if span.is_finite() { span } else { 1.0 }).max(1.0);
             Series::new(origin, span.is_finite().then(|| count / self.rate), count as u64, payload.clone())
@@ -152,7 +152,7 @@ impl Spawner {
             // What is there from the start also hears the past of a pre-charged spawner.
             made_to: if !own && origin == 0.0 { f64::NEG_INFINITY } else { origin },
             burst: burst.map(|burst| Series::new(origin, burst.every_seconds, burst.count, payload.clone())),
-            flow: volleys,
+            flow: batches,
             rate: 0.0,
             wait: 0.0,
             payload,

@@ -40,7 +40,7 @@ impl Trial {
             player.read(&target)
         });
         assert_eq!(player.problems(), []);
-        assert_eq!(player.fast_paths().contains(&path), GPU.is_software(), "{script}");
+        assert_eq!(player.fast_paths().contains(&path), is_software(), "{script}");
         let far = |(a, b): &(&image::Rgba<u8>, &image::Rgba<u8>)| (0..4).any(|lane| a[lane].abs_diff(b[lane]) > 2);
         let (differing, all) = (plain.pixels().zip(fast.pixels()).filter(far).count(), plain.pixels().len());
         let drawn = plain.pixels().filter(|pixel| pixel.0 != [0x20, 0x30, 0x40, 255]).count();
@@ -49,7 +49,7 @@ impl Trial {
     }
 
     fn in_floats(&self, path: FastPath, script: &str) {
-        let shot = Shot { fine: true, ..Shot::new(1.0, SIZE) };
+        let shot = Shot { hdr: true, ..Shot::new(1.0, SIZE) };
         self.compare(path, script, [Shot { fast_paths: false, ..shot.clone() }, shot]);
     }
 
@@ -97,10 +97,10 @@ fn splatted_ribbons_look_like_drawn_ones() {
 fn a_very_bright_pile_does_not_wrap_round() {
     // The plain path is no guide here: its 16-bit floats stop growing at about a thousand layers.
     let pile = ".burst(20000).position([0, 0, 0]).size(0.3).opacity(1).color(rgb(10, 4, 0))";
-    for fine in [true, false] {
+    for hdr in [true, false] {
         let mut player = play(&format!("{CAMERA} {SPARKS}{pile};")).0;
         let target = player.target(SIZE);
-        player.draw(&Shot { fine, ..Shot::new(1.0, SIZE) }, &target);
+        player.draw(&Shot { hdr, ..Shot::new(1.0, SIZE) }, &target);
         assert_eq!(player.read(&target)[(SIZE[0] / 2, SIZE[1] / 2)].0, [255, 255, 0x40, 255]);
     }
     let trial = Trial::new();
@@ -135,7 +135,7 @@ fn blending_into_bytes_looks_like_blending_in_floats() {
     for setters in ["", ".blending(`additive`).opacity(0.2)", ".blending(`multiply`)", ".blending(`subtractive`)"] {
         for space in ["linear", "srgb"] {
             let script = format!("scene().blend_space(`{space}`); {WALL} {PUFFS}.burst(30).texture(`disc`){setters}");
-            trial.in_bytes(Bytes, &script);
+            trial.in_bytes(EightBit, &script);
         }
     }
 }
@@ -149,7 +149,7 @@ fn the_top_of_the_deepest_pile_is_drawn() {
         );
         let mut rig = play(&pile);
         let picture = rig.picture(&Shot::new(0.0, [33, 33]));
-        assert_eq!(rig.0.fast_paths().contains(&Layer), GPU.is_software() && count == 30_000);
+        assert_eq!(rig.0.fast_paths().contains(&Layer), is_software() && count == 30_000);
         assert_eq!(picture[(16, 12)].0, [0, 0, 255, 255], "{count}");
     }
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use sparkloom::compile::{Compiler, Program};
 use sparkloom::files::{Files, embedded};
-use sparkloom::player::{Gpu, Player, Shot};
+use sparkloom::player::{Player, Shot};
 use sparkloom::{edit, script};
 
 /// Takes saves as the window does, on a device of its own so that other tests do not count.
@@ -19,7 +19,7 @@ struct Editor {
 
 impl Editor {
     fn new() -> Self {
-        let player = Player::new(&Gpu::headless().unwrap(), Program::empty()).unwrap();
+        let player = Player::new(&crate::rig::own_gpu(), Program::empty()).unwrap();
         Self { compiler: Compiler::default(), target: player.target([16, 16]), player, path: "test.rhai".into() }
     }
 
@@ -31,7 +31,7 @@ impl Editor {
     }
 
     fn draw(&mut self, seconds: f64) {
-        self.player.request_census();
+        self.player.request_statistics();
         self.player.draw(&Shot::new(seconds, [16, 16]), &self.target);
         self.player.settle();
     }

@@ -6,11 +6,20 @@ use std::sync::{Arc, LazyLock};
 use image::RgbaImage;
 use sparkloom::compile::{Compiled, Compiler, Program};
 use sparkloom::files::Files;
-use sparkloom::gpu::Gpu;
+use sparkloom::gpu::{DevicePath, Gpu, GpuOptions};
 use sparkloom::player::{Player, Sample, Shot};
 
-pub static GPU: LazyLock<Gpu> =
-    LazyLock::new(|| Gpu::headless().expect("the tests need a Vulkan, Metal or DX12 driver"));
+pub static GPU: LazyLock<Gpu> = LazyLock::new(own_gpu);
+
+/// A device with exactly WebGPU's default limits, on the path that `SPARKLOOM_PATH` names.
+pub fn own_gpu() -> Gpu {
+    let options = GpuOptions { default_limits: true, ..GpuOptions::from_environment().unwrap() };
+    Gpu::with_options(&options).expect("the tests need a Vulkan, Metal or DX12 driver")
+}
+
+pub fn is_software() -> bool {
+    GPU.path() == DevicePath::Software
+}
 
 /// Compiles a text as if it were the script `test.rhai` in a folder.
 pub fn compile_in(folder: &Path, script: &str) -> Compiled {
@@ -24,7 +33,7 @@ pub fn compile(script: &str) -> Compiled {
 
 pub fn program_in(folder: &Path, script: &str) -> Arc<Program> {
     let Compiled { program, diagnostics, .. } = compile_in(folder, script);
-    program.unwrap_or_else(|| panic!("{}", diagnostics.iter().map(|fault| fault.render(false)).collect::<String>()))
+    program.unwrap_or_else(|| panic!("{}", diagnostics.iter().map(|error| error.render(false)).collect::<String>()))
 }
 
 pub fn program(script: &str) -> Arc<Program> {

@@ -1,13 +1,12 @@
 //! Births, events, recorded input, nodes and the camera, all without a GPU.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use glam::{Vec2, Vec3, vec3};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use sparkloom::effect::{ON_PLAY, ON_STOP, Payload};
-use sparkloom::timeline::{Camera, Clock, Timeline, Volley, turn};
+use sparkloom::timeline::{Camera, Clock, SpawnBatch, Timeline, turn};
 
 const EVER: f64 = f64::NEG_INFINITY;
 const WEEK: f64 = 7.0 * 86_400.0;
@@ -23,16 +22,16 @@ fn timeline(script: &str) -> Timeline {
     Timeline::new(effect(script))
 }
 
-fn volleys(timeline: &mut Timeline, after: f64, until: f64) -> Vec<Volley> {
-    let mut volleys = Vec::new();
-    timeline.births(0, after, until, &mut volleys);
-    assert_eq!(timeline.count(0, after, until), volleys.iter().map(|volley| volley.count).sum::<u64>());
-    volleys
+fn batches(timeline: &mut Timeline, after: f64, until: f64) -> Vec<SpawnBatch> {
+    let mut batches = Vec::new();
+    timeline.births(0, after, until, &mut batches);
+    assert_eq!(timeline.count(0, after, until), batches.iter().map(|batch| batch.count).sum::<u64>());
+    batches
 }
 
 fn births(timeline: &mut Timeline, after: f64, until: f64) -> Vec<(u64, f64)> {
-    let each = |volley: Volley| (0..volley.count).map(move |index| (volley.first_id + index, volley.seconds(index)));
-    volleys(timeline, after, until).into_iter().flat_map(each).collect()
+    let each = |batch: SpawnBatch| (0..batch.count).map(move |index| (batch.first_id + index, batch.seconds(index)));
+    batches(timeline, after, until).into_iter().flat_map(each).collect()
 }
 
 #[track_caller]
@@ -86,12 +85,12 @@ fn a_delay_hides_what_was_pre_charged() {
 }
 
 #[test]
-fn a_steady_rate_is_one_volley_after_a_week() {
+fn a_steady_rate_is_one_batch_after_a_week() {
     let mut timeline = timeline(r#"emitter("e").spawn_rate(1000);"#);
-    let [volley] = &volleys(&mut timeline, WEEK - 1.0, WEEK)[..] else { panic!("several volleys") };
-    assert_eq!((volley.first_id, volley.count), (604_799_001, 1000));
-    assert!((volley.first_seconds - (WEEK - 0.999)).abs() < 1e-9);
-    assert_eq!(volley.skipped, volley.first_id);
+    let [batch] = &batches(&mut timeline, WEEK - 1.0, WEEK)[..] else { panic!("several batches") };
+    assert_eq!((batch.first_id, batch.count), (604_799_001, 1000));
+    assert!((batch.first_seconds - (WEEK - 0.999)).abs() < 1e-9);
+    assert_eq!(batch.skipped, batch.first_id);
 }
 
 #[test]
@@ -146,12 +145,12 @@ fn a_slot_is_free_again_when_its_particle_ends() {
 #[test]
 fn spawners_chain_and_pass_their_payload() {
     let mut timeline = timeline(
-        r#"emitter("e").spawn_on("volley");
-           spawner("volley").start_on("launch").spawn_rate(10).duration(0.3);
+        r#"emitter("e").spawn_on("batch");
+           spawner("batch").start_on("launch").spawn_rate(10).duration(0.3);
            send("launch").every(1.5).payload(#{ position: [1, 2, 3] });"#,
     );
     assert_times(&mut timeline, 1.65, &[0.0, 0.1, 0.2, 1.5, 1.6]);
-    let late = volleys(&mut timeline, 3599.0, 3601.0);
+    let late = batches(&mut timeline, 3599.0, 3601.0);
     assert_eq!((late.len(), late[0].first_id, late[0].count), (1, 7200, 3));
     assert_eq!(late[0].payload.as_ref().unwrap().position, Some(vec3(1.0, 2.0, 3.0)));
 }
@@ -169,8 +168,8 @@ fn of_two_starts_in_one_step_the_last_runs_once() {
         r#"emitter("e").start_on("go").burst(3);
            send("go").at(1.004).payload(#{ size: 2 }); send("go").at(1.002).payload(#{ size: 1 });"#,
     );
-    let [volley] = &volleys(&mut timeline, EVER, 2.0)[..] else { panic!("it ran twice") };
-    assert_eq!((volley.count, volley.first_seconds, volley.payload.as_ref().unwrap().size), (3, 1.004, Some(2.0)));
+    let [batch] = &batches(&mut timeline, EVER, 2.0)[..] else { panic!("it ran twice") };
+    assert_eq!((batch.count, batch.first_seconds, batch.payload.as_ref().unwrap().size), (3, 1.004, Some(2.0)));
 }
 
 #[test]
@@ -225,10 +224,10 @@ fn a_failing_track_gives_the_default_and_a_located_problem() {
 }
 
 #[test]
-fn a_long_sum_gives_way_to_its_deadline() {
+fn a_long_sum_can_be_paused() {
     let mut timeline = timeline(r#"emitter("e").spawn_rate(|t| 10);"#);
-    assert!(!timeline.reach(60.0, Some(Instant::now())));
-    assert!(timeline.reach(60.0, None));
+    assert!(!timeline.advance(60.0, &|| true));
+    assert!(timeline.advance(60.0, &|| false));
     assert_eq!(timeline.count(0, EVER, 60.0), 601);
 }
 

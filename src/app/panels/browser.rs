@@ -5,10 +5,10 @@ use std::path::Path;
 use egui::accesskit::Role;
 use egui::{Align2, Rect, Sense, StrokeKind, TextStyle, Ui, WidgetInfo, vec2};
 
-use crate::app::darkroom::Order;
 use crate::app::look::card;
 use crate::app::look::theme::palette;
 use crate::app::session::Session;
+use crate::app::thumbnails::Request;
 use crate::files::embedded;
 
 const PICTURE: [u32; 2] = [384, 216];
@@ -71,10 +71,10 @@ fn tile(ui: &mut Ui, script: &Path, width: f32, session: &mut Session) -> bool {
         return false;
     }
     let (palette, picture) = (palette(ui), rect.with_max_y(rect.top() + height));
-    let order = Order { path: script.to_owned(), text: None, size: PICTURE, transparent: false };
-    let print = session.darkroom.print(ui.ctx(), &session.stage.gpu, order);
-    match print {
-        Some(print) => egui::Image::new(&print.texture).corner_radius(7).paint_at(ui, picture),
+    let request = Request { path: script.to_owned(), text: None, size: PICTURE, transparent: false };
+    let thumbnail = session.thumbnails.get(ui.ctx(), &session.stage.gpu, request);
+    match thumbnail {
+        Some(thumbnail) => egui::Image::new(&thumbnail.texture).corner_radius(7).paint_at(ui, picture),
         None => _ = ui.painter().rect_filled(picture, 7, palette.well),
     }
     let is_open = script == session.document.path();
@@ -82,7 +82,7 @@ fn tile(ui: &mut Ui, script: &Path, width: f32, session: &mut Session) -> bool {
     ui.painter().rect_stroke(picture, 7, edge, StrokeKind::Inside);
 
     let number = name.split_once('-').and_then(|(number, _)| number.parse::<u32>().ok());
-    let title = match (print.and_then(|print| print.title.clone()), number) {
+    let title = match (thumbnail.and_then(|thumbnail| thumbnail.title.clone()), number) {
         (Some(title), Some(number)) => format!("{number}  {title}"),
         (title, _) => title.unwrap_or_else(|| name.replace(['-', '_'], " ")),
     };

@@ -69,8 +69,8 @@ impl Header {
 
         let effect = stage.effect();
         let counted =
-            stage.player.census().iter().zip(&effect.emitters).filter(|(_, emitter)| emitter.role == Role::Emitter);
-        let living: u64 = counted.map(|(census, _)| u64::from(census.living)).sum();
+            stage.player.statistics().iter().zip(&effect.emitters).filter(|(_, emitter)| emitter.role == Role::Emitter);
+        let living: u64 = counted.map(|(statistics, _)| u64::from(statistics.living)).sum();
         let parts = [
             if stage.clock.playing { self.rate.map(|rate| format!("{rate:.0} fps")) } else { Some("paused".into()) },
             (living > 0).then(|| format!("{} particle{}", grouped(living), if living == 1 { "" } else { "s" })),

@@ -1,15 +1,19 @@
 //! Each emitter from the inside: how it runs, what it costs, and the particle that is picked.
 
+use std::collections::HashMap;
+
 use egui::{Color32, Mesh, Pos2, Rect, RichText, Sense, Ui, vec2};
 
 use super::events;
 use super::particle::Picked;
 use super::sketch::Sketch;
+use crate::app::latest::Latest;
 use crate::app::look::card::{self, grouped};
 use crate::app::look::plot;
 use crate::app::look::theme::{DARK, palette, tint};
 use crate::app::stage::{Stage, listed_name};
-use crate::effect::{Effect, Emitter, Prop, Role, Way};
+use crate::effect::{Effect, Emitter, Prop, Role, SimulationTarget};
+use crate::gpu::ticket::{Arrival, Ticket};
 use crate::player::Sample;
 
 const CURVE_POINTS: u32 = 65;
@@ -22,15 +26,36 @@ const TIMING_SECONDS: f64 = 1.0;
 pub struct Inspector {
     chosen: String,
     picked: Option<Picked>,
-    /// Milliseconds for each emitter, and the real time and the revision at which they were measured.
-    timings: Option<(Vec<f64>, f64, u64)>,
+    /// A click whose particles are on their way back.
+    picking: Option<Ticket<Option<Picked>>>,
+    /// Milliseconds for each emitter, by the number of the measurement.
+    timings: Latest<u64, Vec<f64>>,
+    /// That number, and the real time and the revision at which it was last raised.
+    timed: (u64, f64, u64),
+    /// These are of an emitter at a moment: each output's curves, and its particles.
+    curves: Latest<(usize, (u64, f64)), Vec<Vec<Sample>>>,
+    particles: Latest<(usize, (u64, f64)), Vec<Sample>>,
+    /// The texts that were shown in the last frame, by their shaders.
+    wgsl: HashMap<u64, String>,
 }
 
 impl Inspector {
-    /// True if there is a particle at that place.
-    pub fn pick(&mut self, place: Pos2, stage: &mut Stage) -> bool {
-        self.picked = Picked::at(place, stage);
-        self.picked.as_ref().inspect(|picked| self.chosen = picked.emitter.clone()).is_some()
+    /// Starts to look for the particle at a place.
+    pub fn pick(&mut self, place: Pos2, stage: &mut Stage) {
+        self.picking = Some(Picked::at(place, stage));
+    }
+
+    /// True once, when a pick has found a particle.
+    pub fn has_picked(&mut self, context: &egui::Context) -> bool {
+        match Ticket::collect(&mut self.picking) {
+            Arrival::Waiting => context.request_repaint(),
+            Arrival::Dropped => {}
+            Arrival::Ready(picked) => {
+                self.picked = picked;
+                return self.picked.as_ref().inspect(|picked| self.chosen = picked.emitter.clone()).is_some();
+            }
+        }
+        false
     }
 
     pub fn show(&mut self, ui: &mut Ui, stage: &mut Stage) {
@@ -87,11 +112,11 @@ impl Inspector {
         let emitter = &effect.emitters[index];
         card::section(ui, &emitter.name.name);
         if emitter.role == Role::Emitter {
-            let (way, why) = effect.way(emitter);
+            let (way, why) = effect.simulation_target(emitter);
             let way = match way {
-                Way::Formula => "A formula on the GPU",
-                Way::Simulated => "Simulated in steps on the GPU",
-                Way::Scripted => "Scripted in steps on the CPU",
+                SimulationTarget::Formula => "A formula on the GPU",
+                SimulationTarget::Simulated => "Simulated in steps on the GPU",
+                SimulationTarget::Scripted => "Scripted in steps on the CPU",
             };
             let text = format!("{way}, because {why}.");
             ui.label(crate::app::look::highlight::prose(ui, &text, egui::TextStyle::Button, palette(ui).text));
@@ -100,47 +125,78 @@ impl Inspector {
                 outline(ui, emitter, index, stage);
             }
         }
-        if stage.replay.is_some() {
+        if stage.pacing.replay().is_some() {
             return;
         }
-        let (now, shot) = (ui.ctx().time(), stage.shot());
-        if self.timings.is_none() {
-            // The first measurement holds the driver's compiling, and would stand for as long as the clock does.
-            stage.player.timings(&shot);
-        }
-        let is_stale = |(_, at, revision): &mut (_, f64, u64)| {
-            now - *at >= TIMING_SECONDS && (stage.clock.playing || *revision != stage.revision)
-        };
-        self.timings.take_if(is_stale);
-        let (timings, ..) = self.timings.get_or_insert_with(|| (stage.player.timings(&shot), now, stage.revision));
-        card::fact(ui, "GPU time", timings.get(index).map(|ms| format!("{ms:.2} ms")).unwrap_or_default());
+        self.gpu_time(ui, index, stage);
 
+        let key = (index, stage.moment());
         ui.collapsing("Curves over life", |ui| {
-            for (number, output) in emitter.outputs.iter().enumerate() {
-                let samples = stage.player.profile(index, number, &shot, CURVE_POINTS);
-                ui.push_id(number, |ui| curves(ui, &samples, if output.kind.is_ribbon() { "width" } else { "size" }));
+            let ask = || {
+                Ticket::all(
+                    (0..emitter.outputs.len())
+                        .map(|number| stage.player.ask_profile(index, number, CURVE_POINTS))
+                        .collect(),
+                )
+            };
+            let Some((_, profiles)) = self.curves.get(ui.ctx(), key, ask).filter(|((of, _), _)| *of == index) else {
+                return;
+            };
+            for (number, (output, samples)) in emitter.outputs.iter().zip(profiles).enumerate() {
+                ui.push_id(number, |ui| curves(ui, samples, if output.kind.is_ribbon() { "width" } else { "size" }));
             }
         });
         if emitter.role == Role::Emitter {
-            ui.collapsing("Pool of slots", |ui| pool(ui, emitter, index, stage));
+            ui.collapsing("Pool of slots", |ui| self.pool(ui, emitter, index, stage));
         }
+        let mut shown = std::mem::take(&mut self.wgsl);
         ui.collapsing("Generated WGSL", |ui| {
-            for (title, text) in stage.player.program().wgsl(index) {
-                ui.collapsing(title, |ui| wgsl(ui, &text));
+            for (title, pass) in stage.player.program().main_passes(index) {
+                ui.collapsing(title, |ui| {
+                    let text = shown.remove(&pass.shader.id).unwrap_or_else(|| pass.shader.wgsl());
+                    wgsl(ui, self.wgsl.entry(pass.shader.id).or_insert(text));
+                });
             }
         });
+    }
+
+    fn gpu_time(&mut self, ui: &mut Ui, index: usize, stage: &mut Stage) {
+        let now = ui.ctx().time();
+        let (number, at, revision) = &mut self.timed;
+        if now - *at >= TIMING_SECONDS && (stage.clock.playing || *revision != stage.revision) {
+            (*number, *at, *revision) = (*number + 1, now, stage.revision);
+        }
+        let time = match self.timings.get(ui.ctx(), *number, || stage.player.ask_timings()) {
+            Some((_, timings)) if timings.is_empty() => "this device has no timer".into(),
+            Some((_, timings)) => timings.get(index).map(|ms| format!("{ms:.2} ms")).unwrap_or_default(),
+            None => String::new(),
+        };
+        card::fact(ui, "GPU time", time);
+    }
+
+    fn pool(&mut self, ui: &mut Ui, emitter: &Emitter, index: usize, stage: &mut Stage) {
+        let capacity = stage.player.statistics().get(index).map_or(0, |statistics| statistics.capacity);
+        if !(1..=SHOWN_SLOTS).contains(&capacity) {
+            return card::remark(
+                ui,
+                format!("{} slots; up to {} are drawn here.", grouped(capacity), grouped(SHOWN_SLOTS)),
+            );
+        }
+        let answer = self.particles.get(ui.ctx(), (index, stage.moment()), || stage.player.ask_particles(index));
+        let particles = answer.filter(|((of, _), _)| *of == index).map_or(&[][..], |(_, particles)| particles);
+        slots(ui, emitter, capacity, particles);
     }
 }
 
 fn living(ui: &mut Ui, index: usize, stage: &Stage) {
-    let Some(census) = stage.player.census().get(index) else { return };
-    card::fact(ui, "living", format!("{} of {}", grouped(census.living.into()), grouped(census.capacity)));
+    let Some(statistics) = stage.player.statistics().get(index) else { return };
+    card::fact(ui, "living", format!("{} of {}", grouped(statistics.living.into()), grouped(statistics.capacity)));
     let (bar, _) = ui.allocate_exact_size(vec2(ui.available_width(), 4.0), Sense::hover());
-    let share = (census.living as f32 / census.capacity.max(1) as f32).min(1.0);
+    let share = (statistics.living as f32 / statistics.capacity.max(1) as f32).min(1.0);
     ui.painter().rect_filled(bar, 2, palette(ui).hover);
     ui.painter().rect_filled(bar.with_max_x(bar.lerp_inside([share, 0.0]).x), 2, palette(ui).accent);
-    if census.dropped > 0 {
-        card::fact(ui, RichText::new("dropped births").color(palette(ui).warning), grouped(census.dropped));
+    if statistics.dropped > 0 {
+        card::fact(ui, RichText::new("dropped births").color(palette(ui).warning), grouped(statistics.dropped));
     }
 }
 
@@ -175,17 +231,9 @@ fn curves(ui: &mut Ui, samples: &[Sample], size_name: &str) {
     ui.painter().add(mesh);
 }
 
-fn pool(ui: &mut Ui, emitter: &Emitter, index: usize, stage: &mut Stage) {
-    let capacity = stage.player.census().get(index).map_or(0, |census| census.capacity);
-    if !(1..=SHOWN_SLOTS).contains(&capacity) {
-        return card::remark(
-            ui,
-            format!("{} slots; up to {} are drawn here.", grouped(capacity), grouped(SHOWN_SLOTS)),
-        );
-    }
-    let shot = stage.shot();
+fn slots(ui: &mut Ui, emitter: &Emitter, capacity: u64, particles: &[Sample]) {
     let mut colors = vec![palette(ui).control; capacity as usize];
-    for sample in stage.player.particles(index, &shot) {
+    for sample in particles {
         colors[sample.slot as usize % capacity as usize] =
             Color32::lerp_to_gamma(&palette(ui).accent, palette(ui).hover, sample.p * 0.85);
     }

@@ -92,9 +92,7 @@ impl Panels {
     }
 
     pub fn pick(&mut self, place: Pos2, stage: &mut Stage) {
-        if self.inspector.pick(place, stage) {
-            (self.tool, self.hidden) = (Some(Tool::Inspector), false);
-        }
+        self.inspector.pick(place, stage);
     }
 
     pub fn obey(&mut self, command: Command, session: &mut Session) {
@@ -124,6 +122,9 @@ impl Panels {
     }
 
     pub fn show(&mut self, ui: &Ui, session: &mut Session, recorded_seconds: Option<f64>, full_screen: bool) {
+        if self.inspector.has_picked(ui.ctx()) {
+            (self.tool, self.hidden) = (Some(Tool::Inspector), false);
+        }
         let mut room = ui.ctx().content_rect().shrink(GAP);
         let (mut aside, mut shrink) = (0.0, 1.0);
         if !self.hidden && room.width() >= 200.0 && room.height() >= 120.0 {

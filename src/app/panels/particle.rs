@@ -1,24 +1,26 @@
 //! A picked particle: its values, its path, its arrows and its formula.
 
-use std::time::{Duration, Instant};
+use std::sync::Arc;
 
 use egui::{Pos2, RichText, Ui};
 use glam::Vec3;
 
 use super::sketch::Sketch;
+use crate::app::latest::Latest;
 use crate::app::look::card;
 use crate::app::look::theme::{DARK, palette, tint};
 use crate::app::stage::Stage;
-use crate::effect::{Direction, Effect, Emitter, Integrator, Prop, Role, Way, Word};
-use crate::player::{Player, Sample, Shot};
+use crate::app::trace::Trace;
+use crate::compile::Program;
+use crate::effect::{Direction, Effect, Emitter, Integrator, Prop, Role, SimulationTarget, Word};
+use crate::gpu::ticket::Ticket;
+use crate::player::Sample;
+use crate::shader::rows::Launch;
 
 /// How far from a particle's middle, in points, a click still picks it.
 const REACH: f32 = 24.0;
-const PATH_POINTS: u32 = 96;
 /// The longest part of a life that the path shows, before and after the moment at which it was traced.
 const PATH_SECONDS: f64 = 8.0;
-/// Time for tracing in each frame.
-const TRACE_SLICE: Duration = Duration::from_millis(25);
 /// The arrow of a velocity is the way covered in this time, and that of a force is this many metres a newton.
 const ARROW_SCALES: [f32; 2] = [0.25, 0.12];
 /// Terms of a formula emitter that act after x₀ + v₀t + ½at².
@@ -41,24 +43,15 @@ pub struct Picked {
     during: [f64; 2],
     path: Vec<(f64, Vec3)>,
     traced_revision: Option<u64>,
-    trace: Option<Trace>,
+    /// Nothing if it is not alive at that moment.
+    state: Latest<(u64, f64), Option<ParticleState>>,
 }
 
-/// A second player that runs through the particle's life, so that the first stays where it is.
-struct Trace {
-    player: Player,
-    emitter: usize,
-    step: u32,
-    path: Vec<(f64, Vec3)>,
-}
-
-impl Trace {
-    /// Replays the simulations up to the start of the path. False if the deadline came first.
-    fn catch_up(&mut self, seconds: f64, deadline: Instant) -> bool {
-        let hidden = (0..self.player.program().effect.emitters.len()).collect();
-        let shot = Shot { hidden, deadline: Some(deadline), ..Shot::new(seconds, [1, 1]) };
-        self.player.draw(&shot, &self.player.target(shot.size)).is_none()
-    }
+#[derive(Clone)]
+struct ParticleState {
+    sample: Sample,
+    launch: Launch,
+    forces: Vec<Vec3>,
 }
 
 fn vector(value: Vec3) -> String {
@@ -68,52 +61,68 @@ fn vector(value: Vec3) -> String {
 
 impl Picked {
     /// The particle nearest to a place in the window.
-    pub fn at(place: Pos2, stage: &mut Stage) -> Option<Self> {
+    pub fn at(place: Pos2, stage: &mut Stage) -> Ticket<Option<Self>> {
         let (effect, shot, project, camera) = (stage.effect(), stage.shot(), stage.projector(), stage.camera());
         let height = stage.size.0.y;
-        let miss = |sample: &Sample| {
+        let miss = Arc::new(move |sample: &Sample| {
             let radius = sample.size / 2.0 * height / camera.height_at(camera.position.distance(sample.position));
             Some(project(sample.position)?.distance(place)).filter(|miss| *miss <= radius.max(REACH))
-        };
-        let pickable = effect.emitters.iter().enumerate().filter(|(index, emitter)| {
-            emitter.role == Role::Emitter && emitter.props.flag(Prop::EditorObject) && !shot.hidden.contains(index)
         });
-        let all = pickable
-            .flat_map(|(index, emitter)| stage.player.particles(index, &shot).into_iter().map(move |it| (emitter, it)));
-        let near = all.filter_map(|(emitter, sample)| Some((miss(&sample)?, emitter, sample)));
-        let (_, emitter, sample) = near.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let mut nearest_of_each = Vec::new();
+        for (index, emitter) in effect.emitters.iter().enumerate() {
+            if emitter.role == Role::Emitter && emitter.props.flag(Prop::EditorObject) && !shot.hidden.contains(&index)
+            {
+                let miss = miss.clone();
+                nearest_of_each.push(stage.player.ask_particles(index).map(move |particles| {
+                    let near = particles.into_iter().filter_map(|sample| Some((miss(&sample)?, index, sample)));
+                    near.min_by(|a, b| a.0.total_cmp(&b.0))
+                }));
+            }
+        }
+        Ticket::all(nearest_of_each).map(move |nearest| {
+            let (_, index, sample) = nearest.into_iter().flatten().min_by(|a, b| a.0.total_cmp(&b.0))?;
+            Some(Self::new(&effect.emitters[index], &sample, shot.seconds))
+        })
+    }
 
+    fn new(emitter: &Emitter, sample: &Sample, seconds: f64) -> Self {
         let (mut lived, mut left) = (f64::from(sample.age), f64::from(sample.life - sample.age));
         if emitter.props.word::<Direction>(Prop::Direction) == Direction::Backward {
             (lived, left) = (left, lived);
         }
-        let during =
-            [(shot.seconds - lived.min(PATH_SECONDS) + 1e-4).max(0.0), shot.seconds + left.min(PATH_SECONDS) - 1e-4];
-        let emitter = emitter.name.name.clone();
-        Some(Self { emitter, id: sample.id, during, path: Vec::new(), traced_revision: None, trace: None })
+        Self {
+            emitter: emitter.name.name.clone(),
+            id: sample.id,
+            during: [(seconds - lived.min(PATH_SECONDS) + 1e-4).max(0.0), seconds + left.min(PATH_SECONDS) - 1e-4],
+            path: Vec::new(),
+            traced_revision: None,
+            state: Latest::default(),
+        }
     }
 
-    /// Works on the path. The old one stays until the new one is whole.
-    fn trace(&mut self, ui: &Ui, index: usize, stage: &mut Stage) {
-        if self.trace.is_none() && self.traced_revision.replace(stage.revision) != Some(stage.revision) {
-            self.trace = stage.twin().ok().map(|player| Trace { player, emitter: index, step: 0, path: Vec::new() });
-        }
-        let Some(trace) = &mut self.trace else { return };
-        let deadline = Instant::now() + TRACE_SLICE;
-        while trace.step <= PATH_POINTS && Instant::now() < deadline {
-            let seconds = egui::lerp(self.during[0]..=self.during[1], f64::from(trace.step) / f64::from(PATH_POINTS));
-            let shot = Shot::new(seconds, stage.size.1);
-            if trace.step == 0 && !trace.catch_up(seconds, deadline) {
-                break;
-            }
-            let sample = trace.player.particle(trace.emitter, self.id, &shot);
-            trace.path.extend(sample.map(|sample| (seconds, sample.position)));
-            trace.step += 1;
-        }
-        if let Some(trace) = self.trace.take_if(|trace| trace.step > PATH_POINTS) {
+    /// Has the stage work the path out. The old one stays until the new one is whole.
+    fn trace(&mut self, index: usize, stage: &mut Stage) {
+        let is_first = self.traced_revision.is_none();
+        if let Some(trace) = stage.trace.take_if(|trace| !is_first && trace.is_whole()) {
             self.path = trace.path;
         }
-        ui.ctx().request_repaint();
+        if (is_first || stage.trace.is_none()) && self.traced_revision.replace(stage.revision) != Some(stage.revision) {
+            stage.trace = stage.twin().ok().map(|player| Trace::new(player, index, self.id, self.during, stage.size.1));
+        }
+    }
+
+    /// The particle as of a frame or two ago. The outer `None` means that no answer has come yet.
+    fn state(&mut self, ui: &Ui, index: usize, stage: &mut Stage) -> Option<Option<ParticleState>> {
+        let (id, moment) = (self.id, stage.moment());
+        let ask = || {
+            let particle = stage.player.ask_particle(index, id);
+            let forces = stage.player.ask_forces(index, id);
+            Ticket::new(async {
+                let forces = forces.await?;
+                Some(particle.await?.map(|(sample, launch)| ParticleState { sample, launch, forces }))
+            })
+        };
+        self.state.get(ui.ctx(), moment, ask).map(|(_, state)| state.clone())
     }
 
     /// False once it is let go of.
@@ -125,18 +134,19 @@ impl Picked {
         let name = RichText::new(format!("Particle {} of {}", self.id, self.emitter)).color(palette(ui).accent);
         card::ends(ui, |ui| _ = ui.label(name), |ui| stays = !ui.button("Let go").clicked());
 
-        self.trace(ui, index, stage);
+        self.trace(index, stage);
+        let Some(state) = self.state(ui, index, stage) else { return stays };
         let (shot, sketch) = (stage.shot(), Sketch::new(ui, stage));
-        let sample = stage.replay.is_none().then(|| stage.player.particle(index, self.id, &shot)).flatten();
         // The first path is shown as it grows.
-        let growing = self.trace.as_ref().filter(|_| self.path.is_empty());
+        let growing = stage.trace.as_ref().filter(|_| self.path.is_empty());
         let path = growing.map_or(&self.path, |trace| &trace.path);
         let (past, future) = path.split_at(path.partition_point(|(seconds, _)| *seconds <= shot.seconds));
-        let here = sample.as_ref().map(|sample| sample.position).filter(|_| growing.is_none() || !future.is_empty());
+        let here =
+            state.as_ref().map(|state| state.sample.position).filter(|_| growing.is_none() || !future.is_empty());
         sketch.path(past.iter().map(|point| point.1).chain(here), DARK.accent, false);
         sketch.path(future.iter().rev().map(|point| point.1).chain(here), DARK.accent, true);
-        match sample {
-            Some(sample) => self.explain(ui, &effect, index, &sample, stage),
+        match state {
+            Some(state) => self.explain(ui, &effect, index, &state, stage),
             None => {
                 let traced = self.path.first().zip(self.path.last()).map(|(first, last)| [first.0, last.0]);
                 let [born, ends] = traced.unwrap_or(self.during);
@@ -150,7 +160,8 @@ impl Picked {
         stays
     }
 
-    fn explain(&self, ui: &mut Ui, effect: &Effect, index: usize, sample: &Sample, stage: &mut Stage) {
+    fn explain(&self, ui: &mut Ui, effect: &Effect, index: usize, state: &ParticleState, stage: &mut Stage) {
+        let ParticleState { sample, launch, forces } = state;
         let (emitter, palette) = (&effect.emitters[index], palette(ui));
         let (shot, sketch) = (stage.shot(), Sketch::new(ui, stage));
         sketch.ring(sample.position, 9.0, DARK.text);
@@ -165,29 +176,25 @@ impl Picked {
         );
         card::fact(ui, "position", format!("{} m", vector(sample.position)));
 
-        let way = effect.way(emitter).0;
-        let launch = stage.player.launch(index, self.id, &shot);
         let frame = stage.player.timeline.node(emitter.node, shot.seconds);
         let mut arrows = vec![("velocity", sample.velocity, "m/s")];
-        arrows.extend(
-            launch
-                .map(|[.., a]| ("acceleration", frame.transform_vector3(a), "m/s²"))
-                .filter(|(_, a, _)| *a != Vec3::ZERO),
-        );
-        if !emitter.forces.is_empty() {
-            let forces = emitter.forces.iter().zip(stage.player.forces(index, self.id, &shot));
-            arrows.extend(forces.map(|(force, along)| (force.name(), along, "N")));
+        let acceleration = frame.transform_vector3(launch.acceleration);
+        if acceleration != Vec3::ZERO {
+            arrows.push(("acceleration", acceleration, "m/s²"));
         }
+        arrows.extend(emitter.forces.iter().zip(forces).map(|(force, along)| (force.name(), *along, "N")));
         for (number, (name, along, unit)) in arrows.into_iter().enumerate() {
             let ink = number % palette.series.len();
             card::fact(ui, RichText::new(name).color(palette.series[ink]), format!("{} {unit}", vector(along)));
             sketch.arrow(sample.position, along * ARROW_SCALES[number.min(1)], name, DARK.series[ink]);
         }
         ui.add_space(3.0);
-        match (way, launch) {
-            (Way::Formula, Some(launch)) => formula(ui, emitter, sample, launch),
-            (Way::Scripted, _) => card::remark(ui, "The update closure moves it, step by step."),
-            _ => steps(ui, effect, emitter),
+        match effect.simulation_target(emitter).0 {
+            SimulationTarget::Formula => {
+                formula(ui, emitter, sample, [launch.position, launch.velocity, launch.acceleration])
+            }
+            SimulationTarget::Scripted => card::remark(ui, "The update closure moves it, step by step."),
+            SimulationTarget::Simulated => steps(ui, stage.player.program(), index),
         }
     }
 }
@@ -212,10 +219,11 @@ fn formula(ui: &mut Ui, emitter: &Emitter, sample: &Sample, [x, v, a]: [Vec3; 3]
     }
 }
 
-fn steps(ui: &mut Ui, effect: &Effect, emitter: &Emitter) {
-    let own = emitter.props.has(Prop::StepRate).then(|| emitter.props.number(Prop::StepRate));
-    let rate = own.unwrap_or(effect.scene.number(Prop::SceneStepRate));
-    let integrator: Integrator = emitter.props.word(Prop::Integrator);
+fn steps(ui: &mut Ui, program: &Program, index: usize) {
+    // Emitters that events join share one rate.
+    let Some((group, _)) = program.group_of(index) else { return };
+    let rate = program.groups[group].step_rate;
+    let integrator: Integrator = program.effect.emitters[index].props.word(Prop::Integrator);
     let rule = match integrator {
         Integrator::Euler => "v += a·dt\nx += v·dt",
         Integrator::ExplicitEuler => "x += v·dt\nv += a·dt",

@@ -13,8 +13,6 @@ const SPEEDS: [f64; 8] = [0.02, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
 const WIDTH: f32 = 760.0;
 /// The time that the slider spans, at least and at most. Past the most it shows the time around the clock.
 const SPAN_SECONDS: [f64; 2] = [10.0, 120.0];
-/// A replay that is over sooner shows no progress.
-const PATIENCE_SECONDS: f32 = 0.25;
 
 pub fn next_speed(speed: f64, notches: i32) -> f64 {
     let now = SPEEDS.partition_point(|notch| *notch < speed);
@@ -77,22 +75,19 @@ impl Transport {
         let [start, end] = self.ends;
         let x = |seconds: f64| rail.left() + rail.width() * ((seconds - start) / (end - start)).clamp(0.0, 1.0) as f32;
         let (palette, painter) = (palette(ui), ui.painter());
-        let replay = stage.replay.filter(|(_, began)| began.elapsed().as_secs_f32() > PATIENCE_SECONDS);
+        let replay = stage.pacing.replay();
         let now = x(stage.clock.seconds);
         painter.rect_filled(rail, 2, palette.hover);
-        painter.rect_filled(
-            rail.with_max_x(egui::lerp(rail.left()..=now, replay.map_or(1.0, |(done, _)| done))),
-            2,
-            palette.accent,
-        );
+        painter.rect_filled(rail.with_max_x(egui::lerp(rail.left()..=now, replay.unwrap_or(1.0))), 2, palette.accent);
         let recorded = stage.player.timeline.recording().event_seconds();
         for seconds in recorded.filter(|seconds| (start..=end).contains(seconds)).take(500) {
             painter.circle_filled(pos2(x(seconds), rail.bottom() + 6.0), 1.8, palette.series[0]);
         }
         painter.circle_filled(pos2(now, rail.center().y), if response.hovered() { 7.5 } else { 6.0 }, palette.text);
-        if let Some((done, _)) = replay {
+        if let Some(done) = replay.or(stage.pacing.slow_frame()) {
+            let work = if replay.is_some() { "Replaying the simulation" } else { "Drawing the frame" };
             let above = Rect::from_center_size(rect.center_top() - vec2(0.0, 36.0), vec2(300.0, 40.0));
-            let text = RichText::new(format!("Replaying the simulation: {:.0}%", done * 100.0)).small();
+            let text = RichText::new(format!("{work}: {:.0}%", done * 100.0)).small();
             card::bar(ui, "replay", above, Align2::CENTER_CENTER, |ui| _ = ui.label(text));
         }
     }

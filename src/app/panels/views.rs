@@ -24,9 +24,9 @@ pub fn show(ui: &mut Ui, session: &mut Session, film: &mut usize, full_screen: b
         VIEWS.iter().filter(|(view, ..)| *view == stage.view).for_each(|(.., help)| card::remark(ui, *help));
 
         card::section(ui, "Particle by particle");
-        card::fact(ui, "Drawn so far", format!("{:.1}%", stage.share_drawn * 100.0));
+        card::fact(ui, "Drawn so far", format!("{:.1}%", stage.fraction_drawn * 100.0));
 
-        card::slider(ui, "Share drawn", Slider::new(&mut stage.share_drawn, 0.0..=1.0).smart_aim(false));
+        card::slider(ui, "Share drawn", Slider::new(&mut stage.fraction_drawn, 0.0..=1.0).smart_aim(false));
         card::remark(ui, "Pause, then drag this to see the order in which a frame is drawn.");
 
         card::section(ui, "Camera");

@@ -48,7 +48,7 @@ pub(super) fn check(emitter: &Emitter) -> Result<(), Diagnostic> {
 /// The most particles alive at once, as far as that is known without playing.
 fn living(emitter: &Emitter) -> f64 {
     let props = &emitter.props;
-    if emitter.role.is_fixture() || !emitter.spawn_on.is_empty() {
+    if emitter.role.is_static_instance() || !emitter.spawn_on.is_empty() {
         return 1.0;
     }
     let duration = props.number(Prop::Duration);

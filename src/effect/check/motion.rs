@@ -27,8 +27,8 @@ pub(super) fn check(effect: &Effect, emitter: &Emitter, born_of_particles: bool,
         }
     }
     if let (Direction::Backward, Some(span)) = (props.word(Prop::Direction), props.span(Prop::Direction)) {
-        let (way, why) = effect.way(emitter);
-        if way != Way::Formula {
+        let (way, why) = effect.simulation_target(emitter);
+        if way != SimulationTarget::Formula {
             let message = format!("this emitter is simulated because {why}, so it cannot play backward");
             refuse(message, span, "remove `direction`, or move it with `velocity` and `acceleration` alone");
         } else if emitter.life_seconds().is_infinite() {

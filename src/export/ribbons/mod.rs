@@ -9,8 +9,9 @@ use std::path::Path;
 
 use crate::diagnostic::Diagnostic;
 use crate::files::{self, cannot_write};
+use crate::gpu::ticket::Ticket;
 use crate::host::desktop::StagedFile;
-use crate::player::{Player, RibbonMesh, Shot};
+use crate::player::{Camera, Player, RibbonMesh, Shot};
 
 /// The ribbons of one output.
 pub struct Bundle {
@@ -38,39 +39,34 @@ impl Format {
 }
 
 /// Every ribbon that a shot shows, in the world. Emitters that the shot hides are left out.
-pub fn gather(player: &mut Player, shot: &Shot) -> Vec<Bundle> {
+pub fn ask(player: &mut Player, shot: &Shot) -> Ticket<Vec<Bundle>> {
     let effect = player.program().effect.clone();
     let mut bundles = Vec::new();
     for (index, emitter) in effect.emitters.iter().enumerate().filter(|(index, _)| !shot.hidden.contains(index)) {
         for (output, _) in emitter.outputs.iter().enumerate().filter(|(_, output)| output.kind.is_ribbon()) {
-            let mut ribbons = player.ribbons(index, output, shot);
-            ribbons.retain(|ribbon| !ribbon.indices.is_empty());
-            bundles.extend((!ribbons.is_empty()).then(|| Bundle { name: emitter.name.name.clone(), ribbons }));
+            let name = emitter.name.name.clone();
+            bundles.push(player.ask_ribbons(index, output, shot).map(|mut ribbons| {
+                ribbons.retain(|ribbon| !ribbon.indices.is_empty());
+                Bundle { name, ribbons }
+            }));
         }
     }
-    bundles
+    Ticket::all(bundles).map(|bundles| bundles.into_iter().filter(|bundle| !bundle.ribbons.is_empty()).collect())
 }
 
-/// Writes what [`gather`] gave for this shot. An SVG shows it through the shot's camera.
-pub fn save(
-    path: &Path,
-    format: Format,
-    bundles: &[Bundle],
-    player: &mut Player,
-    shot: &Shot,
-) -> Result<(), Diagnostic> {
+/// Writes what [`ask`] gave for this shot. An SVG shows it through the camera.
+pub fn save(path: &Path, format: Format, bundles: &[Bundle], camera: &Camera, shot: &Shot) -> Result<(), Diagnostic> {
     if bundles.is_empty() {
         let message = format!("there is no ribbon at {} s", shot.seconds);
         return Err(Diagnostic::error(message).hint("choose another time, or add `.output(\"ribbon\")` to an emitter"));
     }
-    let camera = shot.camera.unwrap_or_else(|| player.timeline.camera(shot.seconds));
     let write = || -> io::Result<()> {
         let (staged, file) = StagedFile::create(path)?;
         let mut out = BufWriter::new(file);
         match format {
             Format::Obj => obj::write(&mut out, bundles)?,
             Format::Glb => glb::write(&mut out, bundles)?,
-            Format::Svg => svg::write(&mut out, bundles, &camera, shot.size)?,
+            Format::Svg => svg::write(&mut out, bundles, camera, shot.size)?,
         }
         out.flush()?;
         drop(out);

@@ -1,4 +1,4 @@
-//! Copies of a family's state, from which a seek can start. They thin out away from the present to stay within a cap.
+//! Copies of a simulation group's state, from which a seek can start. They thin out away from the present to stay within a cap.
 
 use super::pool::Pool;
 use crate::gpu::commands::Commands;
@@ -14,7 +14,7 @@ pub fn copy_all(commands: &mut Commands, pools: &[Pool]) -> Option<Vec<Pool>> {
 }
 
 fn bytes(pools: &[Pool]) -> u64 {
-    pools.iter().flat_map(|pool| pool.shape.bytes()).sum()
+    pools.iter().flat_map(|pool| pool.shape.sizes().all()).sum()
 }
 
 impl Checkpoints {

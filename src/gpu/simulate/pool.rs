@@ -1,60 +1,94 @@
 //! The buffers of one simulated emitter.
 
-use crate::compile::{Family, Program};
+use crate::compile::{Program, SimulationGroup};
 use crate::diagnostic::Diagnostic;
-use crate::effect::Prop;
+use crate::effect::{Emitter, Output, Prop};
 use crate::gpu::Gpu;
+use crate::gpu::buffers::{ROW, StorageBuffer};
 use crate::gpu::commands::Commands;
-use crate::gpu::order::{pick_words, sort_words};
-use crate::gpu::store::{ROW, Store};
-use crate::shader::abi::{BANK_ROWS, Job, POOL_HEADER};
-use crate::shader::rows::RecordLayout;
-use crate::shader::simulation::SimulationShader;
+use crate::gpu::lists::{compaction_words, sort_words};
+use crate::shader::abi::{BANK_ROWS, EmitterUniforms, POOL_HEADER};
+use crate::shader::layout::Shared;
+use crate::shader::rows::{EventCounters, Neighbour, RecordLayout};
 
 /// All that decides the sizes of a pool's buffers and what their words mean.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PoolShape {
     pub slots: u64,
     pub record: RecordLayout,
-    history_rows: u32,
-    history_seconds: f32,
-    /// The fewest births that an event in its inbox causes, and the number of raises that post there.
-    heard: Option<(u64, u64)>,
+    history: Option<History>,
+    /// The fewest births that an event in its buffer causes, and the number of kinds of event that go there.
+    fewest_births: u64,
+    event_sources: u64,
     /// The copies of each particle's state that others read. Substeps go to and fro between two.
-    pub crowd_copies: u64,
-    pub on_grid: bool,
+    neighbour_copies: u64,
+    on_grid: bool,
+}
+
+/// Each slot's ring of past positions. It has no rows while a `trail_interval` of 0 turns the trail off.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct History {
+    rows: u32,
+    spacing_seconds: f32,
+}
+
+impl History {
+    fn of(emitter: &Emitter, dt: f64) -> Option<Self> {
+        if emitter.integrated_because().is_none() || !emitter.outputs.iter().any(Output::may_have_trail) {
+            return None;
+        }
+        let mut spacing = 1e9f64;
+        let mut length = 0.0f64;
+        for output in &emitter.outputs {
+            let Some(trail) = emitter.trail(output) else { continue };
+            // A spacing that the script did not choose is a power of two steps, so that few edits change it.
+            let smooth = dt * (trail.interval_seconds / dt).log2().floor().exp2();
+            let wanted = if output.props.has(Prop::TrailInterval) { trail.interval_seconds } else { smooth };
+            spacing = spacing.min(wanted.max(dt));
+            length = length.max(trail.seconds);
+        }
+        let rows = if length > 0.0 { ((length / spacing).ceil().min(1e6) as u32 + 3).next_multiple_of(16) } else { 0 };
+        Some(Self { rows, spacing_seconds: spacing as f32 })
+    }
+}
+
+/// In bytes. `None` is a buffer that the emitter's shaders do not have.
+pub struct PoolSizes {
+    words: u64,
+    records: u64,
+    more_records: Option<u64>,
+    history: Option<u64>,
+    events: u64,
+    neighbours: Option<u64>,
+}
+
+impl PoolSizes {
+    pub fn all(&self) -> impl Iterator<Item = u64> + use<> {
+        [self.words, self.records, self.events]
+            .into_iter()
+            .chain([self.more_records, self.history, self.neighbours].into_iter().flatten())
+    }
 }
 
 impl PoolShape {
     /// With no slots yet.
-    pub fn new(program: &Program, family: &Family, index: usize) -> Self {
-        let (emitters, plan) = (&program.effect.emitters, &program.emitters[index]);
-        let (emitter, dt) = (&emitters[index], family.dt());
-        let (mut spacing, mut length) = (f64::INFINITY, 0.0f64);
-        for output in emitter.outputs.iter().filter(|_| emitter.integrated_because().is_some()) {
-            let Some(trail) = emitter.trail(output) else { continue };
-            // A spacing that the script did not choose is a power of two steps, so that few edits change it.
-            let smooth = dt * (trail.interval_seconds / dt).log2().floor().exp2();
-            spacing = spacing
-                .min(if output.props.has(Prop::TrailInterval) { trail.interval_seconds } else { smooth }.max(dt));
-            length = length.max(trail.seconds);
-        }
-        let history_rows =
-            if length > 0.0 { ((length / spacing).ceil().min(1e6) as u32 + 3).next_multiple_of(16) } else { 0 };
-        let counts =
-            family.links.iter().filter(|link| link.2 == index).map(|link| emitters[link.0].raises[link.1].count.max(1));
-        let heard = counts.clone().min().map(|fewest| (fewest.into(), counts.count() as u64));
-        let on_grid = plan.simulation.as_ref().is_some_and(|simulation| simulation.reach.max_element() > 0.0);
-        let copies = |it: &SimulationShader| u64::from(on_grid || it.linked) + u64::from(it.substeps.is_some());
-        let crowd_copies = plan.simulation.as_ref().map_or(0, copies);
+    pub fn new(program: &Program, group: &SimulationGroup, index: usize) -> Self {
+        let emitters = &program.effect.emitters;
+        let plan = &program.emitters[index];
+        let heard = group.links.iter().filter(|link| link.child == index);
+        let births = heard.map(|link| u64::from(emitters[link.parent].raises[link.raise].count.max(1)));
+        let rules = plan.simulation.as_ref().map(|simulation| &simulation.rules);
         Self {
             slots: 0,
             record: plan.record,
-            history_rows,
-            history_seconds: spacing.min(1e9) as f32,
-            heard,
-            crowd_copies,
-            on_grid,
+            history: History::of(&emitters[index], group.dt()),
+            fewest_births: births.clone().min().unwrap_or(u64::MAX),
+            event_sources: births.count() as u64,
+            neighbour_copies: match rules {
+                Some(rules) if rules.substeps.is_some() => 2,
+                rules => rules.is_some_and(|rules| rules.has_neighbours()).into(),
+            },
+            on_grid: rules.is_some_and(|rules| rules.cell_metres() > 0.0),
         }
     }
 
@@ -72,33 +106,38 @@ impl PoolShape {
     }
 
     pub fn cell_keys_at(&self) -> u32 {
-        self.flags_at() + pick_words(self.slots) as u32
+        self.flags_at() + compaction_words(self.slots) as u32
     }
 
     pub fn cell_starts_at(&self) -> u32 {
         self.cell_keys_at() + sort_words(self.slots) as u32
     }
 
-    pub fn inbox_entries(&self) -> u64 {
-        self.heard.map_or(0, |(fewest, raises)| self.slots / fewest + raises)
+    pub fn most_events(&self) -> u64 {
+        self.slots / self.fewest_births + self.event_sources
     }
 
-    /// The sizes of the words, the two banks of records, the history, the inbox and the crowd.
-    pub fn bytes(&self) -> [u64; 6] {
+    pub fn sizes(&self) -> PoolSizes {
         let grid = if self.on_grid { sort_words(self.slots) + (1 << cell_bits(self.slots)) } else { 0 };
-        let records = self.slots * u64::from(self.record.rows);
-        [
-            (u64::from(POOL_HEADER) + self.slots + pick_words(self.slots) + grid) * 4,
-            records.min(BANK_ROWS.into()) * ROW,
-            records.saturating_sub(BANK_ROWS.into()) * ROW,
-            self.slots * u64::from(self.history_rows) * ROW,
-            (1 + self.inbox_entries() * u64::from(self.record.inbox_rows())) * ROW,
-            self.crowd_copies * 2 * self.slots * ROW,
-        ]
+        let record_rows = self.slots * u64::from(self.record.rows);
+        let event_rows =
+            u64::from(EventCounters::ROWS) + self.most_events() * u64::from(self.record.event_entry_rows());
+        let neighbour_rows = self.neighbour_copies * self.slots * u64::from(Neighbour::ROWS);
+        PoolSizes {
+            words: (u64::from(POOL_HEADER) + self.slots + compaction_words(self.slots) + grid) * 4,
+            records: record_rows.min(BANK_ROWS.into()) * ROW,
+            more_records: self.record.banked.then(|| record_rows.saturating_sub(BANK_ROWS.into()) * ROW),
+            history: self.history.map(|history| self.slots * u64::from(history.rows) * ROW),
+            events: event_rows * ROW,
+            neighbours: (self.neighbour_copies > 0).then_some(neighbour_rows * ROW),
+        }
     }
 
-    pub fn describe(&self, job: &mut Job) {
-        (job.history_rows, job.history_seconds) = (self.history_rows.max(1), self.history_seconds);
+    pub fn describe(&self, uniforms: &mut EmitterUniforms) {
+        if let Some(history) = self.history {
+            uniforms.history_rows = history.rows.max(1);
+            uniforms.history_seconds = history.spacing_seconds;
+        }
     }
 }
 
@@ -111,51 +150,57 @@ pub struct Pool {
     pub shape: PoolShape,
     /// How many slots are in use, if it is scripted. Only the GPU knows that of the others.
     pub listed: u64,
-    pub words: Store,
-    pub records: Store,
-    more_records: Store,
-    history: Store,
-    pub inbox: Store,
-    pub crowd: Store,
+    /// Counters, the list of slots, their flags, and the neighbour grid.
+    pub words: StorageBuffer,
+    pub records: StorageBuffer,
+    pub more_records: Option<StorageBuffer>,
+    pub history: Option<StorageBuffer>,
+    /// The events that cause its next births.
+    pub events: StorageBuffer,
+    pub neighbours: Option<StorageBuffer>,
 }
 
 impl Pool {
     /// It is empty, since zeros mean that every slot is free.
     pub fn new(gpu: &Gpu, shape: PoolShape) -> Result<Self, Diagnostic> {
-        let [words, records, more_records, history, inbox, crowd] = shape.bytes().map(|bytes| Store::new(gpu, bytes));
+        let sizes = shape.sizes();
+        let optional = |label, bytes: Option<u64>| bytes.map(|bytes| StorageBuffer::new(gpu, label, bytes)).transpose();
         Ok(Self {
             shape,
             listed: 0,
-            words: words?,
-            records: records?,
-            more_records: more_records?,
-            history: history?,
-            inbox: inbox?,
-            crowd: crowd?,
+            words: StorageBuffer::new(gpu, "pool", sizes.words)?,
+            records: StorageBuffer::new(gpu, "records", sizes.records)?,
+            more_records: optional("more records", sizes.more_records)?,
+            history: optional("history", sizes.history)?,
+            events: StorageBuffer::new(gpu, "events", sizes.events)?,
+            neighbours: optional("neighbours", sizes.neighbours)?,
         })
-    }
-
-    pub fn state(&self) -> [&wgpu::Buffer; 4] {
-        [&self.words, &self.records, &self.more_records, &self.history]
     }
 
     /// A pool of the same particles, with the same records and at least as many slots.
     pub fn copy(&self, commands: &mut Commands, shape: PoolShape) -> Result<Self, Diagnostic> {
         let copy = Self { listed: self.listed, ..Self::new(&commands.gpu, shape)? };
-        let (flags_at, slots) = (u64::from(self.shape.flags_at()) * 4, self.shape.slots * 4);
+        let flags_at = u64::from(self.shape.flags_at()) * 4;
         commands.copy(&self.words, 0..flags_at, &copy.words, 0);
-        commands.copy(&self.words, flags_at..flags_at + slots, &copy.words, u64::from(shape.flags_at()) * 4);
+        commands.copy(
+            &self.words,
+            flags_at..flags_at + self.shape.slots * 4,
+            &copy.words,
+            u64::from(shape.flags_at()) * 4,
+        );
+        let mut copy_whole = |from: Option<&StorageBuffer>, to: Option<&StorageBuffer>| {
+            if let Some((from, to)) = from.zip(to) {
+                commands.copy(from, 0..from.size(), to, 0);
+            }
+        };
+        copy_whole(Some(&self.records), Some(&copy.records));
+        copy_whole(self.more_records.as_ref(), copy.more_records.as_ref());
         // Trails of another spacing grow anew.
-        let same_history =
-            (shape.history_rows, shape.history_seconds) == (self.shape.history_rows, self.shape.history_seconds);
-        let history = same_history.then_some((&self.history, &copy.history));
-        let inbox = (shape.inbox_entries() >= self.shape.inbox_entries()).then_some((&self.inbox, &copy.inbox));
-        for (from, to) in [(&self.records, &copy.records), (&self.more_records, &copy.more_records)]
-            .into_iter()
-            .chain(history)
-            .chain(inbox)
-        {
-            commands.copy(from, 0..from.size(), to, 0);
+        if shape.history == self.shape.history {
+            copy_whole(self.history.as_ref(), copy.history.as_ref());
+        }
+        if shape.most_events() >= self.shape.most_events() {
+            copy_whole(Some(&self.events), Some(&copy.events));
         }
         Ok(copy)
     }

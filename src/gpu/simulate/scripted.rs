@@ -1,102 +1,201 @@
 //! Runs an `update` closure after a step: the records come to the CPU and go back, so that births, trails and
-//! outputs are those of any simulated emitter.
+//! outputs are those of any simulated emitter. Nothing waits for them, and the closure runs in slices.
 
-use bytemuck::{cast, cast_slice};
-use glam::{BVec4A, Vec4};
+use std::time::Duration;
+
+use glam::Vec4;
 
 use super::pool::Pool;
 use crate::diagnostic::Diagnostic;
 use crate::effect::{ScriptedParticle, Step};
-use crate::gpu::commands::{Commands, read_staged, staging};
-use crate::gpu::store::ROW;
+use crate::gpu::Gpu;
+use crate::gpu::buffers::ROW;
+use crate::gpu::commands::Commands;
+use crate::gpu::ticket::{Arrival, Ticket};
+use crate::limits;
 use crate::shader::abi::*;
-use crate::shader::rows::RecordLayout;
+use crate::shader::layout::{ROW_WORDS, Shared};
+use crate::shader::rows::{RecordCore, RecordLayout, RecordState, RecordStyle};
 
-fn read(record: &[Vec4], layout: &RecordLayout) -> ScriptedParticle {
-    let (state, style) = (record[layout.state as usize], &record[layout.style as usize..]);
-    let own = &record[layout.attributes as usize..];
-    ScriptedParticle {
-        id: record[0].w.to_bits(),
-        life: if record[1].w >= ENDLESS { f32::INFINITY } else { record[1].w },
-        age: state.x,
-        alive: true,
-        before_birth: 0.0,
-        position: record[0].truncate(),
-        velocity: record[1].truncate(),
-        angles_degrees: style[1].truncate(),
-        spin_degrees: style[2].truncate(),
-        color: style[0].truncate(),
-        opacity: style[0].w,
-        size: style[1].w,
-        attributes: std::array::from_fn(|index| own.get(index).copied().unwrap_or_default()),
+/// The closure is given more particles at a time, until a call takes this long.
+const CALL_LENGTH: Duration = Duration::from_millis(1);
+const FIRST_CALL_PARTICLES: usize = 4;
+
+/// The records of a pool, on the CPU.
+struct Records {
+    words: Vec<u32>,
+    layout: RecordLayout,
+    dt: f32,
+}
+
+impl Records {
+    fn row(&self, slot: u32) -> u32 {
+        slot * self.layout.rows
+    }
+
+    fn attribute_words(&self, slot: u32) -> std::ops::Range<usize> {
+        if self.layout.attributes == 0 {
+            return 0..0;
+        }
+        (self.row(slot) + self.layout.attributes) as usize * ROW_WORDS..self.row(slot + 1) as usize * ROW_WORDS
+    }
+
+    /// Nothing if it is dead.
+    fn read(&self, slot: u32) -> Option<ScriptedParticle> {
+        let core = RecordCore::read_at(&self.words, self.row(slot));
+        let state = RecordState::read_at(&self.words, self.row(slot) + self.layout.state);
+        let style = RecordStyle::read_at(&self.words, self.row(slot) + self.layout.style);
+        let mut attributes = [Vec4::ZERO; limits::ATTRIBUTES];
+        let stored = &self.words[self.attribute_words(slot)];
+        bytemuck::cast_slice_mut(&mut attributes)[..stored.len()].copy_from_slice(stored);
+        (core.steps * self.dt < state.end_seconds * ALMOST_ONE).then_some(ScriptedParticle {
+            id: core.id,
+            life: if core.life >= ENDLESS { f32::INFINITY } else { core.life },
+            age: state.age,
+            alive: true,
+            before_birth: 1.0 - f64::from(core.steps.min(1.0)),
+            position: core.position,
+            velocity: core.velocity,
+            angles_degrees: style.angles,
+            spin_degrees: style.spin,
+            color: style.color.truncate(),
+            opacity: style.color.w,
+            size: style.size,
+            attributes,
+        })
+    }
+
+    /// As `update` in `step.wgsl` does for a snippet. Gives whether the age was set.
+    fn write(&mut self, slot: u32, now: &ScriptedParticle) -> bool {
+        let row = self.row(slot);
+        let mut core = RecordCore::read_at(&self.words, row);
+        let mut state = RecordState::read_at(&self.words, row + self.layout.state);
+        let was = RecordStyle::read_at(&self.words, row + self.layout.style);
+        let style = RecordStyle {
+            color: now.color.extend(now.opacity),
+            angles: now.angles_degrees,
+            size: now.size,
+            spin: now.spin_degrees,
+        };
+        let changes = [
+            (OWNS_COLOR, style.color.truncate() != was.color.truncate()),
+            (OWNS_OPACITY, style.color.w != was.color.w),
+            (OWNS_SIZE, style.size != was.size),
+            (OWNS_ROTATION, style.angles != was.angles || style.spin != was.spin),
+        ];
+        for (part, _) in changes.into_iter().filter(|(_, changed)| *changed) {
+            state.marks |= part;
+        }
+        if now.position.distance(core.position) > LEAP_METRES {
+            core.previous_position = core.previous_position + now.position - core.position;
+        }
+        core.position = now.position;
+        core.velocity = now.velocity;
+        if !(now.position + now.velocity + now.age).is_finite() {
+            state.end_seconds = -ENDLESS;
+        } else if !now.alive {
+            state.end_seconds = core.steps * self.dt;
+        }
+        let has_set_age = std::mem::replace(&mut state.age, now.age) != now.age;
+        core.write_at(&mut self.words, row);
+        state.write_at(&mut self.words, row + self.layout.state);
+        style.write_at(&mut self.words, row + self.layout.style);
+        let range = self.attribute_words(slot);
+        self.words[range.clone()].copy_from_slice(&bytemuck::cast_slice(&now.attributes)[..range.len()]);
+        has_set_age
     }
 }
 
-/// As `update` in `step.wgsl` does for a snippet.
-fn write(record: &mut [Vec4], layout: &RecordLayout, now: &ScriptedParticle, dt: f32) {
-    let was = read(record, layout);
-    let turned = (now.angles_degrees, now.spin_degrees) != (was.angles_degrees, was.spin_degrees);
-    let changes = [
-        (OWNS_COLOR, now.color != was.color),
-        (OWNS_OPACITY, now.opacity != was.opacity),
-        (OWNS_SIZE, now.size != was.size),
-        (OWNS_TURN, turned),
-    ];
-    let xyz = |row: &mut Vec4, value: glam::Vec3| {
-        *row = Vec4::select(BVec4A::new(true, true, true, false), value.extend(0.0), *row)
-    };
-    if now.position.distance(was.position) > LEAP_METRES {
-        let previous = record[2].truncate() + now.position - was.position;
-        xyz(&mut record[2], previous);
-    }
-    xyz(&mut record[0], now.position);
-    xyz(&mut record[1], now.velocity);
-    let [_, mut end, marks, _] = record[layout.state as usize].to_array();
-    if !(now.position + now.velocity + now.age).is_finite() {
-        end = -ENDLESS;
-    } else if !now.alive {
-        end = record[2].w * dt;
-    }
-    let marks = changes.iter().filter(|(_, changed)| *changed).fold(marks.to_bits(), |marks, (part, _)| marks | part);
-    record[layout.state as usize] = cast([now.age.to_bits(), end.to_bits(), marks, 0]);
-    let style = [now.color.extend(now.opacity), now.angles_degrees.extend(now.size), now.spin_degrees.extend(0.0)];
-    record[layout.style as usize..][..style.len()].copy_from_slice(&style);
-    record[layout.attributes as usize..].iter_mut().zip(now.attributes).for_each(|(row, value)| *row = value);
+/// One step of a closure, from the request for the records to their return.
+pub struct ClosureStep {
+    /// The pool's counters and list, and its records.
+    arriving: Option<Ticket<Vec<Vec<u32>>>>,
+    records: Records,
+    /// The slots in use, and how many of them are done.
+    slots: Vec<u32>,
+    done: usize,
+    call_particles: usize,
+    spent: Duration,
+    pub has_set_age: bool,
 }
 
-/// Gives whether the closure set an age.
-pub fn run(
-    commands: &mut Commands,
-    pool: &mut Pool,
-    closure: &dyn Step,
-    seconds: f64,
-    dt: f64,
-) -> Result<bool, Diagnostic> {
-    let layout = &pool.shape.record;
-    let staged = staging(&commands.gpu, pool.shape.slots * u64::from(layout.rows) * ROW);
-    commands.copy(&pool.records, 0..staged.size(), &staged, 0);
-    let words: Vec<u32> = commands.read(&pool.words, 0..u64::from(pool.shape.flags_at()) * 4);
-    let mut rows: Vec<Vec4> = read_staged(&commands.gpu, &staged);
-    let mut records: Vec<&mut [Vec4]> = rows.chunks_exact_mut(layout.rows as usize).collect();
+impl ClosureStep {
+    /// Asks for the records, as the commands so far leave them.
+    pub fn start(commands: &mut Commands, pool: &Pool, dt: f64) -> Self {
+        let layout = pool.shape.record;
+        let list = commands.read(&pool.words, 0..u64::from(pool.shape.flags_at()) * 4);
+        let records = commands.read(&pool.records, 0..pool.shape.slots * u64::from(layout.rows) * ROW);
+        Self {
+            arriving: Some(Ticket::all(vec![list, records])),
+            records: Records { words: Vec::new(), layout, dt: dt as f32 },
+            slots: Vec::new(),
+            done: 0,
+            call_particles: FIRST_CALL_PARTICLES,
+            spent: Duration::ZERO,
+            has_set_age: false,
+        }
+    }
 
-    pool.listed = words[POOL_LISTED as usize].into();
-    let listed = (0..words[POOL_LISTED as usize]).map(|place| (words[(POOL_HEADER + place) as usize] ^ place) as usize);
-    let lives = |slot: &usize| records[*slot][2].w * (dt as f32) < records[*slot][layout.state as usize].y * ALMOST_ONE;
-    let slots: Vec<usize> = listed.filter(lives).collect();
-    let mut particles: Vec<_> = slots.iter().map(|slot| read(records[*slot], layout)).collect();
-    // A newborn has lived through only a part of this step.
-    let part = |slot: &usize| records[*slot][2].w.min(1.0);
-    let mut waiting = particles.as_mut_slice();
-    for alike in slots.chunk_by(|a, b| part(a) == part(b)) {
-        let (these, rest) = waiting.split_at_mut(alike.len());
-        closure.run(these, seconds, dt * f64::from(part(&alike[0])))?;
-        waiting = rest;
+    /// Whether it can go on only once the device has done more.
+    pub fn is_waiting(&self) -> bool {
+        self.arriving.is_some()
     }
-    let mut set_age = false;
-    for (slot, particle) in slots.iter().zip(&particles) {
-        set_age |= particle.age != records[*slot][layout.state as usize].x;
-        write(records[*slot], layout, particle, dt as f32);
+
+    /// Goes on as far as it can without waiting, or until `should_pause`. Gives true once the records are back.
+    pub fn resume(
+        &mut self,
+        gpu: &Gpu,
+        pool: &mut Pool,
+        closure: &dyn Step,
+        [seconds, dt]: [f64; 2],
+        should_pause: &dyn Fn() -> bool,
+    ) -> Result<bool, Diagnostic> {
+        if self.is_waiting() {
+            match Ticket::collect(&mut self.arriving) {
+                Arrival::Waiting => return Ok(false),
+                Arrival::Dropped => {
+                    return Err(Diagnostic::error("the graphics device did not give its particles back"));
+                }
+                Arrival::Ready(mut parts) => {
+                    self.records.words = parts.swap_remove(1);
+                    let list = &parts[0];
+                    self.slots = (0..list[POOL_LISTED as usize])
+                        .map(|place| list[(POOL_HEADER + place) as usize] ^ place)
+                        .collect();
+                    pool.listed = self.slots.len() as u64;
+                }
+            }
+        }
+        let allowed = limits::SCRIPT_SECONDS * (1.0 + self.slots.len() as f64 / limits::SCRIPTED_PARTICLES as f64);
+        while self.done < self.slots.len() {
+            let started = gpu.now();
+            self.call(closure, seconds, dt)?;
+            let took = gpu.now().saturating_sub(started);
+            self.spent += took;
+            if took < CALL_LENGTH {
+                self.call_particles = (4 * self.call_particles).min(4_096);
+            }
+            if self.spent.as_secs_f64() > allowed {
+                return Err(Diagnostic::error("this takes too long")
+                    .hint("use fewer particles, or less work for each; an `update` snippet runs on the GPU"));
+            }
+            if self.done < self.slots.len() && should_pause() {
+                return Ok(false);
+            }
+        }
+        gpu.queue().write_buffer(&pool.records, 0, bytemuck::cast_slice(&self.records.words));
+        Ok(true)
     }
-    commands.gpu.queue.write_buffer(&pool.records, 0, cast_slice(&rows));
-    Ok(set_age)
+
+    fn call(&mut self, closure: &dyn Step, seconds: f64, dt: f64) -> Result<(), Diagnostic> {
+        let next = &self.slots[self.done..(self.done + self.call_particles).min(self.slots.len())];
+        let living = next.iter().filter_map(|slot| Some((*slot, self.records.read(*slot)?)));
+        let (slots, mut particles): (Vec<u32>, Vec<ScriptedParticle>) = living.unzip();
+        closure.run(&mut particles, seconds, dt)?;
+        for (slot, particle) in slots.into_iter().zip(&particles) {
+            self.has_set_age |= self.records.write(slot, particle);
+        }
+        self.done += next.len();
+        Ok(())
+    }
 }

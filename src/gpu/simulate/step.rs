@@ -1,189 +1,243 @@
-//! The commands of one fixed step of a family.
+//! The commands of one fixed step of one simulated emitter.
+
+use std::ops::Range;
 
 use glam::Mat4;
 
 use super::pool::{Pool, cell_bits};
-use crate::compile::{Family, Program};
+use crate::compile::{SimulationGroup, SimulationPlan};
 use crate::diagnostic::Diagnostic;
 use crate::effect::{Prop, Trigger};
-use crate::gpu::Gpu;
-use crate::gpu::bindings::Group;
-use crate::gpu::commands::{Command, Inputs, Threads};
-use crate::gpu::job::Context;
-use crate::gpu::order::{self, Items, Pick, SORT_KERNELS};
+use crate::gpu::commands::{Count, Threads};
+use crate::gpu::context::{FrameContext, inverse};
+use crate::gpu::lists::{Compaction, Items};
+use crate::passes::allocate_spawns::{AllocateSpawnsBindings, AllocateSpawnsParams};
+use crate::passes::binding::UniformRows;
+use crate::passes::cell_starts::{CellStartsBindings, CellStartsParams};
+use crate::passes::emit_events::{EmitEventsBindings, EmitEventsParams};
+use crate::passes::explain_force::{ExplainForceBindings, ExplainForceParams};
+use crate::passes::groups::{ParticleBindings, SimulationBindings};
+use crate::passes::indirect::IndirectParams;
+use crate::passes::reserve_events::{ReserveEventsBindings, ReserveEventsParams};
+use crate::passes::step::StepBindings;
+use crate::passes::substep::{SubstepBindings, SubstepParams};
 use crate::shader::abi::*;
-use crate::shader::simulation::SimulationShader;
-use crate::shader::template::Template;
 
 /// Up to this many slots, a thread for each costs less than a dispatch to count those in use.
 const FEW_SLOTS: u32 = 256;
+/// About the operations that it takes to look at one neighbour.
+const NEIGHBOUR_OPERATIONS: f64 = 40.0;
 
-fn kernel(gpu: &Gpu, simulation: &SimulationShader, entry: &'static str) -> wgpu::ComputePipeline {
-    gpu.kernel(&simulation.shader, entry, &[Group::Particles])
-}
-
-pub fn prepare(gpu: &Gpu, program: &Program) {
-    for (emitter, plan) in program.effect.emitters.iter().zip(&program.emitters) {
-        let Some(simulation) = &plan.simulation else { continue };
-        let (on_grid, raises) = (simulation.reach.max_element() > 0.0, !emitter.raises.is_empty());
-        let own = [
-            ("step_particles", true),
-            ("raise", raises),
-            ("copy_crowd", on_grid || simulation.linked),
-            ("substep", simulation.substeps.is_some()),
-        ];
-        own.into_iter().filter(|(_, used)| *used).for_each(|(entry, _)| drop(kernel(gpu, simulation, entry)));
-        let ordering = SORT_KERNELS.into_iter().chain(["rank", "find_starts"]).filter(|_| on_grid);
-        ordering.for_each(|entry| drop(order::kernel(gpu, Template::Order, entry)));
-        ["plan", "admit"]
-            .into_iter()
-            .chain(raises.then_some("reserve"))
-            .for_each(|entry| drop(order::kernel(gpu, Template::Ledger, entry)));
-    }
-}
-
-/// One member of a family in one step.
+/// One member of a group in one step.
 pub struct Stepper<'a> {
-    pub family: &'a Family,
+    pub group: &'a SimulationGroup,
+    pub plan: &'a SimulationPlan,
+    /// Of all the members.
     pub pools: &'a [Pool],
-    pub place: usize,
+    pub member: usize,
     pub step: i64,
     /// Births past this many particles are dropped. It does not depend on how large the pool has grown.
-    pub room: u64,
+    pub capacity: u64,
 }
 
 impl Stepper<'_> {
     fn index(&self) -> usize {
-        self.family.members[self.place]
+        self.group.members[self.member]
     }
 
     fn pool(&self) -> &Pool {
-        &self.pools[self.place]
+        &self.pools[self.member]
+    }
+
+    fn slots(&self) -> u32 {
+        self.pool().shape.slots as u32
     }
 
     fn seconds(&self, steps_back: i64) -> f64 {
-        (self.step - steps_back) as f64 / self.family.step_rate
+        (self.step - steps_back) as f64 / self.group.step_rate
     }
 
-    fn listed(&self) -> Items {
-        Items { most: self.pool().shape.slots as u32, count_at: Some(POOL_LISTED) }
-    }
-
-    fn pick(&self, bit: u32) -> Pick {
-        Pick {
-            items: self.listed(),
-            flags_at: self.pool().shape.flags_at(),
+    /// Of the particles that have a bit of their flags set.
+    fn compaction(&self, bit: u32) -> Compaction<'_> {
+        let pool = self.pool();
+        let flags_at = pool.shape.flags_at();
+        Compaction {
+            words: &pool.words,
+            most: self.slots(),
+            count_at: POOL_LISTED,
+            flags_at,
             bit,
             slots_at: Some(POOL_HEADER),
-            total_at: NOWHERE,
         }
     }
 
-    /// The job, and the place of the data.
-    fn job(&self, cx: &mut Context, simulation: &SimulationShader) -> (Job, u32) {
-        let (emitter, shape, dt) = (cx.emitter(self.index()), &self.pool().shape, self.family.dt());
-        let mut job = Job {
-            carry: cx.carry(self.index(), self.seconds(1), self.seconds(0)),
-            dt: dt as f32,
-            step: self.step as u32,
-            substeps: 1,
-            linger_seconds: emitter.trail_seconds() as f32,
-            keys_at: shape.flags_at(),
-            list_at: self.pick(0).list_at(),
+    fn step_uniforms(&self, cx: &mut FrameContext) -> StepUniforms {
+        let emitter = cx.emitter(self.index());
+        let shape = &self.pool().shape;
+        let motion = cx.frame(self.index(), self.seconds(0)) * inverse(cx.frame(self.index(), self.seconds(1)));
+        StepUniforms {
+            frame_motion: motion.into(),
+            flock_radii: self.plan.rules.flock_radii,
+            ball_diameter: self.plan.rules.ball_diameter,
+            trail_seconds: emitter.trail_seconds() as f32,
             pins: emitter.pins.len() as u32,
-            reach: simulation.reach,
-            cell_metres: simulation.reach.max_element(),
-            cell_mask: (1 << cell_bits(self.room)) - 1,
+            flags_at: shape.flags_at(),
+            list_at: self.compaction(0).list_at(),
+            cell_metres: self.plan.rules.cell_metres(),
+            cell_mask: (1 << cell_bits(self.capacity)) - 1,
             cell_keys_at: shape.cell_keys_at(),
             cell_starts_at: shape.cell_starts_at(),
-            ..cx.job(self.index(), self.seconds(0))
-        };
-        shape.describe(&mut job);
-        (job, cx.push_data(&simulation.data, self.seconds(0), dt))
+            substeps: 1,
+            ..Default::default()
+        }
     }
 
-    fn dispatch(
+    fn particle_bindings(&self, cx: &mut FrameContext) -> Result<ParticleBindings, Diagnostic> {
+        let mut uniforms = cx.emitter_uniforms(self.index(), self.seconds(0));
+        uniforms.dt = self.group.dt() as f32;
+        self.pool().shape.describe(&mut uniforms);
+        let batches =
+            cx.spawn_batches(&mut uniforms, self.index(), [self.seconds(1), self.seconds(0)], self.capacity)?;
+        Ok(ParticleBindings {
+            emitter: uniforms.into(),
+            data: UniformRows(cx.data(&self.plan.data, self.seconds(0), self.group.dt())),
+            spawn_batches: Some(batches),
+            model: cx.model(self.index()),
+        })
+    }
+
+    fn bindings(&self, particles: &ParticleBindings, stepping: StepUniforms) -> SimulationBindings {
+        let pool = self.pool();
+        SimulationBindings {
+            particles: particles.clone(),
+            stepping: stepping.into(),
+            pool: (&*pool.words).into(),
+            records: (&*pool.records).into(),
+            more_records: pool.more_records.as_deref().map(Into::into),
+            history: pool.history.as_deref().map(Into::into),
+            neighbours: pool.neighbours.as_deref().map(Into::into),
+        }
+    }
+
+    fn likely_particles(&self) -> u32 {
+        self.slots().min(self.capacity as u32)
+    }
+
+    fn each_listed(&self, cx: &mut FrameContext) -> Threads {
+        if self.slots() <= FEW_SLOTS {
+            return Threads::exactly(self.slots());
+        }
+        let all = IndirectParams { count_at: POOL_LISTED, items_each: 1, most: u32::MAX, ..Default::default() };
+        let arguments = cx.commands.write_indirect(&self.plan.passes.indirect, &self.pool().words, all);
+        Threads::new(Count::Indirect { arguments, about: self.likely_particles() })
+    }
+
+    /// For a pass in which each particle looks at those in the cells around it.
+    fn meeting_neighbours(&self, threads: Threads) -> Threads {
+        let candidates =
+            if self.plan.passes.grid.is_some() { self.likely_particles().min(9 * NEIGHBOURS_PER_ROW) } else { 0 };
+        threads.each_doing(f64::from(candidates) * NEIGHBOUR_OPERATIONS)
+    }
+
+    /// Copies the particles' state for others to read, and sorts them into grid cells. Gives a thread for each, if the
+    /// particles read each other at all.
+    fn gather_neighbours(
         &self,
-        cx: &mut Context,
-        entry: &'static str,
-        (job, data): (Job, u32),
-        inbox: &wgpu::Buffer,
+        cx: &mut FrameContext,
+        particles: &ParticleBindings,
+        stepping: &mut StepUniforms,
+    ) -> Option<Threads> {
+        let copy = self.plan.passes.copy_neighbours.as_ref()?;
+        let threads = self.each_listed(cx);
+        cx.commands.dispatch(copy, self.bindings(particles, *stepping), threads.clone());
+        if let Some((sort, cell_starts)) = &self.plan.passes.grid {
+            let words = &*self.pool().words;
+            let listed = Items { most: self.slots(), count_at: Some(POOL_LISTED) };
+            let sorted = cx.commands.sort(sort, words, listed, stepping.cell_keys_at, cell_bits(self.capacity));
+            let params = CellStartsParams { sorted_keys_at: sorted.keys_at, starts_at: stepping.cell_starts_at };
+            let bindings = CellStartsBindings { params: params.into(), pool: words.into() };
+            cx.commands.dispatch(cell_starts, bindings, Threads::exactly(stepping.cell_mask + 1));
+            stepping.cell_list_at = sorted.list_at;
+        }
+        Some(threads)
+    }
+
+    /// Leaves the uniforms with the halves of the neighbours that the last substep read and wrote.
+    fn take_substeps(
+        &self,
+        cx: &mut FrameContext,
+        particles: &ParticleBindings,
+        stepping: &mut StepUniforms,
         threads: Threads,
     ) {
-        let Some(simulation) = &cx.program.emitters[self.index()].simulation else { return };
-        let pipeline = kernel(&cx.commands.gpu, simulation, entry);
-        let groups =
-            vec![cx.particles(self.index(), Some(self.pool()), [Some(inbox), Some(&self.pool().crowd), None, None])];
-        let inputs = Inputs { view: 0, job: cx.commands.push(&[job]), data };
-        cx.commands.add(Command::Dispatch { pipeline, inputs, groups, threads });
-    }
-
-    fn each_listed(&self, cx: &mut Context) -> Threads {
-        if self.listed().most <= FEW_SLOTS {
-            return Threads::count(self.listed().most);
-        }
-        let all = Tally { count_at: POOL_LISTED, each: 1, most: u32::MAX, ..Default::default() };
-        Threads::Ordered(cx.commands.tally("plan", &self.pool().words, None, all))
-    }
-
-    /// Copies the particles' state for others to read, and sorts them into grid cells. Gives a thread for each.
-    fn gather_crowd(&self, cx: &mut Context, job: &mut Job, data: u32) -> Threads {
-        let (pool, threads) = (self.pool(), self.each_listed(cx));
-        self.dispatch(cx, "copy_crowd", (*job, data), &pool.inbox, threads.clone());
-        if pool.shape.on_grid {
-            let sorted = cx.commands.sort(&pool.words, self.listed(), job.cell_keys_at, cell_bits(self.room));
-            cx.commands.find_starts(&pool.words, self.listed(), &sorted, job.cell_mask + 1, job.cell_starts_at);
-            job.cell_list_at = sorted.list_at;
-        }
-        threads
-    }
-
-    /// Leaves the job with the halves of the crowd that the last substep read and wrote.
-    fn take_substeps(&self, cx: &mut Context, job: &mut Job, simulation: &SimulationShader, threads: Threads) {
-        let Some(substeps) = simulation.substeps else { return };
-        let (half, seconds) = (2 * self.pool().shape.slots as u32, self.family.dt() / f64::from(substeps));
-        for repeat in 0..substeps {
-            (job.crowd_at, job.next_crowd_at) = if repeat % 2 == 0 { (0, half) } else { (half, 0) };
-            let end = self.seconds(0) - f64::from(substeps - 1 - repeat) * seconds;
-            let data = cx.push_data(&simulation.data, end, seconds);
-            self.dispatch(cx, "substep", (Job { substeps, repeat, ..*job }, data), &self.pool().inbox, threads.clone());
+        let (Some(substeps), Some(pass)) = (self.plan.rules.substeps, &self.plan.passes.substep) else { return };
+        let seconds = self.group.dt() / f64::from(substeps);
+        for substep in 0..substeps {
+            stepping.neighbours_at = substep % 2 * self.slots();
+            stepping.next_neighbours_at = self.slots() - stepping.neighbours_at;
+            let end = self.seconds(0) - f64::from(substeps - 1 - substep) * seconds;
+            let particles =
+                ParticleBindings { data: UniformRows(cx.data(&self.plan.data, end, seconds)), ..particles.clone() };
+            let simulation = self.bindings(&particles, StepUniforms { substeps, ..*stepping });
+            let bindings = SubstepBindings { simulation, params: SubstepParams { substep }.into() };
+            cx.commands.dispatch(pass, bindings, self.meeting_neighbours(threads.clone()));
         }
     }
 
-    pub fn step(&self, cx: &mut Context) -> Result<(), Diagnostic> {
-        let (index, pool) = (self.index(), self.pool());
-        let Some(simulation) = &cx.program.emitters[index].simulation else { return Ok(()) };
-        cx.commands.add(Command::Owner(Some(index)));
-        let (mut job, data) = self.job(cx, simulation);
-        cx.add_births(&mut job, index, self.seconds(1), self.seconds(0), self.room)?;
-        if pool.shape.crowd_copies > 0 {
-            let threads = self.gather_crowd(cx, &mut job, data);
-            self.take_substeps(cx, &mut job, simulation, threads);
+    /// Gives a thread for each place that the step fills.
+    fn allocate_spawns(&self, cx: &mut FrameContext) -> Threads {
+        let props = &cx.emitter(self.index()).props;
+        let arguments = cx.commands.new_indirect();
+        let params = AllocateSpawnsParams {
+            timed_births: cx.timeline.count(self.index(), self.seconds(1), self.seconds(0)).min(1 << 30) as u32,
+            slots: self.capacity as u32,
+            capacity: if props.has(Prop::Capacity) { props.number(Prop::Capacity) as u32 } else { u32::MAX },
+            indirect_at: arguments.index,
+        };
+        cx.commands.compact(&self.plan.passes.allocate_spawns, &self.compaction(FLAG_KEPT.ilog2()), |list| {
+            AllocateSpawnsBindings {
+                list,
+                params: params.into(),
+                events: (&*self.pool().events).into(),
+                indirect: (&arguments.buffer).into(),
+            }
+        });
+        Threads::new(Count::Indirect { arguments, about: self.likely_particles() })
+    }
+
+    pub fn step(&self, cx: &mut FrameContext) -> Result<(), Diagnostic> {
+        let particles = self.particle_bindings(cx)?;
+        let mut stepping = self.step_uniforms(cx);
+        if let Some(threads) = self.gather_neighbours(cx, &particles, &mut stepping) {
+            self.take_substeps(cx, &particles, &mut stepping, threads);
         }
-        let props = &cx.emitter(index).props;
-        let capacity = props.has(Prop::Capacity).then(|| props.number(Prop::Capacity) as u32);
-        let due = cx.timeline.count(index, self.seconds(1), self.seconds(0)).min(1 << 30) as u32;
-        let births =
-            Tally { each: due, most: self.room as u32, first: capacity.unwrap_or(u32::MAX), ..Default::default() };
-        let orders =
-            cx.commands.tally("admit", &pool.words, Some((&self.pick(FLAG_KEPT.ilog2()), &pool.inbox)), births);
-        self.dispatch(cx, "step_particles", (job, data), &pool.inbox, Threads::Ordered(orders));
-        for &(_, raise, child) in self.family.links.iter().filter(|link| link.0 == index) {
-            self.raise(cx, (job, data), raise, simulation.flag_bits[raise].clone(), child);
+        let mut threads = self.allocate_spawns(cx);
+        if self.plan.rules.substeps.is_none() {
+            threads = self.meeting_neighbours(threads);
+        }
+        let simulation = self.bindings(&particles, stepping);
+        let bindings = StepBindings { simulation: simulation.clone(), events: (&*self.pool().events).into() };
+        cx.commands.dispatch(&self.plan.passes.step, bindings, threads);
+        for link in self.group.links.iter().filter(|link| link.parent == self.index()) {
+            self.emit_events(cx, &simulation, link.raise, self.plan.rules.flag_bits[link.raise].clone(), link.child);
         }
         Ok(())
     }
 
-    fn raise(
+    fn emit_events(
         &self,
-        cx: &mut Context,
-        (job, data): (Job, u32),
+        cx: &mut FrameContext,
+        simulation: &SimulationBindings,
         number: usize,
-        bits: std::ops::Range<u32>,
+        bits: Range<u32>,
         child: usize,
     ) {
-        let (raise, words) = (&cx.emitter(self.index()).raises[number], &self.pool().words);
-        let Some(place) = self.family.place_of(child).filter(|_| raise.count > 0) else { return };
+        let raise = &cx.emitter(self.index()).raises[number];
+        let (Some(hearer), Some((reserve, emit)), 1..) =
+            (self.group.member_of(child), &self.plan.passes.events, raise.count)
+        else {
+            return;
+        };
         let (trigger, interval) = match raise.trigger {
             Trigger::Birth => (TRIGGER_BIRTH, 0.0),
             Trigger::Collision => (TRIGGER_COLLISION, 0.0),
@@ -191,27 +245,48 @@ impl Stepper<'_> {
             Trigger::Death | Trigger::Condition(_) => (TRIGGER_AT_END, 0.0),
         };
         // A child that has had its turn in this step hears the event in the next.
-        let delay = if place > self.place { 0.0 } else { job.dt };
-        let heard = &self.pools[place];
+        let delay = if hearer > self.member { 0.0 } else { self.group.dt() as f32 };
+        let heard = &self.pools[hearer];
         for (repeat, bit) in (0..).zip(bits) {
-            let room = Tally { each: raise.count, most: heard.shape.inbox_entries() as u32, ..Default::default() };
-            let orders = cx.commands.tally("reserve", words, Some((&self.pick(bit), &heard.inbox)), room);
-            let job = Job { trigger, interval, repeat, delay, count: raise.count, salt: bit << 26, ..job };
-            self.dispatch(cx, "raise", (job, data), &heard.inbox, Threads::Ordered(orders));
+            let arguments = cx.commands.new_indirect();
+            let room = ReserveEventsParams {
+                births_each: raise.count,
+                most_events: heard.shape.most_events() as u32,
+                indirect_at: arguments.index,
+            };
+            cx.commands.compact(reserve, &self.compaction(bit), |list| ReserveEventsBindings {
+                list,
+                params: room.into(),
+                events: (&*heard.events).into(),
+                indirect: (&arguments.buffer).into(),
+            });
+            let salt = self.step as u32 ^ (bit << 26);
+            let params = EmitEventsParams { trigger, interval, repeat, births_each: raise.count, delay, salt };
+            let bindings = EmitEventsBindings {
+                simulation: simulation.clone(),
+                params: params.into(),
+                events: (&*heard.events).into(),
+            };
+            cx.commands.dispatch(
+                emit,
+                bindings,
+                Threads::new(Count::Indirect { arguments, about: self.likely_particles() }),
+            );
         }
     }
 
-    /// Writes each force on one particle into a row of `rows`.
-    pub fn explain(&self, cx: &mut Context, id: u32, rows: &wgpu::Buffer) {
-        let Some(simulation) = &cx.program.emitters[self.index()].simulation else { return };
-        let (job, data) = self.job(cx, simulation);
-        let mut job = Job { carry: Mat4::IDENTITY, substeps: simulation.substeps.unwrap_or(1), ..job };
-        if self.pool().shape.crowd_copies > 0 {
-            self.gather_crowd(cx, &mut job, data);
+    /// Writes each force on one particle into a row of `forces`.
+    pub fn explain_forces(&self, cx: &mut FrameContext, id: u32, forces: &wgpu::Buffer) -> Result<(), Diagnostic> {
+        let particles = self.particle_bindings(cx)?;
+        let substeps = self.plan.rules.substeps.unwrap_or(1);
+        let mut stepping = StepUniforms { frame_motion: Mat4::IDENTITY, substeps, ..self.step_uniforms(cx) };
+        let threads = self.gather_neighbours(cx, &particles, &mut stepping).unwrap_or_else(|| self.each_listed(cx));
+        let simulation = self.bindings(&particles, stepping);
+        for force in 0..cx.emitter(self.index()).forces.len() as u32 {
+            let params = ExplainForceParams { id, force }.into();
+            let bindings = ExplainForceBindings { simulation: simulation.clone(), params, forces: forces.into() };
+            cx.commands.dispatch(&self.plan.passes.explain_force, bindings, threads.clone());
         }
-        for repeat in 0..cx.emitter(self.index()).forces.len() as u32 {
-            let threads = self.each_listed(cx);
-            self.dispatch(cx, "explain_force", (Job { wanted: id, repeat, ..job }, data), rows, threads);
-        }
+        Ok(())
     }
 }

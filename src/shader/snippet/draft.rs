@@ -13,6 +13,9 @@ pub struct Draft {
     pub body: Body,
     pub uses: Uses,
     pub has_loops: bool,
+    pub is_random: bool,
+    /// With every call written out.
+    pub operations: usize,
 }
 
 impl Draft {
@@ -45,6 +48,7 @@ impl Draft {
                 items += &item.glsl;
                 needs.definitions.extend(item.needs.definitions.iter().cloned());
                 needs.has_loops |= item.needs.has_loops;
+                needs.is_random |= item.needs.is_random;
             }
         }
         let rounds = if needs.has_loops { Body::fresh_rounds() } else { String::new() };
@@ -55,6 +59,8 @@ impl Draft {
             body,
             uses,
             has_loops: needs.has_loops,
+            is_random: needs.is_random,
+            operations: needs.weight.operations,
         })
     }
 

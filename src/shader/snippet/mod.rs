@@ -27,7 +27,7 @@ pub use translator::Translator;
 
 use crate::effect::{Named, Param, ParamValue, Snippet};
 
-/// The functions that translated snippets call. It stands alone, and opens every module.
+/// The functions that translated snippets call. They need `exponent_bits` from the shader around them.
 pub const LIBRARY: &str = include_str!("../../../shaders/library.wgsl");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -134,6 +134,10 @@ pub struct Translated {
     pub writes: BTreeSet<String>,
     pub uses_other: bool,
     pub has_loops: bool,
+    /// Whether it calls `rand()`.
+    pub is_random: bool,
+    /// With every call written out, and each loop counted once.
+    pub operations: usize,
 }
 
 /// Every `X` of `event.X` in the text.

@@ -67,6 +67,8 @@ impl Translator {
             images: uses.images.into_iter().map(named).collect(),
             uses_other: uses.other,
             has_loops: draft.has_loops,
+            is_random: draft.is_random,
+            operations: draft.operations,
         })
     }
 

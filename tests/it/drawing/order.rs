@@ -66,5 +66,5 @@ fn each_of_five_million_particles_is_drawn() {
     );
     let inside = |at: Vec2| at.abs_diff_eq(Vec2::splat(-0.05), 5.0);
     Paper::of(&mut rig, &square(0.0)).assert_everywhere(0.0, |at| WHITE * f32::from(inside(at)) * 500.0 / 1024.0);
-    assert_eq!(rig.0.census()[0].living, 5_000_000);
+    assert_eq!(rig.0.statistics()[0].living, 5_000_000);
 }

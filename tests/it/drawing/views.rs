@@ -41,9 +41,9 @@ fn depth_shows_the_nearest_thing_half_bright_where_the_camera_looks() {
 fn a_share_of_a_frame_holds_the_first_particles_drawn() {
     for way in ["", ".force(gravity(0))"] {
         let mut rig = flat(&format!("speck(-6, 0, 0).burst(4).position(`=vec3(3. * id, 0, -id)`){way};"));
-        for (share_drawn, drawn) in [(0.0, 0), (0.25, 1), (0.75, 3), (1.0, 4)] {
+        for (fraction_drawn, drawn) in [(0.0, 0), (0.25, 1), (0.75, 3), (1.0, 4)] {
             let lights = [3, 2, 1, 0].map(|rank| if rank < drawn { WHITE } else { BLACK });
-            Paper::of(&mut rig, &Shot { share_drawn, ..square(0.0) }).assert_row(0.0, &lights);
+            Paper::of(&mut rig, &Shot { fraction_drawn, ..square(0.0) }).assert_row(0.0, &lights);
         }
         Paper::of(&mut rig, &Shot { hidden: vec![0], ..square(0.0) }).assert_row(0.0, &[BLACK; 4]);
     }

@@ -116,5 +116,5 @@ fn a_recycled_slot_repeats_its_particle() {
 #[test]
 fn a_pool_of_millions_has_a_slot_for_each_birth() {
     let program = program("emitter(`e`).spawn_rate(15000001);");
-    assert_eq!(program.effect.emitters[0].foreseen_particles(), 15_000_001);
+    assert_eq!(program.effect.emitters[0].estimated_particles(), 15_000_001);
 }

@@ -99,7 +99,10 @@ fn births_on_a_model_go_by_area_length_or_vertex() {
             "mesh(`m`, `two.obj`).at([9, 9, 9]).scale([1, 2, 5]).visible(false);
              emitter(`e`).burst(6000).model(`m`).model_fill(`{fill}`);"
         );
-        let unscaled = |it: Sample| Sample { position: it.position / vec3(1.0, 2.0, 5.0), ..it };
+        let unscaled = |mut it: Sample| {
+            it.position /= vec3(1.0, 2.0, 5.0);
+            it
+        };
         play_in(scratch.folder(), &script).particles("e", 0.0).into_iter().map(unscaled).collect::<Vec<_>>()
     };
     let on_large = |it: &Sample| (it.position.z - 1.0).abs() < 1e-5;

@@ -16,7 +16,6 @@ use egui_kittest::kittest::Queryable;
 use sparkloom::app::App;
 use sparkloom::effect::{ParamValue, Prop};
 use sparkloom::files::embedded;
-use sparkloom::gpu::Gpu;
 use tempfile::TempDir;
 
 const SPARKS: &str =
@@ -38,14 +37,19 @@ impl Desk {
     }
 
     fn opening(path: impl FnOnce(&std::path::Path) -> Option<PathBuf>) -> Self {
-        let (folder, gpu) = (TempDir::new().unwrap(), Gpu::headless().unwrap());
+        let (folder, gpu) = (TempDir::new().unwrap(), crate::rig::own_gpu());
         let (path, mut target) = (path(folder.path()), None);
         let frame = move |ui: &mut egui::Ui, app: &mut Option<App>| {
             let app = app.get_or_insert_with(|| App::new(ui.ctx(), &gpu, path.clone()).unwrap());
             app.ui(ui);
             let target = target.get_or_insert_with(|| app.player().target([160, 90]));
             app.draw(target);
+            // The window goes on with the picture between two frames.
+            let drawn = Instant::now();
             gpu.wait();
+            while app.work() && drawn.elapsed() < Duration::from_secs(5) {
+                gpu.wait();
+            }
         };
         let builder = Harness::builder().with_size([1280.0, 720.0]).with_step_dt(0.05).with_max_steps(1);
         let mut desk = Self { harness: builder.build_ui_state(frame, None), folder };

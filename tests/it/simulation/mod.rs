@@ -10,7 +10,7 @@ mod seeking;
 mod trails;
 
 use glam::Vec3;
-use sparkloom::player::{Census, Sample, Shot};
+use sparkloom::player::{Sample, Shot, Statistics};
 
 use crate::rig::Rig;
 
@@ -35,9 +35,9 @@ fn only(rig: &mut Rig, name: &str, seconds: f64) -> Sample {
     particles[0]
 }
 
-fn census(rig: &mut Rig, name: &str, seconds: f64) -> Census {
+fn census(rig: &mut Rig, name: &str, seconds: f64) -> Statistics {
     rig.picture(&Shot::new(seconds, [16, 16]));
-    rig.0.census()[rig.index(name)]
+    rig.0.statistics()[rig.index(name)]
 }
 
 /// Where Euler's steps take a fall from rest by a time: half a step ahead of the parabola.

@@ -1,6 +1,8 @@
 //! What a seek costs in steps and in memory, and the largest emitters.
 
-use std::time::Instant;
+use std::time::Duration;
+
+use sparkloom::player::Progress;
 
 use sparkloom::limits;
 use sparkloom::player::Shot;
@@ -40,13 +42,20 @@ fn checkpoints_shorten_a_seek_back_and_stay_within_their_cap() {
 #[test]
 fn a_draw_that_is_out_of_time_takes_one_step_and_reports_its_progress() {
     let mut rig = play(r#"emitter("a").burst(9).life_time(FOREVER).force(gravity(0));"#);
-    rig.0.timeline.reach(1.0, None);
-    let (target, mut shares) = (rig.0.target([8, 8]), Vec::new());
-    while let Some(share) = rig.0.draw(&Shot { deadline: Some(Instant::now()), ..Shot::new(0.5, [8, 8]) }, &target) {
-        shares.push(share);
-        assert_eq!(rig.0.steps_taken(), shares.len() as u64);
+    rig.0.timeline.reach(1.0);
+    let (target, mut fractions) = (rig.0.target([8, 8]), Vec::new());
+    loop {
+        let before = rig.0.steps_taken();
+        let progress = rig.0.draw_slice(&Shot::new(0.5, [8, 8]), &target, Duration::ZERO);
+        assert!(rig.0.steps_taken() <= before + 1);
+        match progress {
+            Progress::Simulating(fraction) if rig.0.steps_taken() > before => fractions.push(fraction),
+            Progress::Done => break,
+            _ => crate::rig::GPU.wait(),
+        }
     }
-    assert!(shares.len() == 30 && shares.is_sorted() && shares[29] < 1.0, "{shares:?}");
+    assert_eq!(rig.0.steps_taken(), 31);
+    assert!(fractions.len() >= 30 && fractions[..30].is_sorted() && fractions[29] < 1.0, "{fractions:?}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Time is a value: any way of reaching a time gives the same particles, and edits keep to that.
 
-use std::time::Instant;
+use std::time::Duration;
 
 use glam::vec3;
 use proptest::prelude::*;
@@ -54,13 +54,20 @@ fn assert_same(found: Vec<Vec<Sample>>, expected: &[Vec<Sample>]) {
     }
 }
 
-/// Steps towards a time without drawing. A deadline that has passed lets each family take one step.
-fn approach(rig: &mut Rig, seconds: f64, deadline: Option<Instant>) {
-    rig.0.particle(0, 0, &Shot { deadline, ..shot(seconds) });
+/// Steps to a time without drawing.
+fn approach(rig: &mut Rig, seconds: f64) {
+    rig.0.particle(0, 0, &shot(seconds));
+}
+
+/// With no time allowed, each simulation group takes one step at most.
+fn take_slice(rig: &mut Rig, seconds: f64) {
+    let target = rig.0.target([8, 8]);
+    rig.0.draw_slice(&Shot::new(seconds, [8, 8]), &target, Duration::ZERO);
+    crate::rig::GPU.wait();
 }
 
 fn played(mut rig: Rig, seconds: f64, fps: f64) -> Vec<Vec<Sample>> {
-    (0..(seconds * fps) as u32).for_each(|frame| approach(&mut rig, f64::from(frame) / fps, None));
+    (0..(seconds * fps) as u32).for_each(|frame| approach(&mut rig, f64::from(frame) / fps));
     state(&mut rig, seconds)
 }
 
@@ -72,7 +79,7 @@ fn frame_rates_and_seeks_give_the_same_particles() {
     assert_same(played(scene(), 4.03, 144.0), &expected);
     let mut rig = scene();
     assert_same(state(&mut rig, 4.03), &expected);
-    approach(&mut rig, 7.0, None);
+    approach(&mut rig, 7.0);
     assert_same(state(&mut rig, 4.03), &expected);
 }
 
@@ -90,8 +97,8 @@ proptest! {
         // A seek that is given few slices is left unfinished.
         for (seconds, slices) in seeks {
             match slices {
-                0..4 => approach(&mut rig, seconds, None),
-                _ => (0..slices * 2).for_each(|_| approach(&mut rig, seconds, Some(Instant::now()))),
+                0..4 => approach(&mut rig, seconds),
+                _ => (0..slices * 2).for_each(|_| take_slice(&mut rig, seconds)),
             }
         }
         assert_same(state(&mut rig, last), &played(scene(), last, 4.0));
@@ -101,7 +108,7 @@ proptest! {
 #[test]
 fn input_that_is_recorded_in_the_past_is_replayed() {
     let mut rig = play(SCENE);
-    approach(&mut rig, 3.0, None);
+    approach(&mut rig, 3.0);
     let recording = scene().0.timeline.recording().clone();
     rig.0.timeline.record(|old| *old = recording);
     assert_same(state(&mut rig, 3.0), &state(&mut scene(), 3.0));

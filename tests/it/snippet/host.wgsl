@@ -9,6 +9,7 @@ const s1_salt: u32 = 99u;
 
 fn number(i: u32) -> f32 { return numbers[i]; }
 fn node_place(i: u32) -> vec3f { return vec3f(numbers[i]); }
+fn exponent_bits(x: f32) -> u32 { return bitcast<u32>(x) & 0x7f800000u; }
 fn steady_random(site: u32) -> f32 { return unit_random(hash(site)); }
 fn other_particle(id: f32) -> Other { return Other(vec3f(id), vec3f(), true); }
 

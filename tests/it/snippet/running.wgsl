@@ -10,6 +10,7 @@ var<private> id: f32;
 var<private> t: f32;
 
 fn number(i: u32) -> f32 { return numbers[i]; }
+fn exponent_bits(x: f32) -> u32 { return bitcast<u32>(x) & 0x7f800000u; }
 fn steady_random(site: u32) -> f32 { return unit_random(hash(hash(site) + u32(id))); }
 
 @compute @workgroup_size(1)

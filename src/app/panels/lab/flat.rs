@@ -3,9 +3,9 @@
 use egui::epaint::Vertex;
 use egui::{Mesh, Sense, TextureId, Ui, pos2, vec2};
 
-use crate::app::darkroom::Order;
 use crate::app::look::theme::{DARK, tint};
 use crate::app::session::Session;
+use crate::app::thumbnails::Request;
 use crate::effect::{Output, Prop, TextureSource, Word};
 use crate::player::Sample;
 
@@ -14,7 +14,7 @@ const HEIGHT: f32 = 52.0;
 /// The texture as it lies along a whole ribbon. Built-in textures exist only as shader code, so a script draws it.
 #[derive(Default)]
 pub struct Flat {
-    order: Option<Order>,
+    request: Option<Request>,
 }
 
 impl Flat {
@@ -29,11 +29,11 @@ impl Flat {
             r#"camera().position([0, 0, 5]).look_at([0, 0, 0]).orthographic(1);
             ribbon("flat").ribbon_path("=vec3(p * 8. - 4., 0, 0)").ribbon_width(1).texture("{name}").ribbon_uv_multiplier({repeats:?});"#
         );
-        let order = Order { path: "flat ribbon.rhai".into(), text: Some(text), size: [512, 64], transparent: true };
-        if let Some(old) = self.order.replace(order.clone()).filter(|old| *old != order) {
-            session.darkroom.forget(&old);
+        let request = Request { path: "flat ribbon.rhai".into(), text: Some(text), size: [512, 64], transparent: true };
+        if let Some(old) = self.request.replace(request.clone()).filter(|old| *old != request) {
+            session.thumbnails.forget(&old);
         }
-        session.darkroom.print(ui.ctx(), &session.stage.gpu, order).map(|print| print.texture.id())
+        session.thumbnails.get(ui.ctx(), &session.stage.gpu, request).map(|thumbnail| thumbnail.texture.id())
     }
 }
 

@@ -7,6 +7,7 @@ mod takeaway;
 use egui::{TextEdit, Ui};
 use egui_plot::Points;
 
+use crate::app::latest::Latest;
 use crate::app::look::theme::palette;
 use crate::app::look::{card, highlight, icons, plot};
 use crate::app::session::Session;
@@ -28,6 +29,8 @@ struct Pin {
 
 #[derive(Default)]
 pub struct Lab {
+    /// By the ribbon's name and the moment.
+    profile: Latest<(String, (u64, f64)), Vec<Sample>>,
     chosen: String,
     pins: Vec<Pin>,
     flat: Flat,
@@ -65,15 +68,19 @@ impl Lab {
             return;
         };
         let output = &effect.emitters[*index].outputs[*number];
-        let shot = session.stage.shot();
-        let mut samples = session.stage.player.profile(*index, *number, &shot, POINTS);
+        let stage = &mut session.stage;
+        let key = (name.clone(), stage.moment());
+        let answer = self.profile.get(ui.ctx(), key, || stage.player.ask_profile(*index, *number, POINTS));
+        let answer = answer.filter(|((answered, _), _)| answered == name);
+        let revision = answer.map_or(0, |((_, (revision, _)), _)| *revision);
+        let mut samples = answer.map(|(_, samples)| samples.clone()).unwrap_or_default();
         if samples.is_empty() && self.last.0 == *name {
             samples = std::mem::take(&mut self.last.1);
         }
-        let is_same = self.last.0 == *name && self.widest.0 == session.stage.revision;
+        let is_same = self.last.0 == *name && self.widest.0 == revision;
         let all = samples.iter().chain(self.pins.iter().flat_map(|pin| &pin.samples));
         let widths = all.map(|sample| sample.size).filter(|width| width.is_finite());
-        self.widest = (session.stage.revision, widths.fold(if is_same { self.widest.1 } else { 1e-6 }, f32::max));
+        self.widest = (revision, widths.fold(if is_same { self.widest.1 } else { 1e-6 }, f32::max));
         self.last = (name.clone(), samples.clone());
         let shape = ShapeText::of(output);
         card::body(ui, |ui| {

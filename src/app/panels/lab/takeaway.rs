@@ -1,6 +1,6 @@
 //! Exports a ribbon's mesh or shape, or copies the shape for A-Frame.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use egui::{RichText, Ui};
 
@@ -10,6 +10,7 @@ use crate::app::session::Session;
 use crate::diagnostic::Diagnostic;
 use crate::export::{ribbons, shapes};
 use crate::files::{self, Files};
+use crate::gpu::ticket::Ticket;
 use crate::shader::snippet::{Language, export_function};
 
 const KINDS: [(&str, &str); 6] = [
@@ -28,8 +29,8 @@ pub fn show(ui: &mut Ui, emitter: usize, output: usize, session: &mut Session) {
         for (ending, help) in KINDS {
             if ui.button(RichText::new(ending.to_uppercase()).small()).on_hover_text(help).clicked() {
                 let script = session.document.path().to_owned();
-                let saved = save_new(&script, ending, |path| write(path, emitter, output, session));
-                session.report.conclude(saved);
+                let saved = save(script, ending, emitter, output, session);
+                session.errands.push(Some(saved));
             }
         }
         if ui.button(RichText::new("Copy as A-Frame").small()).clicked() {
@@ -40,16 +41,28 @@ pub fn show(ui: &mut Ui, emitter: usize, output: usize, session: &mut Session) {
     });
 }
 
-fn write(path: &Path, emitter: usize, output: usize, session: &mut Session) -> Result<(), Diagnostic> {
-    if let Some(format) = ribbons::Format::of(path) {
+fn save(
+    script: PathBuf,
+    ending: &'static str,
+    emitter: usize,
+    output: usize,
+    session: &mut Session,
+) -> Ticket<Result<String, Diagnostic>> {
+    let name = Path::new("ribbon").with_extension(ending);
+    if let Some(format) = ribbons::Format::of(&name) {
         let stage = &mut session.stage;
         let mut shot = stage.clean_shot(stage.size.1);
         shot.hidden = (0..stage.effect().emitters.len()).filter(|other| *other != emitter).collect();
-        let bundles = ribbons::gather(&mut stage.player, &shot);
-        return ribbons::save(path, format, &bundles, &mut stage.player, &shot);
+        let camera = stage.own_camera();
+        let bundles = ribbons::ask(&mut stage.player, &shot);
+        return bundles.map(move |bundles| {
+            save_new(&script, ending, |path| ribbons::save(path, format, &bundles, &camera, &shot))
+        });
     }
-    let language = shapes::language_of(path).unwrap_or(Language::Glsl);
-    files::write(path, function(emitter, output, language, session)?.as_bytes())
+    let language = shapes::language_of(&name).unwrap_or(Language::Glsl);
+    Ticket::ready(save_new(&script, ending, |path| {
+        files::write(path, function(emitter, output, language, session)?.as_bytes())
+    }))
 }
 
 fn function(emitter: usize, output: usize, language: Language, session: &Session) -> Result<String, Diagnostic> {

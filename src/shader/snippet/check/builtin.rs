@@ -44,7 +44,7 @@ const FUNCTIONS: &[(&str, &str, Rule)] = &[
         Rule::Lanewise,
     ),
     ("atan", "y, x|x", Rule::Lanewise),
-    ("mod", "x, y", Rule::Lanewise),
+    ("mod", "x, y", Rule::Mended),
     ("step", "edge, x", Rule::Lanewise),
     ("mix", "a, b, share", Rule::Lanewise),
     ("fma", "a, b, c", Rule::Lanewise),
@@ -95,6 +95,7 @@ impl Checker<'_> {
     /// The count of arguments is known to be right.
     pub(super) fn builtin(&mut self, name: &str, rule: Rule, given: Vec<Value>, at: &Range<usize>) -> Outcome<Value> {
         if given.is_empty() {
+            self.needs.is_random = true;
             let function = self.outer_function("steady_random", &[UINT], &FLOAT);
             return Ok(Value::new(format!("{function}({})", marks::SITE), FLOAT, at));
         }

@@ -34,12 +34,14 @@ pub struct Needs {
     pub definitions: BTreeSet<String>,
     pub weight: Weight,
     pub has_loops: bool,
+    /// Whether it calls `rand()`, which depends on the particle.
+    pub is_random: bool,
 }
 
 /// The size of code once a driver has inlined its calls.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Weight {
-    operations: usize,
+    pub operations: usize,
     /// Numbers held in arrays, which are slow to compile.
     cells: usize,
 }

@@ -21,7 +21,7 @@ pub fn definition(
     language: Language,
 ) -> Result<String, Refusal> {
     // `rand()` is steady for a particle, so the function must be told which one it is.
-    let is_random = draft.glsl("").contains(&marks::outer("steady_random"));
+    let is_random = draft.is_random;
     let is_taken = |(index, variable): &(usize, &Variable)| {
         let is_read = draft.uses.variables.contains_key(index) && matches!(variable.access, Access::Read(_));
         *index < 2 || is_read || is_random && variable.name == "id"

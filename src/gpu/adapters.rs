@@ -1,0 +1,104 @@
+//! Finds the graphics adapters, and ranks them.
+
+use std::fmt::Write;
+
+use wgpu::{Adapter, Backend, DeviceType};
+
+use crate::diagnostic::Diagnostic;
+
+pub const INSTALL: &str = if cfg!(target_os = "linux") {
+    "install a Vulkan driver; on Debian or Ubuntu, `sudo apt install libvulkan1 mesa-vulkan-drivers` works even without a GPU"
+} else {
+    "install the newest driver for your graphics card"
+};
+
+/// Lower is better: a card of its own, then one on the processor, and software last. Where one card has several
+/// drivers, the system's own comes first.
+fn rank(device_type: DeviceType, backend: Backend) -> (u8, bool) {
+    let by_type = match device_type {
+        DeviceType::DiscreteGpu => 0,
+        DeviceType::IntegratedGpu => 1,
+        DeviceType::VirtualGpu => 2,
+        DeviceType::Other => 3,
+        DeviceType::Cpu => 4,
+    };
+    (by_type, !matches!(backend, Backend::Dx12 | Backend::Metal))
+}
+
+pub fn title(adapter: &Adapter) -> String {
+    let info = adapter.get_info();
+    format!("{} ({})", info.name, info.backend)
+}
+
+/// The adapters whose title holds `wanted`, whatever the case, or all; the best first.
+pub fn ranked(instance: &wgpu::Instance, wanted: Option<&str>) -> Result<Vec<Adapter>, Diagnostic> {
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    if adapters.is_empty() {
+        return Err(Diagnostic::error("no graphics driver was found").hint(INSTALL));
+    }
+    adapters.sort_by_cached_key(|adapter| {
+        let info = adapter.get_info();
+        rank(info.device_type, info.backend)
+    });
+    let Some(wanted) = wanted else { return Ok(adapters) };
+    let titles: Vec<String> = adapters.iter().map(|adapter| format!("`{}`", title(adapter))).collect();
+    adapters.retain(|adapter| title(adapter).to_lowercase().contains(&wanted.to_lowercase()));
+    if adapters.is_empty() {
+        return Err(Diagnostic::error(format!("no graphics adapter is named `{wanted}`"))
+            .hint(format!("give a part of one of these names: {}", titles.join(", "))));
+    }
+    Ok(adapters)
+}
+
+/// The limits that the passes are written for. They are WebGPU's defaults.
+pub fn needed_limits() -> wgpu::Limits {
+    wgpu::Limits::default()
+}
+
+/// Why an adapter cannot play scripts, if it cannot.
+pub fn unfitness(adapter: &Adapter) -> Option<String> {
+    if !adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS) {
+        return Some("it has no compute shaders".into());
+    }
+    let mut reason = None;
+    needed_limits().check_limits_with_fail_fn(&adapter.limits(), true, |name, needed, has| {
+        reason = Some(format!("its `{name}` is {has}, and WebGPU's default is {needed}"));
+    });
+    reason
+}
+
+/// A paragraph on each adapter, for a bug report.
+pub fn describe_adapters(instance: &wgpu::Instance) -> String {
+    let mut text = String::new();
+    for adapter in ranked(instance, None).unwrap_or_default() {
+        let (info, limits) = (adapter.get_info(), adapter.limits());
+        let _ = writeln!(text, "adapter: {}", title(&adapter));
+        let _ =
+            writeln!(text, "  type: {:?}, vendor {:#06x}, device {:#06x}", info.device_type, info.vendor, info.device);
+        let _ = writeln!(text, "  driver: {} {}", info.driver, info.driver_info);
+        let _ = writeln!(
+            text,
+            "  limits: {} storage buffers of up to {} MiB; textures of {} pixels and {} layers",
+            limits.max_storage_buffers_per_shader_stage,
+            limits.max_storage_buffer_binding_size >> 20,
+            limits.max_texture_dimension_2d,
+            limits.max_texture_array_layers,
+        );
+        if let Some(reason) = unfitness(&adapter) {
+            let _ = writeln!(text, "  unfit: {reason}");
+        }
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_gpu_ranks_above_software_and_a_card_above_the_processors() {
+        assert!(rank(DeviceType::IntegratedGpu, Backend::Vulkan) < rank(DeviceType::Cpu, Backend::Dx12));
+        assert!(rank(DeviceType::DiscreteGpu, Backend::Vulkan) < rank(DeviceType::IntegratedGpu, Backend::Dx12));
+        assert!(rank(DeviceType::DiscreteGpu, Backend::Dx12) < rank(DeviceType::DiscreteGpu, Backend::Vulkan));
+    }
+}

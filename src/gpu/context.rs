@@ -1,0 +1,158 @@
+//! What recording a frame's or a step's commands needs at hand, and what it tells passes about an emitter.
+
+use bytemuck::cast_slice;
+use glam::{Affine3A, Quat, Vec3, Vec4};
+
+use super::commands::Commands;
+use super::uploads::Uploads;
+use crate::compile::Program;
+use crate::diagnostic::Diagnostic;
+use crate::effect::{BuiltinShape, Emitter, Output, Prop, Relative};
+use crate::passes::binding::{Read, Vec4F, Words};
+use crate::shader::abi::{EPOCH, EmitterUniforms, STATISTIC_WORDS};
+use crate::shader::data::{Data, Live};
+use crate::shader::layout::Shared;
+use crate::shader::rows::ColliderPose;
+use crate::timeline::{Timeline, particle_size_metres};
+
+/// A plane collides as a box this thick, lying under it.
+const PLANE_METRES: f32 = 0.002;
+
+pub struct FrameContext<'a> {
+    pub program: &'a Program,
+    pub timeline: &'a mut Timeline,
+    pub commands: &'a mut Commands,
+    pub uploads: &'a mut Uploads,
+    /// Counts and flags that passes leave for the CPU, `STATISTIC_WORDS` for each emitter.
+    pub statistics: &'a wgpu::Buffer,
+    /// What has gone wrong while playing.
+    pub errors: &'a mut Vec<Diagnostic>,
+}
+
+/// A frame that is flattened to nothing has no inverse; it then counts as only moved.
+pub fn inverse(frame: Affine3A) -> Affine3A {
+    let inverse = frame.inverse();
+    if inverse.is_finite() { inverse } else { Affine3A::from_translation(-Vec3::from(frame.translation)) }
+}
+
+/// The rotation of a transform that may be scaled, sheared or flattened.
+pub fn rotation_of(frame: Affine3A) -> Quat {
+    let axes = frame.matrix3;
+    let x = axes.x_axis.normalize_or_zero();
+    let z = x.cross(axes.y_axis.normalize_or_zero()).try_normalize().unwrap_or(axes.z_axis.normalize_or_zero());
+    let y = z.cross(x);
+    if y.length() > 0.5 {
+        Quat::from_rotation_axes(x.into(), y.normalize().into(), z.into()).normalize()
+    } else {
+        Quat::IDENTITY
+    }
+}
+
+fn scale_of(frame: Affine3A) -> Vec3 {
+    let axes = frame.matrix3;
+    Vec3::new(axes.x_axis.length(), axes.y_axis.length(), axes.z_axis.length())
+}
+
+impl<'a> FrameContext<'a> {
+    pub fn emitter(&self, index: usize) -> &'a Emitter {
+        &self.program.effect.emitters[index]
+    }
+
+    /// Keeps an error of an emitter's, once.
+    pub fn note(&mut self, index: usize, error: Diagnostic) {
+        let error = error.at(&self.emitter(index).name.span);
+        if !self.errors.iter().any(|known| known.span == error.span) {
+            self.errors.push(error);
+        }
+    }
+
+    /// From the frame in which an emitter's particles move to the world.
+    pub fn frame(&mut self, index: usize, seconds: f64) -> Affine3A {
+        let emitter = self.emitter(index);
+        match emitter.props.word(Prop::Relative) {
+            Relative::Local => self.timeline.node(emitter.node, seconds),
+            Relative::World => Affine3A::IDENTITY,
+        }
+    }
+
+    /// The metres that a `particle_size` of 1 stands for.
+    pub fn particle_size_unit(&mut self, seconds: f64) -> f32 {
+        particle_size_metres(self.timeline.track(&self.program.effect.camera, Prop::Fov, seconds).x as f32)
+    }
+
+    /// The metres that an output's sizes are given in.
+    pub fn size_unit(&mut self, index: usize, output: &Output, seconds: f64) -> f32 {
+        if output.size_property(self.emitter(index)) == Prop::Size { 1.0 } else { self.particle_size_unit(seconds) }
+    }
+
+    /// With no spawn batches and no step yet.
+    pub fn emitter_uniforms(&mut self, index: usize, seconds: f64) -> EmitterUniforms {
+        let effect = &self.program.effect;
+        let emitter = self.emitter(index);
+        let frame = self.frame(index, seconds);
+        let model = emitter.props.name(Prop::Model).and_then(|name| effect.mesh(&name.name));
+        let destination = effect.node_in(&emitter.props, Prop::Destination);
+        let destination = destination.map(|node| Vec3::from(self.timeline.node(node, seconds).translation));
+        EmitterUniforms {
+            to_world: frame.into(),
+            from_world: inverse(frame).into(),
+            model_scale: model.map_or(Vec3::ONE, |mesh| scale_of(self.timeline.node(mesh.node, seconds))),
+            time: seconds as f32,
+            destination: destination.map_or(Vec3::ZERO, |position| inverse(frame).transform_point3(position)),
+            epochs: (seconds / f64::from(EPOCH)) as u32,
+            epoch_seconds: (seconds % f64::from(EPOCH)) as f32,
+            inherited_velocity: emitter.inherit.velocity,
+            inherited_color: emitter.inherit.color,
+            inherited_size: emitter.inherit.size,
+            size_unit: emitter.outputs.first().map_or(1.0, |output| self.size_unit(index, output, seconds)),
+            seed: emitter.seed,
+            slots: emitter.slots() as u32,
+            period: emitter.period_seconds().min(1e30) as f32,
+            statistics_at: index as u32 * STATISTIC_WORDS,
+            ..Default::default()
+        }
+    }
+
+    /// An output's or a simulation's data, with its nodes where they are now and were `dt` before.
+    pub fn data(&mut self, data: &Data, seconds: f64, dt: f64) -> Words {
+        if data.live.is_empty() {
+            return cast_slice(&data.rows).into();
+        }
+        let mut rows = data.rows.clone();
+        for &(at, live) in &data.live {
+            match live {
+                Live::Place { node } => rows[at] = self.timeline.node(node, seconds).translation.extend(rows[at].w),
+                Live::Collider { node, shape } => {
+                    let now = self.timeline.node(node, seconds);
+                    let before = self.timeline.node(node, seconds - dt);
+                    collider_pose(now, before, shape).write(bytemuck::cast_slice_mut::<Vec4, _>(&mut rows[at..]));
+                }
+            }
+        }
+        cast_slice(&rows).into()
+    }
+
+    /// The mesh that an emitter's births lie on.
+    pub fn model(&mut self, index: usize) -> Option<Read<Vec4F>> {
+        let fill = self.emitter(index).props.word(Prop::ModelFill);
+        let mesh = self.program.emitters[index].model.as_ref()?;
+        Some((&self.uploads.fill(mesh, fill)).into())
+    }
+}
+
+fn collider_pose(now: Affine3A, before: Affine3A, shape: BuiltinShape) -> ColliderPose {
+    let mut half_size = scale_of(now).max(Vec3::splat(1e-6)) / 2.0;
+    let mut centre = Vec3::ZERO;
+    if shape == BuiltinShape::Plane {
+        half_size.y = PLANE_METRES / 2.0;
+        centre.y = -PLANE_METRES / 2.0;
+    }
+    let position = |pose: Affine3A| Vec3::from(pose.translation) + rotation_of(pose) * centre;
+    ColliderPose {
+        rotation: rotation_of(now).into(),
+        position: position(now),
+        previous_rotation: rotation_of(before).into(),
+        previous_position: position(before),
+        half_size,
+    }
+}

@@ -1,0 +1,19 @@
+//! Draws a frame: shadows, opaque outputs, glass, then transparent outputs by priority and far to near, then post effects.
+
+mod batch;
+mod budget;
+mod chunks;
+mod frame;
+mod layer;
+mod post;
+mod renderer;
+mod shot;
+mod splat;
+mod targets;
+mod view;
+
+pub use batch::{Batch, OutputBuffers};
+pub use chunks::Chunks;
+pub use renderer::{Canvas, Renderer};
+pub use shot::{FastPath, Shot, View};
+pub use view::{Viewpoint, views};

@@ -1,0 +1,20 @@
+//! Lays what a fast path made over the scene's target.
+
+use super::Declaration;
+use super::binding::*;
+use super::templates::{MATH, PACKED};
+
+use crate::shader::abi::ViewUniforms;
+
+pub static MERGE: Declaration<MergeBindings> = Declaration::new("merge", &[include_str!("merge.wgsl"), MATH, PACKED]);
+
+bindings! {
+    struct MergeBindings {
+        view: Uniform<ViewUniforms>,
+        bands: Read<U32>,
+        /// Each fragment stage reads one of these.
+        wide_accumulation: Option<Write<Vec3U>>,
+        packed_accumulation: Option<Read<U32>>,
+        layer: Option<Read<Vec2U>>,
+    }
+}

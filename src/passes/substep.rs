@@ -1,0 +1,24 @@
+//! A part of a step, for contacts and chains.
+
+use super::Declaration;
+use super::binding::*;
+use super::groups::SimulationBindings;
+use super::templates::{LIFE, MATH, PARTICLE, SIMULATE};
+use crate::shader::layout::shared;
+
+pub static SUBSTEP: Declaration<SubstepBindings> =
+    Declaration::new("substep", &[include_str!("substep.wgsl"), MATH, PARTICLE, LIFE, SIMULATE]);
+
+shared! {
+    struct SubstepParams {
+        /// Its number within the step.
+        substep: u32,
+    }
+}
+
+bindings! {
+    struct SubstepBindings {
+        simulation: SimulationBindings,
+        params: Uniform<SubstepParams>,
+    }
+}

@@ -1,0 +1,33 @@
+//! The WGSL files in `shaders/` that passes include, in the sets that go together.
+
+macro_rules! files {
+    ($($name:literal),+) => { concat!($(include_str!(concat!("../../shaders/", $name, ".wgsl")), "\n"),+) };
+}
+
+pub const MATH: &str = files!("math");
+pub const VIEW: &str = files!("view");
+/// Properties and snippets.
+pub const PARTICLE: &str = files!("particle/particle", "particle/snippets", "library");
+/// Birth, motion and style.
+pub const LIFE: &str = files!("particle/birth", "particle/record", "particle/motion", "particle/style");
+pub const SIMULATE: &str = files!(
+    "simulate/store",
+    "simulate/travel",
+    "simulate/forces",
+    "simulate/neighbours",
+    "simulate/balls",
+    "simulate/collide"
+);
+pub const ITEM: &str = files!("look/item");
+pub const SPRITE: &str = files!("look/sprite");
+pub const MAKE_SPRITE: &str = files!("look/make_sprite");
+pub const SIGHT: &str = files!("look/sight");
+pub const SURFACE: &str = files!("draw/textures", "draw/surface");
+pub const DRAW: &str = files!("draw/draw");
+pub const PIECE: &str = files!("draw/piece");
+pub const SCREEN: &str = files!("fast/screen");
+pub const PACKED: &str = files!("fast/packed");
+pub const SPLAT: &str = files!("fast/splat");
+pub const COUNTS: &str = files!("lists/counts");
+pub const COMPACTION: &str = files!("lists/compaction");
+pub const RADIX: &str = files!("lists/radix");

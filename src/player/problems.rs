@@ -1,0 +1,107 @@
+//! The statistics of a player's frames, and what they show to be wrong.
+
+use super::{Player, Statistics, context};
+use crate::diagnostic::Diagnostic;
+use crate::effect::Prop;
+use crate::gpu::context::FrameContext;
+use crate::gpu::simulate::capacity_at;
+use crate::gpu::statistics::{self, Counting};
+use crate::gpu::ticket::{Arrival, Ticket};
+
+impl Player {
+    /// The errors that came up while playing, and warnings from the last statistics.
+    pub fn problems(&self) -> Vec<Diagnostic> {
+        let mut problems = self.timeline.problems();
+        problems.extend(self.errors.iter().chain(&self.steps.errors).chain(&self.drawing.errors).cloned());
+        for (index, statistics) in self.statistics.latest.iter().enumerate() {
+            let emitter = &self.program.effect.emitters[index];
+            let name = &emitter.name.name;
+            if statistics.dropped > 0 {
+                let dropped =
+                    Diagnostic::warning(format!("`{name}` is full: {} births were dropped", statistics.dropped));
+                let place = emitter.props.span(Prop::Capacity).unwrap_or(&emitter.name.span);
+                problems.push(dropped.at(place).hint("give it a higher `capacity(…)` to keep them"));
+            }
+            if statistics.over_budget {
+                let heavy = Diagnostic::warning(format!("there is too much to draw, so part of `{name}` is left out"));
+                problems.push(heavy.at(&emitter.name.span).hint("use fewer or smaller particles; `render` draws all"));
+            }
+            if statistics.loop_capped {
+                let capped =
+                    Diagnostic::warning(format!("a loop in a snippet of `{name}` reached its cap, and was cut short"));
+                let place = self.program.emitters[index].loop_span.as_ref().unwrap_or(&emitter.name.span);
+                problems.push(capped.at(place).hint("make sure that the loop ends"));
+            }
+        }
+        problems
+    }
+
+    /// One for each emitter, as of the last that arrived.
+    pub fn statistics(&self) -> &[Statistics] {
+        &self.statistics.latest
+    }
+
+    /// Has the next frame count the particles and see if any show. That arrives at a later frame, or at [`Self::settle`].
+    pub fn request_statistics(&mut self) {
+        self.statistics.wanted = Counting { living: true, sight: true };
+    }
+
+    /// Rises each time that statistics arrive.
+    pub(crate) fn statistics_arrivals(&self) -> u64 {
+        self.statistics.arrivals
+    }
+
+    /// Whether a frame should be drawn for the statistics' sake.
+    pub(crate) fn wants_statistics(&self) -> bool {
+        self.statistics.wanted.is_any() && self.statistics.arriving.is_none()
+    }
+
+    pub(crate) fn awaits_statistics(&self) -> bool {
+        self.statistics.arriving.is_some()
+    }
+
+    /// Takes in what the device has finished and what it has refused. It does not wait.
+    pub(crate) fn collect(&mut self) {
+        self.gpu().poll();
+        if let Arrival::Ready(latest) = Ticket::collect(&mut self.statistics.arriving) {
+            self.statistics.latest = latest;
+            self.statistics.arrivals += 1;
+        }
+        // One error of the driver's leads to more of its kind on every frame.
+        if let Some(error) = self.gpu().take_error()
+            && !self.errors.iter().any(|known| known.message == error.message)
+        {
+            self.errors.push(error);
+        }
+    }
+
+    /// Asks for what the frame that has just been recorded counts.
+    pub(super) fn read_statistics(&mut self, seconds: f64) {
+        let program = &self.program;
+        let mut cx = context!(self, drawing, program);
+        let mut pools = Vec::new();
+        let mut known = Vec::new();
+        for (index, earlier) in self.statistics.latest.iter().enumerate() {
+            let emitter = cx.emitter(index);
+            let mut statistics = Statistics { loop_capped: earlier.loop_capped, ..Statistics::default() };
+            let worked_out = match program.group_of(index) {
+                Some((number, member)) => {
+                    let group = &program.groups[number];
+                    pools.extend(self.groups[number].member(group, member).map(|stepped| (index, stepped.pool)));
+                    capacity_at(&mut cx, group, member, seconds)
+                }
+                None => {
+                    statistics.dropped = cx.timeline.dropped(index, seconds);
+                    cx.timeline.count(index, seconds - emitter.period_seconds(), seconds)
+                }
+            };
+            statistics.capacity = match emitter.props.has(Prop::Capacity) {
+                true => emitter.props.number(Prop::Capacity) as u64,
+                false => worked_out.max(emitter.estimated_particles()),
+            };
+            known.push(statistics);
+        }
+        self.statistics.arriving = Some(statistics::read(&mut cx, known, &pools));
+        self.statistics.wanted = Counting::default();
+    }
+}
