@@ -46,15 +46,25 @@ impl Player {
         let mut ticket = Some(ticket);
         let mut answer = None;
         // A long answer is taken in piece by piece, so that its read-backs do not pile up.
-        let mut look = || {
+        self.finish(shot, None, &mut || {
             if let Arrival::Ready(value) = Ticket::collect(&mut ticket) {
                 answer = Some(value);
             }
-        };
-        self.finish(shot, None, &mut look);
-        self.settle();
-        look();
-        answer
+        });
+        answer.or_else(|| self.wait_for(ticket))
+    }
+
+    /// Waits for a ticket whose work has been submitted. One wait for the device may not be enough: if another thread
+    /// uses the device too, that thread may be the one that delivers the read-back.
+    fn wait_for<T: Send + 'static>(&mut self, mut ticket: Option<Ticket<T>>) -> Option<T> {
+        loop {
+            self.settle();
+            match Ticket::collect(&mut ticket) {
+                Arrival::Ready(value) => return Some(value),
+                Arrival::Waiting if !self.should_stop() => std::thread::yield_now(),
+                Arrival::Waiting | Arrival::Dropped => return None,
+            }
+        }
     }
 
     /// Submits a frame, and waits for all but the last slice of it. The target is `Rgba8Unorm` or `Bgra8Unorm`, of the
@@ -65,10 +75,14 @@ impl Player {
 
     /// Waits for the device, and so for statistics that are on their way.
     pub fn settle(&mut self) {
-        if !self.should_stop() {
+        while !self.should_stop() {
             self.gpu().wait();
+            self.collect();
+            if !self.awaits_statistics() || !self.drawing.is_empty() {
+                return;
+            }
+            std::thread::yield_now();
         }
-        self.collect();
     }
 
     /// Draws a shot and reads it back, with straight alpha. The counts and the problems are then those of this shot.
@@ -95,14 +109,10 @@ impl Player {
     /// Reads back a texture from [`Self::target`].
     pub fn read(&mut self, target: &wgpu::Texture) -> RgbaImage {
         self.set_pace(Pace::BLOCKING);
-        let mut ticket = Some(self.read_later(target));
+        let ticket = Some(self.read_later(target));
         let cancel = self.cancel.clone();
         self.drawing.flush(&|| cancel.load(Ordering::Relaxed));
-        self.settle();
-        match Ticket::collect(&mut ticket) {
-            Arrival::Ready(picture) => picture,
-            Arrival::Waiting | Arrival::Dropped => RgbaImage::new(target.width(), target.height()),
-        }
+        self.wait_for(ticket).unwrap_or_else(|| RgbaImage::new(target.width(), target.height()))
     }
 
     fn in_birth_order(&mut self, shot: &Shot, ticket: Ticket<Vec<Sample>>) -> Vec<Sample> {
