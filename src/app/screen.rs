@@ -126,11 +126,15 @@ impl Screen {
         }
         self.painter.paint(&mut encoder, panels, &frame.texture);
         self.gpu.queue().submit([encoder.finish()]);
-        if self.is_lost() {
-            return false;
+        let texture = frame.texture.clone();
+        if !self.is_lost() {
+            window.pre_present_notify();
+            self.gpu.queue().present(frame);
         }
-        window.pre_present_notify();
-        self.gpu.queue().present(frame);
-        true
+        // A lost device neither presents nor discards it, and wgpu panics if a surface goes while it holds a texture.
+        if self.is_lost() {
+            texture.destroy();
+        }
+        !self.is_lost()
     }
 }

@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::commands::Commands;
 use super::document::Document;
@@ -16,6 +16,9 @@ use crate::files::embedded;
 use crate::gpu::Gpu;
 use crate::gpu::ticket::{Arrival, Ticket};
 
+/// Two losses of the device further apart than this, such as two sleeps of a laptop, are not blamed on the scene.
+const UNRELATED_LOSSES: Duration = Duration::from_secs(600);
+
 pub struct Session {
     pub document: Document,
     pub stage: Stage,
@@ -27,9 +30,9 @@ pub struct Session {
     pub staged: PathBuf,
     /// Files that will be written once their read-backs have come. Each tells how that went.
     pub errands: Vec<Option<Ticket<Result<String, Diagnostic>>>>,
-    /// A hash of the texts that the playing scene was made from, and whether it has lost a device.
+    /// A hash of the texts that the playing scene was made from, and when it last lost a device.
     scene_hash: u64,
-    has_lost_device: bool,
+    lost_device_at: Option<Instant>,
 }
 
 impl Session {
@@ -44,7 +47,7 @@ impl Session {
             staged: path,
             errands: Vec::new(),
             scene_hash: 0,
-            has_lost_device: false,
+            lost_device_at: None,
         })
     }
 
@@ -75,14 +78,14 @@ impl Session {
         let texts: Vec<&str> = sources.iter().map(|source| source.text.as_str()).collect();
         let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(texts);
         if std::mem::replace(&mut self.scene_hash, hash) != hash {
-            self.has_lost_device = false;
+            self.lost_device_at = None;
             self.stage.clock.playing |= std::mem::take(&mut self.stage.is_suspended);
         }
     }
 
     /// Plays on after the first loss. A scene that loses the device again is probably the cause, so it is paused.
     pub fn note_lost_device(&mut self) {
-        if !std::mem::replace(&mut self.has_lost_device, true) {
+        if self.lost_device_at.replace(Instant::now()).is_none_or(|earlier| earlier.elapsed() > UNRELATED_LOSSES) {
             return self.report.tell("the graphics device was lost, and has been opened again");
         }
         self.stage.clock.playing = false;

@@ -38,7 +38,7 @@ pub(super) struct GpuState {
 struct Health {
     is_lost: AtomicBool,
     /// The first error of the driver's that no player has taken.
-    error: Mutex<Option<String>>,
+    error: Mutex<Option<Diagnostic>>,
 }
 
 /// Which of two passes is run where a job has two. The pictures and the particles are the same.
@@ -160,7 +160,7 @@ impl Gpu {
         gpu.device().set_device_lost_callback(move |_, _| health.is_lost.store(true, Ordering::Relaxed));
         let health = gpu.0.health.clone();
         gpu.device().on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
-            health.error.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| error.to_string());
+            health.error.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| describe(&error));
         }));
         quieten_panics_while_polling();
         Ok(gpu)
@@ -251,7 +251,7 @@ impl Gpu {
     /// A command that the device refused, once. It means a bug in Sparkloom, or that memory ran out.
     pub(crate) fn take_error(&self) -> Option<Diagnostic> {
         let error = self.0.health.error.lock().unwrap_or_else(PoisonError::into_inner).take()?;
-        (!self.is_lost()).then(|| Diagnostic::error("the graphics driver refused to draw").hint(error))
+        (!self.is_lost()).then_some(error)
     }
 
     pub(crate) fn destination(&self) -> Destination {
@@ -272,6 +272,14 @@ impl Gpu {
 
     pub(crate) fn now(&self) -> Duration {
         self.0.host.clock.now()
+    }
+}
+
+fn describe(error: &wgpu::Error) -> Diagnostic {
+    match error {
+        wgpu::Error::OutOfMemory { .. } => Diagnostic::error("the graphics device has run out of memory")
+            .hint("use fewer particles, shorter trails or smaller pictures, or close other programs"),
+        _ => Diagnostic::error("the graphics driver refused to draw").hint(error.to_string()),
     }
 }
 

@@ -92,9 +92,14 @@ impl Gpu {
         }
     }
 
-    /// Whether an optional pass can be run. One that the driver refuses gives way to the plain one.
-    pub(super) fn accepts(&self, key: &PipelineKey) -> bool {
-        self.pipeline(key).is_ok()
+    /// Whether an optional pass can be run. One that the driver refuses gives way to the plain one. One that is
+    /// not built yet counts as accepted, unless the caller may wait for it.
+    pub(super) fn accepts(&self, key: &PipelineKey, may_block: bool) -> bool {
+        if may_block {
+            self.pipeline(key).is_ok()
+        } else {
+            self.request_pipeline(key).is_none_or(|built| built.is_ok())
+        }
     }
 
     /// The formats in which a frame of the program is blended: now, and with other values of its numbers.

@@ -54,6 +54,7 @@ pub struct Player {
     horizon: f64,
     questions: Vec<Question>,
     errors: Vec<Diagnostic>,
+    driver_error: Option<Diagnostic>,
     statistics: StatisticsState,
     cancel: Arc<AtomicBool>,
 }
@@ -104,6 +105,7 @@ impl Player {
             horizon: f64::NEG_INFINITY,
             questions: Vec::new(),
             errors: Vec::new(),
+            driver_error: None,
             statistics,
             cancel: Arc::default(),
         };
@@ -123,6 +125,9 @@ impl Player {
     /// The same for a program that has been prepared aside.
     pub(crate) fn adopt(&mut self, program: Arc<Program>, playing: bool) {
         self.drop_long_work(playing);
+        if self.driver_error.take().is_some() {
+            self.drop_buffers();
+        }
         self.timeline.swap(program.effect.clone());
         self.uploads.keep_only(&program);
         self.errors.clear();
@@ -160,6 +165,16 @@ impl Player {
             // Half a frame may have left light in the accumulation buffer, or a sprite unmade.
             self.renderer = Renderer::default();
         }
+    }
+
+    /// After an error of the driver's, any of them may be one that it refused to make.
+    fn drop_buffers(&mut self) {
+        self.steps.drop_queued();
+        self.drawing.drop_queued();
+        self.groups.clear();
+        self.renderer = Renderer::default();
+        self.uploads = Uploads::new(self.gpu());
+        self.gpu().take_error();
     }
 
     /// The program that it plays.

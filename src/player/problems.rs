@@ -13,6 +13,7 @@ impl Player {
     pub fn problems(&self) -> Vec<Diagnostic> {
         let mut problems = self.timeline.problems();
         problems.extend(self.errors.iter().chain(&self.steps.errors).chain(&self.drawing.errors).cloned());
+        problems.extend(self.driver_error.clone());
         for (index, statistics) in self.statistics.latest.iter().enumerate() {
             let emitter = &self.program.effect.emitters[index];
             let name = &emitter.name.name;
@@ -67,11 +68,9 @@ impl Player {
             self.statistics.latest = latest;
             self.statistics.arrivals += 1;
         }
-        // One error of the driver's leads to more of its kind on every frame.
-        if let Some(error) = self.gpu().take_error()
-            && !self.errors.iter().any(|known| known.message == error.message)
-        {
-            self.errors.push(error);
+        // The first error of the driver's is the cause of those that follow on every frame.
+        if let Some(error) = self.gpu().take_error() {
+            self.driver_error.get_or_insert(error);
         }
     }
 

@@ -1,5 +1,5 @@
-//! Each fast path gives the picture that the plain one does. They are chosen on a software driver alone, so on a GPU
-//! both pictures are plain.
+//! Each fast path gives the picture that the plain one does. They are chosen on the software path alone, so on the
+//! GPU path both pictures are plain.
 
 use image::RgbaImage;
 use sparkloom::player::FastPath::{self, *};
@@ -136,6 +136,7 @@ fn blending_into_bytes_looks_like_blending_in_floats() {
         for space in ["linear", "srgb"] {
             let script = format!("scene().blend_space(`{space}`); {WALL} {PUFFS}.burst(30).texture(`disc`){setters}");
             trial.in_bytes(EightBit, &script);
+            trial.in_bytes(EightBit, &script.replace("burst(30)", "burst(3000).size(0.1..0.6)"));
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod assets;
 mod cli;
+mod devices;
 mod drawing;
 mod edit;
 mod fast_paths;

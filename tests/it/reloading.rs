@@ -66,6 +66,39 @@ fn a_changed_number_builds_no_pipeline_and_a_changed_snippet_does() {
     assert!(editor.pipelines() > built);
 }
 
+#[test]
+fn a_number_that_crosses_a_threshold_builds_no_pipeline() {
+    let cases = [
+        ("emitter(`e`).color(rgb(N, 0, 0));", ["0.5", "3"]),
+        ("emitter(`e`).blending(`additive`).color(rgb(N, 0, 0));", ["0.5", "3"]),
+        ("mesh(`m`, `cube`).opacity(N);", ["1", "0.5"]),
+        ("emitter(`e`).output(`cube`).opacity(N);", ["1", "0.5"]),
+        ("emitter(`e`).trail_interval(N);", ["0", "0.1"]),
+        ("emitter(`e`).force(gravity(1)).trail_interval(N);", ["0", "0.1"]),
+    ];
+    for (script, [low, high]) in cases {
+        for [first, second] in [[low, high], [high, low]] {
+            let mut editor = Editor::new();
+            assert!(editor.save(&script.replace('N', first)));
+            editor.draw(0.5);
+            let built = editor.pipelines();
+            assert!(editor.save(&script.replace('N', second)));
+            editor.draw(0.5);
+            assert_eq!(editor.pipelines(), built, "{script} from {first} to {second}");
+        }
+    }
+}
+
+#[test]
+fn a_long_drag_keeps_the_pipelines_that_an_undo_needs() {
+    let (mut editor, before) = (Editor::new(), SCENE.replace('N', "1").replace("sin", "cos"));
+    assert!(editor.save(&before));
+    (0..40).for_each(|step| assert!(editor.save(&SCENE.replace('N', &format!("0.5{step}")))));
+    let built = editor.pipelines();
+    assert!(editor.save(&before));
+    assert_eq!(editor.pipelines(), built);
+}
+
 /// The text with each number that has a point, and each whole one from 20 up, a little lower. Smaller whole
 /// numbers count loops and index lists, and so may make another scene.
 fn nudged(text: &str) -> String {

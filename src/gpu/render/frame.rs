@@ -104,7 +104,7 @@ impl Frame<'_> {
     pub fn can_run(&self, cx: &FrameContext, passes: &[&AnyPass]) -> bool {
         passes.iter().all(|pass| {
             let format = (pass.kind != PassKind::Compute).then(|| self.target.format());
-            cx.commands.gpu.accepts(&PipelineKey { pass: (*pass).clone(), format })
+            cx.commands.gpu.accepts(&PipelineKey { pass: (*pass).clone(), format }, cx.commands.pace.may_block)
         })
     }
 

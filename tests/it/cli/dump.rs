@@ -76,3 +76,27 @@ fn the_pointer_can_be_placed() {
     let rows = scratch.sparkloom("dump a.rhai --time 2 --send mouse@1:4,5,0").ok().rows();
     assert_near(&rows[0]["position"], json!([4, 5, 0]));
 }
+
+#[test]
+fn a_seeded_scene_keeps_the_values_that_were_released() {
+    let scratch = Scratch::with_script(include_str!("../../seeded/scene.rhai"));
+    let found = scratch.sparkloom("dump a.rhai --time 1").ok().rows();
+    let released = include_str!("../../seeded/particles.jsonl").lines();
+    assert_eq!(found.len(), released.clone().count());
+    for (found, line) in found.iter().zip(released) {
+        for (key, value) in serde_json::from_str::<Value>(line).unwrap().as_object().unwrap() {
+            match value {
+                Value::String(_) => assert_eq!(found[key], *value),
+                _ => assert_near(&found[key], value.clone()),
+            }
+        }
+    }
+}
+
+#[test]
+fn ids_go_on_past_four_billion() {
+    let scratch = Scratch::with_script("emitter(`e`).spawn_rate(10000).life_time(0.001);");
+    let rows = scratch.sparkloom("dump a.rhai --time 500000.00005").ok().rows();
+    let ids: Vec<u64> = rows.iter().map(|row| row["id"].as_u64().unwrap()).collect();
+    assert_eq!(ids, (4_999_999_991..=5_000_000_000).collect::<Vec<_>>());
+}

@@ -4,6 +4,7 @@ mod check;
 mod dump;
 mod export;
 mod faults;
+mod info;
 mod render;
 
 use std::process::{Child, Command, Stdio};

@@ -115,3 +115,18 @@ fn built_in_textures_have_their_shapes() {
         paper.assert(at, WHITE * light);
     }
 }
+
+/// A texture array has 256 layers at most.
+#[test]
+fn a_flipbook_of_a_thousand_cells_shows_each() {
+    let color = |cell: u32| [(cell % 32 * 8) as u8, (cell / 32 * 8) as u8, 0, 255];
+    let scratch = with_cells(32, 8, &(0..1024).map(color).collect::<Vec<_>>());
+    let cells = [0, 255, 256, 700, 1023];
+    let book = |(place, cell)| {
+        format!("speck({}, 0, 0).texture(`cells.png`).texture_frame([32, 32]).tex_index({cell});", 3 * place - 6)
+    };
+    let paper =
+        Paper::of(&mut flat_in(scratch.folder(), &(0..).zip(cells).map(book).collect::<String>()), &square(0.0));
+    let light = |cell| Vec3::from_slice(&color(cell).map(|byte| to_linear(f32::from(byte) / 255.0)));
+    paper.assert_row(0.0, &cells.map(light));
+}

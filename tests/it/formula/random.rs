@@ -122,3 +122,16 @@ fn births_on_a_model_go_by_area_length_or_vertex() {
     assert_share(&found, 1.0, |it| it.position.distance(it.position.round()) < 1e-5);
     assert_share(&found, 1.0 / 6.0, |it| it.position.x > 2.0);
 }
+
+#[test]
+fn a_random_attribute_follows_its_name_wherever_its_line_stands() {
+    let [a, b, c] = ["a", "b", "c"].map(|name| format!(".attribute(`{name}`, 0..1)"));
+    let positions = |attributes: String| {
+        let found = particles(&format!(".burst(600){attributes}.position(`=vec3(a, b, 0)`)"), 0.0);
+        found.iter().map(|it| it.position).collect::<Vec<_>>()
+    };
+    let first = positions(format!("{a}{b}"));
+    assert_eq!(first, positions(format!("{c}{b}{a}")));
+    assert_even(first.iter().map(|at| at.x), 0.0, 1.0);
+    assert_even(first.iter().map(|at| (at.x + at.y).fract()), 0.0, 1.0);
+}

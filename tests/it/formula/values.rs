@@ -87,3 +87,14 @@ fn slips_in_an_attribute_string_are_tolerated() {
     assert_at(first.position, vec3(0.5, 1.0, 1.5));
     assert_at(first.color.truncate(), Vec3::X);
 }
+
+/// 41 × (1 / 41) is less than 1 in 32 bits, and a driver may divide that way.
+#[test]
+fn the_remainder_of_whole_numbers_is_exact() {
+    for divisor in [7, 41, 47, 61] {
+        let code = format!("=vec3(id % {divisor}, mod(id, {divisor}), (vec2(id) % {divisor}).y)");
+        for it in particles(&format!(".burst(500).position(`{code}`)"), 0.0) {
+            assert_eq!(it.position, Vec3::splat((it.id % divisor) as f32), "{} % {divisor}", it.id);
+        }
+    }
+}

@@ -149,3 +149,14 @@ fn a_particle_that_is_no_editor_object_cannot_be_picked() {
     desk.click_picture(MIDDLE, Modifiers::COMMAND);
     assert!(desk.shows("Particle 0 of far"));
 }
+
+#[test]
+fn a_picked_child_shows_the_step_of_its_parent() {
+    let mut desk = Desk::new(
+        "emitter(`parent`).burst(1).life_time(0.1).step_rate(20).force(gravity(0)).on_birth(`pop`);
+         emitter(`child`).spawn_on(`pop`).life_time(9).size(0.5).position([0, 2, 0]).force(gravity(0));",
+    );
+    desk.pause_at(1.0);
+    desk.click_picture(MIDDLE, Modifiers::COMMAND);
+    desk.see("dt = 1/20 s");
+}

@@ -37,11 +37,15 @@ impl Desk {
     }
 
     fn opening(path: impl FnOnce(&std::path::Path) -> Option<PathBuf>) -> Self {
-        let (folder, gpu) = (TempDir::new().unwrap(), crate::rig::own_gpu());
+        let (folder, mut gpu) = (TempDir::new().unwrap(), crate::rig::own_gpu());
         let (path, mut target) = (path(folder.path()), None);
         let frame = move |ui: &mut egui::Ui, app: &mut Option<App>| {
             let app = app.get_or_insert_with(|| App::new(ui.ctx(), &gpu, path.clone()).unwrap());
             app.ui(ui);
+            if gpu.is_lost() {
+                (gpu, target) = (crate::rig::own_gpu(), None);
+                app.replace_gpu(&gpu).unwrap();
+            }
             let target = target.get_or_insert_with(|| app.player().target([160, 90]));
             app.draw(target);
             // The window goes on with the picture between two frames.
@@ -59,6 +63,12 @@ impl Desk {
 
     fn app(&mut self) -> &mut App {
         self.harness.state_mut().as_mut().unwrap()
+    }
+
+    fn lose_device(&mut self) {
+        let gpu = self.app().player().gpu();
+        gpu.device().destroy();
+        gpu.wait();
     }
 
     fn script(&self) -> PathBuf {

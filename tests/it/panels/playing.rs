@@ -199,3 +199,19 @@ fn commands_on_function_keys_have_keys_that_need_no_fn() {
     desk.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::P);
     assert!(desk.folder.path().join("scene-001.png").exists());
 }
+
+#[test]
+fn a_lost_device_plays_on_once_and_pauses_the_second_time() {
+    let mut desk = Desk::new("emitter(`e`).burst(9).life_time(FOREVER).force(gravity(0));");
+    desk.app().clock().seconds = 3.0;
+    desk.lose_device();
+    desk.see("has been opened again");
+    desk.until("more time", |desk| desk.app().clock().seconds > 3.5);
+    assert_eq!(desk.app().player().particles(0, &crate::rig::shot(4.0)).len(), 9);
+
+    desk.lose_device();
+    desk.see("lost the graphics device twice");
+    assert!(!desk.app().clock().playing);
+    fs::write(desk.script(), "emitter(`e`);").unwrap();
+    desk.until("a save that plays", |desk| desk.app().clock().playing);
+}

@@ -150,3 +150,18 @@ fn raising_the_capacity_ends_its_warning() {
     rig.0.swap(program(&fountain(100, 5, ".capacity(400)")), true).unwrap();
     assert_eq!((census(&mut rig, "a", 1.5).dropped, rig.0.problems().len()), (0, 0));
 }
+
+#[test]
+fn living_particles_keep_their_attributes_when_two_lines_are_swapped() {
+    let script = |attributes: [&str; 2]| {
+        format!(
+            "emitter(`a`).burst(1).life_time(9){}.update(`=a += 1; position = vec3(a, b, 0);`);",
+            attributes.concat()
+        )
+    };
+    let [a, b] = [".attribute(`a`, 0)", ".attribute(`b`, -5)"];
+    let mut rig = play(&script([a, b]));
+    let before = rig.particles("a", 1.0)[0].position;
+    rig.0.swap(program(&script([b, a])), true).unwrap();
+    assert_near(rig.particles("a", 1.5)[0].position, [before.x + 30.0, -5.0, 0.0], 1e-3);
+}

@@ -77,7 +77,11 @@ impl Checker<'_> {
 
     fn binary(&mut self, sign: &Token, [left, right]: &[Expression; 2]) -> Outcome<Value> {
         let (left, right) = (self.value(left)?, self.value(right)?);
-        Ok(operator::binary(sign, &sign.text, left, right)?.result)
+        Ok(operator::binary(sign, &sign.text, [left, right], |ty| self.float_mod(ty))?.result)
+    }
+
+    fn float_mod(&mut self, ty: &Ty) -> String {
+        self.outer_function(&format!("library_mod{}", ty.cells()), &[ty.clone(), ty.clone()], ty)
     }
 
     /// Something that is about to be assigned.
@@ -111,7 +115,7 @@ impl Checker<'_> {
                 return Err(Fault::new(&token.at, "`%=` works on integers only").hint("write `x = mod(x, y);`"));
             }
             sign => {
-                let operation = operator::binary(token, sign, target.clone(), value)?;
+                let operation = operator::binary(token, sign, [target.clone(), value], |ty| self.float_mod(ty))?;
                 if operation.result.ty != target.ty {
                     return Err(Value { at: right.at.clone(), ..operation.result }.mismatch(&target.ty));
                 }

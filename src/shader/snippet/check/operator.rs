@@ -35,8 +35,13 @@ pub struct Operation {
     pub result: Value,
 }
 
-/// `sign` is `token`'s text, less the `=` of a compound assignment.
-pub fn binary(token: &Token, sign: &str, left: Value, right: Value) -> Outcome<Operation> {
+/// `sign` is `token`'s text, less the `=` of a compound assignment. `float_mod` names the `mod` function of a type.
+pub fn binary(
+    token: &Token,
+    sign: &str,
+    [left, right]: [Value; 2],
+    float_mod: impl FnOnce(&Ty) -> String,
+) -> Outcome<Operation> {
     let at = left.at.start..right.at.end.max(left.at.start);
     let is_by_zero = matches!(sign, "/" | "%") && right.known == Some(0);
     let (left, right, ty) = match sign {
@@ -64,7 +69,7 @@ pub fn binary(token: &Token, sign: &str, left: Value, right: Value) -> Outcome<O
     }
     let known = left.known.zip(right.known).and_then(|(left, right)| fold(sign, left, right));
     let glsl = match sign {
-        "%" if base == Base::Float => format!("mod({}, {})", left.glsl, right.glsl),
+        "%" if base == Base::Float => format!("{}({}, {})", float_mod(&ty), left.glsl, right.glsl),
         "^^" => format!("(({}) != ({}))", left.glsl, right.glsl),
         _ => format!("{} {sign} {}", left.glsl, right.glsl),
     };
