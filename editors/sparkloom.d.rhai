@@ -74,10 +74,10 @@ fn rand() -> ?;
 fn rand(range: ?) -> ?;
 
 /// Part of the way between two numbers, vectors or colours.
-fn mix(from: ?, to: ?, share: ?) -> ?;
+fn mix(from: ?, to: ?, fraction: ?) -> ?;
 
 /// Part of the way between two numbers, vectors or colours.
-fn lerp(from: ?, to: ?, share: ?) -> ?;
+fn lerp(from: ?, to: ?, fraction: ?) -> ?;
 
 /// A vector's length.
 fn length(vector: ?) -> ?;
@@ -214,7 +214,7 @@ fn burst(handle: Handle, count: ?, every_seconds: ?) -> Handle;
 /// Adds a velocity in a random direction within a cone about +y.
 fn cone(handle: Handle, half_angle: ?, speed: ?) -> Handle;
 
-/// Takes values from the event: `["position", "velocity", "color", "size"]`, or shares, as in `#{ velocity: 0.3 }`. Velocity adds; colour and size multiply.
+/// Takes values from the event: `["position", "velocity", "color", "size"]`, or fractions, as in `#{ velocity: 0.3 }`. Velocity adds; colour and size multiply.
 fn inherit(handle: Handle, values: ?) -> Handle;
 
 /// Gives each particle a number, vector or colour of your own, set at birth. Snippets and `update` use it by name.
@@ -235,7 +235,7 @@ fn update(handle: Handle, statements: ?) -> Handle;
 /// Adds a way of drawing: `quad`, `mesh`, `sphere`, `cube`, `point`, `line`, `ribbon`, `ribbon3d`, `tube` or `strip`. Look setters after it are its own; those before the first are shared.
 fn output(handle: Handle, kind: ?) -> Handle;
 
-/// A steady stream, or volleys of a whole life's births at once.
+/// A steady stream, or bursts of a whole life's births at once.
 ///
 /// Takes: `continuous` or `burst`.
 fn spawn_type(handle: Handle, value: ?) -> Handle;
@@ -410,7 +410,7 @@ fn destination(handle: Handle, value: ?) -> Handle;
 /// Takes: vector; at birth (m).
 fn destination_offset(handle: Handle, value: ?) -> Handle;
 
-/// The share of the way to the destination that is covered at death.
+/// The fraction of the way to the destination that is covered at death.
 ///
 /// Takes: number; at birth.
 fn destination_weight(handle: Handle, value: ?) -> Handle;
@@ -430,12 +430,12 @@ fn wrap(handle: Handle, value: ?) -> Handle;
 /// Takes: number; at birth (kg).
 fn mass(handle: Handle, value: ?) -> Handle;
 
-/// The share of its speed into a surface that a particle keeps.
+/// The fraction of its speed into a surface that a particle keeps.
 ///
 /// Takes: number; at birth.
 fn bounce(handle: Handle, value: ?) -> Handle;
 
-/// The share of its speed along a surface that an impact takes; while sliding, the coefficient of friction.
+/// The fraction of its speed along a surface that an impact takes; while sliding, the coefficient of friction.
 ///
 /// Takes: number; at birth.
 fn friction(handle: Handle, value: ?) -> Handle;

@@ -9,10 +9,10 @@ struct Varyings {
     @location(1) @interpolate(linear) color: vec4f,
 }
 
-// `share` runs from 0 to 1 across and down the window.
+// `fraction` runs from 0 to 1 across and down the window.
 @vertex
-fn vertex(@location(0) share: vec2f, @location(1) uv: vec2f, @location(2) color: vec4f) -> Varyings {
-    return Varyings(vec4f(2.0 * share.x - 1.0, 1.0 - 2.0 * share.y, 0.0, 1.0), uv, color);
+fn vertex(@location(0) fraction: vec2f, @location(1) uv: vec2f, @location(2) color: vec4f) -> Varyings {
+    return Varyings(vec4f(2.0 * fraction.x - 1.0, 1.0 - 2.0 * fraction.y, 0.0, 1.0), uv, color);
 }
 
 @fragment

@@ -46,23 +46,24 @@ pub fn number(literal: &str, value: f64) -> String {
 
 /// A parameter's value, written in the style of the literal that it replaces.
 pub fn param(literal: &str, value: ParamValue) -> String {
-    let rounded = |lane: f32| (f64::from(lane) * 1000.0).round() / 1000.0;
+    let rounded = |component: f32| (f64::from(component) * 1000.0).round() / 1000.0;
     match value {
         ParamValue::Number(value) => number(literal, value),
         ParamValue::Flag(on) => on.to_string(),
         ParamValue::Vector(vector) => {
-            let lanes = vector.to_array().map(f64::from);
-            relist(literal, &lanes).unwrap_or_else(|| format!("[{}]", lanes.map(|lane| number("", lane)).join(", ")))
+            let components = vector.to_array().map(f64::from);
+            relist(literal, &components)
+                .unwrap_or_else(|| format!("[{}]", components.map(|component| number("", component)).join(", ")))
         }
         ParamValue::Color(color) => {
-            let lanes = color.to_array().map(rounded);
-            let lanes = &lanes[..if lanes[3] == 1.0 { 3 } else { 4 }];
+            let components = color.to_array().map(rounded);
+            let components = &components[..if components[3] == 1.0 { 3 } else { 4 }];
             if literal.starts_with('"') && color.max_element() <= 1.0 {
-                let byte = |lane: &f64| format!("{:02x}", (lane * 255.0).round() as u8);
-                return format!("\"#{}\"", lanes.iter().map(byte).collect::<String>());
+                let byte = |component: &f64| format!("{:02x}", (component * 255.0).round() as u8);
+                return format!("\"#{}\"", components.iter().map(byte).collect::<String>());
             }
-            let fresh = || lanes.iter().map(|lane| number("", *lane)).collect::<Vec<_>>().join(", ");
-            let kept = relist(literal, lanes).filter(|_| literal.starts_with("rgb"));
+            let fresh = || components.iter().map(|component| number("", *component)).collect::<Vec<_>>().join(", ");
+            let kept = relist(literal, components).filter(|_| literal.starts_with("rgb"));
             kept.unwrap_or_else(|| format!("rgb({})", fresh()))
         }
     }

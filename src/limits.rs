@@ -44,7 +44,7 @@ limits! {
         TRAIL_POINTS: u64 = 32_000_000, "Trail points of one output";
         ATTRIBUTES: usize = 8, "Attributes";
         RULES: usize = 64, "Each of forces, colliders and pins";
-        RAISES: usize = 16, "Events raised by `on_birth`, `on_death` and the like";
+        EMITTED_EVENTS: usize = 16, "Events raised by `on_birth`, `on_death` and the like";
         EVENT_SOURCES: usize = 1_024, "Repeating sends and spawners that reach one `spawn_on`, by every path";
         SAMPLED_IMAGES: usize = 4, "Pictures that one output's snippets `sample`";
     }

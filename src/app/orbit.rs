@@ -22,7 +22,7 @@ fn elevation(camera: &Camera) -> f32 {
     -camera.axes()[2].y.clamp(-1.0, 1.0).asin()
 }
 
-/// How far the camera moves for the picture to move by a share of its height.
+/// How far the camera moves for the picture to move by a fraction of its height.
 pub fn slide(camera: &Camera, heights: Vec2) -> Vec3 {
     let [right, up, _] = camera.axes();
     (up * heights.y - right * heights.x) * camera.height_at(camera.position.distance(camera.look_at))

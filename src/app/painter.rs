@@ -115,8 +115,8 @@ impl Painter {
                 [clip_rect.min, clip_rect.max].map(|corner| window.clamp((corner * pixels_per_point).round()));
             let first = indices.len() as u32;
             indices.extend(mesh.indices.iter().map(|index| index + vertices.len() as u32));
-            let share = |point: Pos2| (point.to_vec2() * pixels_per_point / window.size()).to_pos2();
-            vertices.extend(mesh.vertices.iter().map(|vertex| Vertex { pos: share(vertex.pos), ..*vertex }));
+            let fraction = |point: Pos2| (point.to_vec2() * pixels_per_point / window.size()).to_pos2();
+            vertices.extend(mesh.vertices.iter().map(|vertex| Vertex { pos: fraction(vertex.pos), ..*vertex }));
             draws.push((corners, group, first..indices.len() as u32));
         }
         if indices.is_empty() {

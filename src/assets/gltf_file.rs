@@ -259,7 +259,9 @@ impl<'a> Reader<'a> {
         let data = in_view.and_then(|data| data.get(at.offset as usize..view.byte_length.0 as usize));
         let element = |bytes: &[u8]| {
             let bytes = bytes.get(..width * N)?;
-            Some(make(std::array::from_fn(|lane| number(&bytes[lane * width..], at.component, at.normalized))))
+            Some(make(std::array::from_fn(|component| {
+                number(&bytes[component * width..], at.component, at.normalized)
+            })))
         };
         let elements: Vec<T> = data.unwrap_or_default().chunks(stride).take(at.count).map_while(element).collect();
         if elements.len() == at.count { Ok(elements) } else { Err(self.overrun()) }

@@ -9,8 +9,8 @@ use super::{Cut, Texture};
 use crate::limits::TEXTURE_SIDE;
 
 const LINE_PIXELS: u32 = 48;
-/// The font's size as a share of a line. The rest is the margin that keeps a filter off the texture's edge.
-const FONT_SHARE: f32 = 0.75;
+/// The font's size as a fraction of a line. The rest is the margin that keeps a filter off the texture's edge.
+const FONT_FRACTION: f32 = 0.75;
 /// Long texts get smaller letters, so that no label takes more than about this many pixels.
 const MOST_PIXELS: u32 = 1 << 22;
 
@@ -53,7 +53,7 @@ impl TextRasterizer {
         let line_pixels = fitting.clamp(1, LINE_PIXELS);
 
         self.0.begin_pass(options(), ViewportKey::default());
-        let font = FontId::proportional(line_pixels as f32 * FONT_SHARE);
+        let font = FontId::proportional(line_pixels as f32 * FONT_FRACTION);
         let lay_out =
             |line| self.0.layout_uncached(1.0, LayoutJob::simple_singleline(line, font.clone(), Color32::WHITE).into());
         let lines: Vec<Galley> = lines.into_iter().map(lay_out).collect();

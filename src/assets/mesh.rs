@@ -123,7 +123,7 @@ impl Mesh {
     }
 
     /// The pieces that particles are born on, as three rows each: the corners a, b, c of a triangle, a, b, b of an
-    /// edge, or a, a, a of a vertex. The first row's w is the share of all area, length or count that lies in this
+    /// edge, or a, a, a of a vertex. The first row's w is the fraction of all area, length or count that lies in this
     /// piece and those before it.
     pub fn fill(&self, fill: ModelFill) -> &[[f32; 4]] {
         self.fills[fill.index()].get_or_init(|| {
@@ -133,7 +133,7 @@ impl Mesh {
                 ModelFill::Edge => f64::from(a.distance(*b)),
                 ModelFill::Vertex => 1.0,
             };
-            // Never zero, so that a mesh of no area still has shares that end at 1.
+            // Never zero, so that a mesh of no area still has fractions that end at 1.
             let weight = |piece| measure(piece).max(1e-60);
             let total: f64 = pieces.iter().map(weight).sum();
             let mut so_far = 0.0;

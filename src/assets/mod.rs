@@ -53,7 +53,7 @@ impl Assets {
                 }
                 if texts.insert(text) {
                     self.label_bytes += Texture::bytes_for(self.label_size(text)) as u64;
-                    self.check_room(&emitter.name.span)?;
+                    self.check_memory(&emitter.name.span)?;
                 }
             }
         }
@@ -63,14 +63,14 @@ impl Assets {
 
     /// The picture in a file, prepared as `cut` says.
     pub fn picture(&mut self, files: &Files, path: &AssetPath, cut: Cut) -> Result<Arc<Texture>, Diagnostic> {
-        self.check_room(&path.span)?;
+        self.check_memory(&path.span)?;
         let load = |files: &Files| picture::load(files, &path.path, cut);
         let picture = self.pictures.fetch(files, path, (path.path.clone(), cut), load, Texture::bytes)?;
-        self.check_room(&path.span)?;
+        self.check_memory(&path.span)?;
         Ok(picture)
     }
 
-    /// White, premultiplied text. Each of `text.lines()` takes an equal share of the height, margin included.
+    /// White, premultiplied text. Each of `text.lines()` takes an equal fraction of the height, margin included.
     pub fn lettering(&mut self, text: &str) -> Arc<Texture> {
         let draw = || Arc::new(self.rasterizer.get_or_insert_with(TextRasterizer::new).draw(text));
         self.labels.entry(text.to_owned()).or_insert_with(draw).clone()
@@ -93,10 +93,10 @@ impl Assets {
         match source {
             MeshSource::Builtin(shape) => Ok(self.shape(*shape, 1)),
             MeshSource::File(path) => {
-                self.check_room(&path.span)?;
+                self.check_memory(&path.span)?;
                 let load = |files: &Files| load_mesh(files, &path.path);
                 let mesh = self.meshes.fetch(files, path, path.path.clone(), load, Mesh::bytes)?;
-                self.check_room(&path.span)?;
+                self.check_memory(&path.span)?;
                 Ok(mesh)
             }
         }
@@ -108,7 +108,7 @@ impl Assets {
         self.meshes.sweep();
     }
 
-    fn check_room(&self, span: &Span) -> Result<(), Diagnostic> {
+    fn check_memory(&self, span: &Span) -> Result<(), Diagnostic> {
         if self.pictures.used_bytes + self.meshes.used_bytes + self.label_bytes <= limits::GPU_BYTES {
             return Ok(());
         }

@@ -95,14 +95,14 @@ fn shrink(level: &[u8], from: [usize; 2], to: [usize; 2], coding: &Coding) -> Ve
         for rows in &down {
             for columns in &across {
                 let mut sum = [0.0; 4];
-                for (y, row_share) in rows {
-                    for (x, column_share) in columns {
+                for (y, row_fraction) in rows {
+                    for (x, column_fraction) in columns {
                         let [r, g, b, a] = layer[y * from[0] + x];
-                        let share = row_share * column_share;
-                        sum[0] += share * coding.amount(r);
-                        sum[1] += share * coding.amount(g);
-                        sum[2] += share * coding.amount(b);
-                        sum[3] += share * f32::from(a);
+                        let fraction = row_fraction * column_fraction;
+                        sum[0] += fraction * coding.amount(r);
+                        sum[1] += fraction * coding.amount(g);
+                        sum[2] += fraction * coding.amount(b);
+                        sum[3] += fraction * f32::from(a);
                     }
                 }
                 next.extend([coding.byte(sum[0]), coding.byte(sum[1]), coding.byte(sum[2]), (sum[3] + 0.5) as u8]);
@@ -112,12 +112,12 @@ fn shrink(level: &[u8], from: [usize; 2], to: [usize; 2], coding: &Coding) -> Ve
     next
 }
 
-/// For each new texel along one side, the old ones under it and their shares. An odd side has three.
+/// For each new texel along one side, the old ones under it and their fractions. An odd side has three.
 fn taps(from: usize, to: usize) -> Vec<Vec<(usize, f32)>> {
     let under = |new: usize| {
         let (start, end) = (new * from, (new + 1) * from);
-        let share = |old: usize| (end.min((old + 1) * to) - start.max(old * to)) as f32 / from as f32;
-        (start / to..end.div_ceil(to)).map(|old| (old, share(old))).collect()
+        let fraction = |old: usize| (end.min((old + 1) * to) - start.max(old * to)) as f32 / from as f32;
+        (start / to..end.div_ceil(to)).map(|old| (old, fraction(old))).collect()
     };
     (0..to).map(under).collect()
 }

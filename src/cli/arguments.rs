@@ -16,7 +16,7 @@ Examples:
   sparkloom sparks.rhai            play it, and show each save at once
   sparkloom render sparks.rhai --time 2..5 --loop -o sparks.gif
 
-Exit status: 0 done, 1 the script or a file is at fault, 2 a wrong call.";
+Exit status: 0 done, 1 the script or a file is at error, 2 a wrong call.";
 
 const RENDER_EXAMPLES: &str = "\
 Examples:

@@ -55,8 +55,8 @@ pub fn run(call: &Bench, options: &GpuOptions) -> Outcome {
 }
 
 /// Between the two nearest ranks of a sorted list.
-fn quantile(sorted: &[f64], share: f64) -> f64 {
-    let rank = (sorted.len() - 1) as f64 * share;
+fn quantile(sorted: &[f64], fraction: f64) -> f64 {
+    let rank = (sorted.len() - 1) as f64 * fraction;
     let (below, above) = (sorted[rank.floor() as usize], sorted[rank.ceil() as usize]);
     below + (above - below) * rank.fract()
 }

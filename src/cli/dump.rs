@@ -50,11 +50,11 @@ fn write_line(out: &mut Out, opening: &str, sample: &Sample, trail: bool) -> io:
         ],
     };
     write!(out, "{opening}{birth_number}")?;
-    for (name, lanes) in fields {
+    for (name, components) in fields {
         [",\"", name, "\":"].iter().try_for_each(|piece| out.write_all(piece.as_bytes()))?;
-        match lanes {
+        match components {
             [number] => to_writer(&mut *out, number)?,
-            _ => to_writer(&mut *out, lanes)?,
+            _ => to_writer(&mut *out, components)?,
         }
     }
     out.write_all(b"}\n")

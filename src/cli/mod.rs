@@ -28,7 +28,7 @@ use arguments::{Arguments, Command};
 
 /// Why a command did not do its job.
 enum Failure {
-    /// The script or a file is at fault. Status 1.
+    /// The script or a file is at error. Status 1.
     Input(Diagnostic),
     /// The same, and it has been said.
     Reported,

@@ -14,7 +14,7 @@ use super::values::{DEFAULT_SECONDS, Times};
 use super::{Failure, Outcome};
 use crate::diagnostic::say;
 use crate::effect::whole_above;
-use crate::export::{Film, Format, Reel, cross_fade, save_png, seam_share};
+use crate::export::{Film, Format, Reel, cross_fade, save_png, seam_fraction};
 use crate::files;
 use crate::gpu::{Gpu, GpuOptions};
 use crate::limits::EXPORT_FRAMES;
@@ -143,9 +143,9 @@ impl<'a> RenderRequest<'a> {
         for frame in 0..frames {
             let elapsed = f64::from(frame) / self.reel.fps;
             let mut picture = player.picture(&self.shot(elapsed));
-            let share = seam_share(elapsed, length_seconds);
-            if let Some(ahead) = ahead.as_mut().filter(|_| share > 0.0) {
-                cross_fade(&mut picture, &ahead.picture(&self.shot(elapsed + length_seconds)), share);
+            let fraction = seam_fraction(elapsed, length_seconds);
+            if let Some(ahead) = ahead.as_mut().filter(|_| fraction > 0.0) {
+                cross_fade(&mut picture, &ahead.picture(&self.shot(elapsed + length_seconds)), fraction);
                 progress.suspend(|| playback.verify(ahead))?;
             }
             progress.suspend(|| playback.verify(player))?;

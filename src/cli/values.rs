@@ -49,8 +49,8 @@ pub fn sending(text: &str) -> Result<Sending, String> {
     let wrong = || "write an event and a time, such as launch@1.5, or with a place, launch@1.5:0,2,0".to_owned();
     let (name, rest) = text.rsplit_once('@').filter(|(name, _)| !name.is_empty()).ok_or_else(wrong)?;
     let place = |text: &str| {
-        let lanes: Option<Vec<f32>> = text.split(',').map(|lane| lane.trim().parse().ok()).collect();
-        <[f32; 3]>::try_from(lanes?).ok().map(Vec3::from).filter(|place| place.is_finite())
+        let components: Option<Vec<f32>> = text.split(',').map(|component| component.trim().parse().ok()).collect();
+        <[f32; 3]>::try_from(components?).ok().map(Vec3::from).filter(|place| place.is_finite())
     };
     let (time, position) = match rest.split_once(':') {
         Some((time, position)) => (time, Some(place(position).ok_or_else(wrong)?)),

@@ -13,7 +13,7 @@ fn corners(props: &Props, prop: Prop) -> Option<Corners> {
     props.extent(prop).map(|ends| ends.map(|end| end.truncate()))
 }
 
-/// The greatest magnitude of any lane.
+/// The greatest magnitude of any component.
 fn most(props: &Props, prop: Prop) -> Option<f32> {
     props.extent(prop).map(|[low, high]| low.abs().max(high.abs()).max_element())
 }
@@ -47,7 +47,7 @@ pub fn of_births(effect: &Effect, emitter: &Emitter, model: Option<&Mesh>) -> Op
     (emitter.role == Role::Emitter).then_some(region)
 }
 
-/// The greatest of v t + a t² / 2 in each lane, for t up to `life`.
+/// The greatest of v t + a t² / 2 in each component, for t up to `life`.
 fn farthest(velocity: Vec3, acceleration: Vec3, life: f32) -> Vec3 {
     let at = |t: Vec3| velocity * t + acceleration * t * t / 2.0;
     let turning = (-velocity / acceleration).max(Vec3::ZERO).min(Vec3::splat(life));

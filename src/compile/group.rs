@@ -27,7 +27,7 @@ pub struct SimulationGroup {
 pub struct EventLink {
     pub parent: usize,
     /// Among the parent's events.
-    pub raise: usize,
+    pub emission: usize,
     pub child: usize,
 }
 
@@ -59,7 +59,7 @@ pub fn find(effect: &Effect) -> Vec<SimulationGroup> {
     let emitters = || effect.emitters.iter().enumerate();
     let links: Vec<_> = emitters()
         .flat_map(|(child, emitter)| {
-            effect.parents(emitter).map(move |(parent, raise)| EventLink { parent, raise, child })
+            effect.parents(emitter).map(move |(parent, emission)| EventLink { parent, emission, child })
         })
         .collect();
     let mut heads: Vec<usize> = (0..effect.emitters.len()).collect();
@@ -131,28 +131,28 @@ impl SimulationGroup {
             let mut estimate =
                 CapacityEstimate { feeds: BTreeMap::from([(index, (1.0, 0.0))]), ..CapacityEstimate::default() };
             let mut endless = !span.is_finite();
-            for &EventLink { parent, raise, .. } in self.links.iter().filter(|link| link.child == index) {
+            for &EventLink { parent, emission, .. } in self.links.iter().filter(|link| link.child == index) {
                 let Some(elder) = self.member_of(parent).filter(|elder| *elder < place).map(|elder| &births[elder])
                 else {
                     estimate.feeds.insert(index, (f64::INFINITY, f64::INFINITY));
                     endless = true;
                     continue;
                 };
-                let raise = &effect.emitters[parent].raises[raise];
+                let emission = &effect.emitters[parent].emissions[emission];
                 let life = longest_life(&effect.emitters[parent], &plans[parent]);
-                let (times, wait) = match raise.trigger {
+                let (times, wait) = match emission.trigger {
                     Trigger::Birth => (1.0, 0.0),
                     Trigger::Death => (1.0, life),
                     Trigger::Interval { seconds } => ((life.min(span) / seconds).floor() + 1.0, life),
                     Trigger::Collision | Trigger::Condition(_) => (GUESSED_EVENTS * life.min(span).max(1.0), life),
                 };
                 estimate.guessed |=
-                    elder.guessed || matches!(raise.trigger, Trigger::Collision | Trigger::Condition(_));
+                    elder.guessed || matches!(emission.trigger, Trigger::Collision | Trigger::Condition(_));
                 endless |= !life.is_finite() || elder.ceiling < limits::PARTICLES;
                 for (ancestor, (factor, seconds)) in &elder.feeds {
                     let feed = estimate.feeds.entry(*ancestor).or_default();
                     *feed = (
-                        feed.0 + factor * times * f64::from(raise.count),
+                        feed.0 + factor * times * f64::from(emission.count),
                         feed.1.max(seconds + wait + 2.0 * self.dt()),
                     );
                 }

@@ -254,7 +254,7 @@ impl<'a> PassList<'a> {
             let pass = SUBSTEP.kernel(linked.motion.clone(), motion).repeating_snippets(stages * marches);
             passes.substep = Some(self.add(Always, pass.varying(on_grid)));
         }
-        if !emitter.raises.is_empty() {
+        if !emitter.emissions.is_empty() {
             let reserve = self.add(Always, RESERVE_EVENTS.kernel(plain(), ITEM));
             passes.events = Some((reserve, self.add(Always, EMIT_EVENTS.kernel(linked.emit_events.clone(), PARTICLE))));
         }

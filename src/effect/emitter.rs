@@ -45,7 +45,7 @@ pub struct Emitter {
     pub colliders: Vec<Collider>,
     pub pins: Vec<Pin>,
     pub update: Option<Update>,
-    pub raises: Vec<Raise>,
+    pub emissions: Vec<EventEmission>,
     /// Where a lone ribbon lies.
     pub course: Course,
 }
@@ -69,7 +69,7 @@ impl Emitter {
             colliders: Vec::new(),
             pins: Vec::new(),
             update: None,
-            raises: Vec::new(),
+            emissions: Vec::new(),
             course: Course::Path,
         }
     }
@@ -103,7 +103,7 @@ impl Emitter {
             .chain(snippets!(self.forces.iter().map(|force| &force.law), ForceLaw::Snippet))
             .chain(snippets!(self.colliders.iter(), Collider::Distance))
             .chain(snippets!(self.update.iter(), Update::Snippet))
-            .chain(snippets!(self.raises.iter().map(|raise| &raise.trigger), Trigger::Condition))
+            .chain(snippets!(self.emissions.iter().map(|emission| &emission.trigger), Trigger::Condition))
     }
 
     /// Whether its births take the pose of a node at their own time.
@@ -121,18 +121,22 @@ pub enum SimulationTarget {
 }
 
 impl Effect {
-    /// The emitters whose particles cause births in this one, each with the index of its raise.
+    /// The emitters whose particles cause births in this one, each with the index of its emission.
     pub fn parents<'a>(&'a self, child: &'a Emitter) -> impl Iterator<Item = (usize, usize)> + 'a {
         let candidates = if child.spawn_on.is_empty() { &[] } else { self.emitters.as_slice() };
         candidates.iter().enumerate().flat_map(move |(parent, emitter)| {
-            let heard = |(_, raise): &(usize, &Raise)| child.spawn_on.iter().any(|on| on.name == raise.event.name);
-            emitter.raises.iter().enumerate().filter(heard).map(move |(raise, _)| (parent, raise))
+            let heard = |(_, emission): &(usize, &EventEmission)| {
+                child.spawn_on.iter().any(|on| on.name == emission.event.name)
+            };
+            emitter.emissions.iter().enumerate().filter(heard).map(move |(emission, _)| (parent, emission))
         })
     }
 
     /// Whether its particles are stored and stepped, on the GPU alone or with a closure.
     pub fn is_stepped(&self, emitter: &Emitter) -> bool {
-        emitter.integrated_because().is_some() || !emitter.raises.is_empty() || self.parents(emitter).next().is_some()
+        emitter.integrated_because().is_some()
+            || !emitter.emissions.is_empty()
+            || self.parents(emitter).next().is_some()
     }
 
     /// The way that an emitter runs, and why, as the end of a sentence.
@@ -141,8 +145,8 @@ impl Effect {
             (SimulationTarget::Scripted, "its `update` is a closure".into())
         } else if let Some((setter, _)) = emitter.integrated_because() {
             (SimulationTarget::Simulated, format!("it uses `{setter}`"))
-        } else if let Some(raise) = emitter.raises.first() {
-            (SimulationTarget::Simulated, format!("it raises the event `{}`", raise.event.name))
+        } else if let Some(emission) = emitter.emissions.first() {
+            (SimulationTarget::Simulated, format!("it raises the event `{}`", emission.event.name))
         } else if let Some((parent, _)) = self.parents(emitter).next() {
             (
                 SimulationTarget::Simulated,
@@ -161,7 +165,7 @@ pub struct Burst {
     pub span: Span,
 }
 
-/// The share of each of its event's values that a particle takes.
+/// The fraction of each of its event's values that a particle takes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Inherit {
     /// Starts at the event's position, as `spawn_on` always does.
@@ -220,7 +224,7 @@ impl Update {
 
 /// An event that particles raise on the GPU.
 #[derive(Clone, Debug)]
-pub struct Raise {
+pub struct EventEmission {
     pub trigger: Trigger,
     pub event: Named,
     pub count: u32,
@@ -367,7 +371,7 @@ impl Output {
     pub fn cells(&self) -> [u32; 2] {
         match self.uv_mode() {
             UvMode::Flipbook | UvMode::FlipbookBlend => {
-                let frame = self.props.lanes(Prop::TextureFrame);
+                let frame = self.props.components(Prop::TextureFrame);
                 [frame.x as u32, frame.y as u32]
             }
             UvMode::Simple | UvMode::ScaleBias => [1, 1],

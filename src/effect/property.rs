@@ -80,9 +80,9 @@ pub struct Row {
     pub name: &'static str,
     pub owner: Owner,
     pub form: Form,
-    /// The leading lanes of the default. Empty if the property does nothing until it is set.
+    /// The leading components of the default. Empty if the property does nothing until it is set.
     pub default: &'static [f64],
-    /// The least and the greatest value of each lane.
+    /// The least and the greatest value of each component.
     pub limits: (f64, f64),
     pub unit: &'static str,
     /// Picks its random values. A new row takes a number that no row has had, and a number never changes: that would
@@ -95,8 +95,8 @@ pub struct Row {
 }
 
 impl Row {
-    pub fn default_lanes(&self) -> DVec4 {
-        DVec4::from_array(std::array::from_fn(|lane| self.default.get(lane).copied().unwrap_or(0.0)))
+    pub fn default_components(&self) -> DVec4 {
+        DVec4::from_array(std::array::from_fn(|component| self.default.get(component).copied().unwrap_or(0.0)))
     }
 }
 
@@ -138,23 +138,23 @@ impl Props {
         self.0.get(&prop).map(|setting| &setting.span)
     }
 
-    pub fn lanes(&self, prop: Prop) -> DVec4 {
+    pub fn components(&self, prop: Prop) -> DVec4 {
         match self.get(prop) {
-            Some(Value::Fixed(lanes)) => *lanes,
-            _ => prop.row().default_lanes(),
+            Some(Value::Fixed(components)) => *components,
+            _ => prop.row().default_components(),
         }
     }
 
     /// A property of the form [`Form::Track`], at a time.
-    pub fn lanes_at(&self, prop: Prop, seconds: f64) -> Result<DVec4, Diagnostic> {
+    pub fn components_at(&self, prop: Prop, seconds: f64) -> Result<DVec4, Diagnostic> {
         match self.get(prop) {
             Some(Value::Track(track)) => track.at(seconds),
-            _ => Ok(self.lanes(prop)),
+            _ => Ok(self.components(prop)),
         }
     }
 
     pub fn number(&self, prop: Prop) -> f64 {
-        self.lanes(prop).x
+        self.components(prop).x
     }
 
     pub fn flag(&self, prop: Prop) -> bool {
@@ -162,7 +162,7 @@ impl Props {
     }
 
     pub fn vector(&self, prop: Prop) -> Vec3 {
-        self.lanes(prop).truncate().as_vec3()
+        self.components(prop).truncate().as_vec3()
     }
 
     pub fn word<W: Word>(&self, prop: Prop) -> W {
@@ -197,13 +197,13 @@ impl Props {
         matches!(self.get(prop), Some(Value::Track(_)))
     }
 
-    /// The least and the greatest value in each lane, unless a snippet or a track hides them.
+    /// The least and the greatest value in each component, unless a snippet or a track hides them.
     pub fn extent(&self, prop: Prop) -> Option<[Vec4; 2]> {
         match self.get(prop) {
             Some(Value::Curve(curve)) => Some(curve.extent()),
             Some(Value::Interval(low, high)) => Some([low.as_vec4(), high.as_vec4()]),
             Some(Value::Snippet(_) | Value::Track(_)) => None,
-            _ => Some([self.lanes(prop).as_vec4(); 2]),
+            _ => Some([self.components(prop).as_vec4(); 2]),
         }
     }
 }

@@ -58,7 +58,7 @@ impl Prop {
 
 table! {
     Spawn {
-        SpawnType "spawn_type" 0 word::<words::SpawnType>(), [], ANY, "", [], => "A steady stream, or volleys of a whole life's births at once.";
+        SpawnType "spawn_type" 0 word::<words::SpawnType>(), [], ANY, "", [], => "A steady stream, or bursts of a whole life's births at once.";
         SpawnRate "spawn_rate" 1 Track(Number), [10.0], FROM_ZERO, "1/s", [], => "Births a second.";
         Delay "delay" 2 Fixed(Number), [0.0], FROM_ZERO, "s", [], => "The wait before the first birth.";
         Duration "duration" 3 Fixed(Number), [-1.0], (-1e9, f64::INFINITY), "s", [], => "Births end after this long. Negative: never.";
@@ -97,14 +97,14 @@ table! {
         Drag "drag" 32 Birth(Number), [0.0], ANY, "", [], => "Slows motion over life: 0 not at all, 1 to rest at death. Clamped to that range.";
         Destination "destination" 33 Form::Node, [], ANY, "", [Affects::Bounds], => "The node towards which `destination_weight` pulls.";
         DestinationOffset "destination_offset" 34 Birth(Vector), [0.0; 3], ANY, "m", [], => "Added to the destination.";
-        DestinationWeight "destination_weight" 35 Birth(Number), [0.0], ANY, "", [], => "The share of the way to the destination that is covered at death.";
+        DestinationWeight "destination_weight" 35 Birth(Number), [0.0], ANY, "", [], => "The fraction of the way to the destination that is covered at death.";
         Offset "offset" 36 OverLife(Vector), [0.0; 3], ANY, "m", [], => "Added to the position. Trails follow it.";
         Wrap "wrap" 37 Interval(Vector), [], ANY, "m", [Affects::Bounds], => "A particle that leaves this box comes back on the far side.";
     }
     Simulation {
         Mass "mass" 38 Birth(Number), [1.0], (1e-9, 1e9), "kg", [], => "Forces are divided by it; `gravity` and `acceleration` are not.";
-        Bounce "bounce" 39 Birth(Number), [0.5], (0.0, 10.0), "", [], => "The share of its speed into a surface that a particle keeps.";
-        Friction "friction" 40 Birth(Number), [0.0], UNIT, "", [], => "The share of its speed along a surface that an impact takes; while sliding, the coefficient of friction.";
+        Bounce "bounce" 39 Birth(Number), [0.5], (0.0, 10.0), "", [], => "The fraction of its speed into a surface that a particle keeps.";
+        Friction "friction" 40 Birth(Number), [0.0], UNIT, "", [], => "The fraction of its speed along a surface that an impact takes; while sliding, the coefficient of friction.";
         CollideSelf "collide_self" 41 Fixed(Number), [], (1e-6, 1e6), "m", [], => "Particles collide with each other, as balls of this radius.";
         CollideRadius "collide_radius" 42 Birth(Number), [0.0], FROM_ZERO, "m", [], => "The distance that a particle keeps from colliders. It is the radius of `collide_self` if not given.";
         Integrator "integrator" 43 word::<words::Integrator>(), [], ANY, "", [], => "How a step turns forces into motion. `euler` changes velocity first, then position.";

@@ -107,12 +107,12 @@ impl Emitter {
 
     /// How many particles its rate and its bursts keep alive, as far as the script alone tells.
     pub fn estimated_particles(&self) -> u64 {
-        let volleys = |every: f64| whole_above(self.span_seconds() / every).min(1e9) as u64;
+        let batches = |every: f64| whole_above(self.span_seconds() / every).min(1e9) as u64;
         let finite = self.span_seconds().is_finite();
         let bursts = self
             .burst
             .as_ref()
-            .map(|burst| burst.count.saturating_mul(burst.every_seconds.filter(|_| finite).map_or(1, volleys)));
+            .map(|burst| burst.count.saturating_mul(burst.every_seconds.filter(|_| finite).map_or(1, batches)));
         let foreseen = bursts.or(self.pool().map(|(slots, _)| slots));
         let capacity = self.props.has(Prop::Capacity).then(|| self.props.number(Prop::Capacity) as u64);
         foreseen.into_iter().chain(capacity).min().unwrap_or(0)

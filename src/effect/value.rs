@@ -11,13 +11,13 @@ use super::BuiltinShape;
 use super::BuiltinTexture;
 use crate::diagnostic::{Diagnostic, Span};
 
-/// What a value is made of. Every shape is stored in four lanes, from x on; unused lanes are 0.
+/// What a value is made of. Every shape is stored in four components, from x on; unused components are 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Shape {
     Number,
     Pair,
     Vector,
-    /// A vector that may be written as one number for all three lanes.
+    /// A vector that may be written as one number for all three components.
     Scale,
     /// sRGB, then opacity.
     Color,
@@ -26,7 +26,7 @@ pub enum Shape {
 }
 
 impl Shape {
-    pub fn lanes(self) -> usize {
+    pub fn components(self) -> usize {
         match self {
             Self::Number | Self::Flag => 1,
             Self::Pair => 2,
@@ -82,7 +82,7 @@ impl Curve {
         Self { keys: ranges.enumerate().map(key).collect(), placed: false }
     }
 
-    /// The least and the greatest value in each lane.
+    /// The least and the greatest value in each component.
     pub fn extent(&self) -> [Vec4; 2] {
         let ends = self.keys.iter().flat_map(|key| &key.choices).flatten();
         ends.fold([Vec4::INFINITY, Vec4::NEG_INFINITY], |[low, high], end| [low.min(*end), high.max(*end)])

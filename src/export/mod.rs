@@ -11,6 +11,6 @@ mod stills;
 mod video;
 
 pub use film::{Film, Format, Reel};
-pub use seam::{cross_fade, seam_share};
+pub use seam::{cross_fade, seam_fraction};
 pub use stills::{Numbering, save_png};
 pub use video::Container;

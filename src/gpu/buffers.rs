@@ -86,7 +86,7 @@ fn check_total(bytes: u64) -> Result<(), Diagnostic> {
 }
 
 /// Refuses a program whose rates and bursts alone show that it cannot fit, so that the last good one plays on.
-pub fn check_room(gpu: &Gpu, program: &Program) -> Result<(), Diagnostic> {
+pub fn check_memory(gpu: &Gpu, program: &Program) -> Result<(), Diagnostic> {
     let mut total = 0;
     for (index, emitter) in program.effect.emitters.iter().enumerate() {
         let at = |error: Diagnostic| error.at(&emitter.name.span);

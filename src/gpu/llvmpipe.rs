@@ -1,6 +1,6 @@
 //! Work-rounds for two habits of Mesa's software driver. No other driver's shaders see any of this.
 //!
-//! It reads a uniform once for each lane, unless the read is outside all branches. And it may compile a shader again at
+//! It reads a uniform once for each component, unless the read is outside all branches. And it may compile a shader again at
 //! every use, with the uniforms that its branches test written in, unless they seem to vary. So every entry point starts
 //! by copying its uniforms into private variables, in a way that depends on a condition which is never true.
 

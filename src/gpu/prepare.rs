@@ -160,7 +160,7 @@ impl Gpu {
     ///
     /// It blocks, and returns soon after `cancel` is set.
     pub(crate) fn prepare(&self, program: &Program, with_standby: bool, cancel: &AtomicBool) -> Result<(), Diagnostic> {
-        buffers::check_room(self, program)?;
+        buffers::check_memory(self, program)?;
         let needs = self.needs(program);
         let unbuilt = needs.iter().filter(|need| self.request_pipeline(&need.key).is_none()).count();
         if unbuilt > 0 {

@@ -14,7 +14,7 @@ use glam::Vec3;
 use crate::compile::Program;
 use crate::diagnostic::Diagnostic;
 pub use crate::gpu::Gpu;
-use crate::gpu::buffers::check_room;
+use crate::gpu::buffers::check_memory;
 use crate::gpu::commands::Commands;
 use crate::gpu::context::FrameContext;
 pub use crate::gpu::probe::Sample;
@@ -85,7 +85,7 @@ use context;
 impl Player {
     /// Each pipeline is built when a frame first needs it. It fails if the program cannot fit into the device's memory.
     pub fn new(gpu: &Gpu, program: Arc<Program>) -> Result<Self, Diagnostic> {
-        check_room(gpu, &program)?;
+        check_memory(gpu, &program)?;
         let statistics = StatisticsState {
             buffer: statistics::new_buffer(gpu),
             latest: Vec::new(),

@@ -150,14 +150,14 @@ impl Closure {
         let mut caches = Caches::new();
         let mut scope = Scope::new();
         // Sharing saves a copy of each list for each call.
-        let share = |value: &Dynamic| {
+        let fraction = |value: &Dynamic| {
             if value.is_array() || value.is_map() {
                 value.clone().into_read_only().into_shared()
             } else {
                 value.clone()
             }
         };
-        let captured: Vec<_> = self.captured.iter().map(share).collect();
+        let captured: Vec<_> = self.captured.iter().map(fraction).collect();
         let mut values = Vec::new();
         job(&mut |arguments, seed| {
             guard::allow(limits::CLOSURE_OPERATIONS, definition.keeps_data_flat);
@@ -236,21 +236,21 @@ impl Track for ScriptTrack {
     fn at(&self, seconds: f64) -> Result<DVec4, Diagnostic> {
         self.closure.seed(seconds.to_bits());
         let plan = self.closure.plan(Purpose::Track(self.wanted.shape()));
-        let lanes = match plan.and_then(|plan| plan.run(&mut Frame::default(), seconds, 0.0)) {
+        let components = match plan.and_then(|plan| plan.run(&mut Frame::default(), seconds, 0.0)) {
             Some(value) => value.extend(0.0),
             None => {
-                let lanes = self.closure.with(&["t"], limits::SCRIPT_SECONDS, |call| {
-                    Ok(values::lanes(&call(&[seconds.into()], seconds.to_bits())?, &self.wanted))
+                let components = self.closure.with(&["t"], limits::SCRIPT_SECONDS, |call| {
+                    Ok(values::components(&call(&[seconds.into()], seconds.to_bits())?, &self.wanted))
                 })?;
-                lanes.map_err(|error| error.at(&self.closure.span))?
+                components.map_err(|error| error.at(&self.closure.span))?
             }
         };
-        if !lanes.is_finite() {
+        if !components.is_finite() {
             return Err(Diagnostic::error(format!("this track gives a value that is not finite, at {seconds:.3} s"))
                 .at(&self.closure.span)
                 .hint("look for a division by 0, or the root or logarithm of a negative number"));
         }
-        Ok(self.wanted.clamp(lanes))
+        Ok(self.wanted.clamp(components))
     }
 
     fn is_planned(&self) -> bool {

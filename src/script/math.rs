@@ -20,7 +20,7 @@ const COLOR: TypeId = TypeId::of::<Color>();
 type Unary = fn(f64) -> f64;
 pub type Binary = fn(f64, f64) -> f64;
 type Ternary = fn(f64, f64, f64) -> f64;
-/// How many vectors it takes, what it gives, and the function. A number is in all three lanes.
+/// How many vectors it takes, what it gives, and the function. A number is in all three components.
 type Spatial = (usize, Shape, fn(DVec3, DVec3) -> DVec3);
 
 pub const UNARY: [(&str, Unary); 19] = [
@@ -64,8 +64,8 @@ pub const OPERATORS: [(&str, Binary); 4] =
 pub const TERNARY: [(&str, Ternary); 2] = [
     ("clamp", |x, least, greatest| x.max(least).min(greatest)),
     ("smoothstep", |from, to, x| {
-        let share = ((x - from) / (to - from)).clamp(0.0, 1.0);
-        share * share * (3.0 - 2.0 * share)
+        let fraction = ((x - from) / (to - from)).clamp(0.0, 1.0);
+        fraction * fraction * (3.0 - 2.0 * fraction)
     }),
 ];
 
@@ -78,12 +78,12 @@ pub const SPATIAL: [(&str, Spatial); 6] = [
     ("distance", (2, Shape::Number, |a, b| DVec3::splat(a.distance(b)))),
 ];
 
-pub fn lanewise(function: Binary, a: DVec3, b: DVec3) -> DVec3 {
+pub fn componentwise(function: Binary, a: DVec3, b: DVec3) -> DVec3 {
     DVec3::new(function(a.x, b.x), function(a.y, b.y), function(a.z, b.z))
 }
 
 fn of_shape(name: &str, shape: Shape, value: &Dynamic) -> Result<DVec4, Diagnostic> {
-    values::lanes(value, &Wanted::new(name, Form::Fixed(shape)))
+    values::components(value, &Wanted::new(name, Form::Fixed(shape)))
 }
 
 fn scalar(name: &str, value: &Dynamic) -> Result<f64, Diagnostic> {
@@ -126,25 +126,25 @@ pub fn register(module: &mut Module) {
             Diagnostic::error(format!("`rand` takes a range or nothing, not {}", values::describe(given[0])))
                 .hint("write `rand()` for 0 to 1, or `rand(2..5)`")
         })?;
-        let lanes = if number(&from).is_some() { 1 } else { 4 };
-        let shares = std::array::from_fn(|lane| if lane < lanes { random::next() } else { 0.0 });
-        blend("rand", &from, &to, DVec4::from_array(shares))
+        let components = if number(&from).is_some() { 1 } else { 4 };
+        let fractions = std::array::from_fn(|component| if component < components { random::next() } else { 0.0 });
+        blend("rand", &from, &to, DVec4::from_array(fractions))
     });
 }
 
-fn blend(name: &str, from: &Dynamic, to: &Dynamic, shares: DVec4) -> Result<Dynamic, Diagnostic> {
+fn blend(name: &str, from: &Dynamic, to: &Dynamic, fractions: DVec4) -> Result<Dynamic, Diagnostic> {
     let shape = values::shape_of(from);
     let (from, to) = (of_shape(name, shape, from)?, of_shape(name, shape, to)?);
-    Ok(shaped(shape, from + (to - from) * shares))
+    Ok(shaped(shape, from + (to - from) * fractions))
 }
 
 /// A number, a flag, a vector or a colour.
-pub fn shaped(shape: Shape, lanes: DVec4) -> Dynamic {
+pub fn shaped(shape: Shape, components: DVec4) -> Dynamic {
     match shape {
-        Shape::Vector => Dynamic::from(lanes.truncate()),
-        Shape::Color => Dynamic::from(Color(lanes)),
-        Shape::Flag => (lanes.x != 0.0).into(),
-        _ => lanes.x.into(),
+        Shape::Vector => Dynamic::from(components.truncate()),
+        Shape::Color => Dynamic::from(Color(components)),
+        Shape::Flag => (components.x != 0.0).into(),
+        _ => components.x.into(),
     }
 }
 
@@ -226,7 +226,7 @@ fn register_vectors(module: &mut Module) {
         }
         for operands in operands {
             operator(module, name, operands, move |a, b| {
-                Ok(Dynamic::from(lanewise(function, space(name, Shape::Scale, a)?, space(name, Shape::Scale, b)?)))
+                Ok(Dynamic::from(componentwise(function, space(name, Shape::Scale, a)?, space(name, Shape::Scale, b)?)))
             });
         }
     }
@@ -245,9 +245,9 @@ fn register_vectors(module: &mut Module) {
                 Ok(shaped(shape, function(a?, b?).extend(0.0)))
             });
         }
-        for (lane, name) in ["x", "y", "z"].into_iter().enumerate() {
+        for (component, name) in ["x", "y", "z"].into_iter().enumerate() {
             bind(module, &format!("get${name}"), &[kind], move |_, given| {
-                Ok(space(name, Shape::Vector, given[0])?[lane].into())
+                Ok(space(name, Shape::Vector, given[0])?[component].into())
             });
             for number in NUMBERS {
                 bind(module, &format!("set${name}"), &[kind, number], move |_, given| {
@@ -255,7 +255,7 @@ fn register_vectors(module: &mut Module) {
                     if kind == LIST {
                         *given[0] = Dynamic::from(space(name, Shape::Vector, given[0])?);
                     }
-                    given[0].write_lock::<DVec3>().into_iter().for_each(|mut vector| vector[lane] = value);
+                    given[0].write_lock::<DVec3>().into_iter().for_each(|mut vector| vector[component] = value);
                     Ok(Dynamic::UNIT)
                 });
             }
@@ -282,13 +282,13 @@ fn register_colors(module: &mut Module) {
     for operands in NUMBERS.iter().flat_map(|number| [[COLOR, *number], [*number, COLOR]]).chain([[COLOR, COLOR]]) {
         operator(module, "*", operands, move |a, b| Ok(Dynamic::from(Color(tint(a)? * tint(b)?))));
     }
-    for (lane, name) in ["r", "g", "b", "a"].into_iter().enumerate() {
+    for (component, name) in ["r", "g", "b", "a"].into_iter().enumerate() {
         bind(module, &format!("get${name}"), &[COLOR], move |_, given| {
-            Ok(of_shape(name, Shape::Color, given[0])?[lane].into())
+            Ok(of_shape(name, Shape::Color, given[0])?[component].into())
         });
         bind(module, &format!("set${name}"), &[COLOR, ANY], move |_, given| {
             let value = scalar(name, given[1])?;
-            given[0].write_lock::<Color>().into_iter().for_each(|mut color| color.0[lane] = value);
+            given[0].write_lock::<Color>().into_iter().for_each(|mut color| color.0[component] = value);
             Ok(Dynamic::UNIT)
         });
     }

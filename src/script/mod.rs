@@ -36,7 +36,7 @@ use crate::files::Files;
 /// What came of running a script.
 #[derive(Debug, Default)]
 pub struct Ran {
-    /// There even if setters were refused, so that faults in snippets and assets show with them. `None` if the
+    /// There even if setters were refused, so that errors in snippets and assets show with them. `None` if the
     /// script did not run to its end.
     pub effect: Option<Effect>,
     /// Errors first, each kind in the order of the script.

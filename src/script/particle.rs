@@ -36,14 +36,17 @@ pub struct Field {
 
 macro_rules! field {
     ($name:literal, Number, $member:ident) => {
-        Field { set: Some(|p, lanes| p.$member = lanes.x as f32), ..field!($name, Number, $member, read_only) }
+        Field {
+            set: Some(|p, components| p.$member = components.x as f32),
+            ..field!($name, Number, $member, read_only)
+        }
     };
     ($name:literal, $shape:ident, $member:ident) => {
         Field {
             name: $name,
             shape: Shape::$shape,
             get: |p| p.$member.extend(1.0).as_dvec4(),
-            set: Some(|p, lanes| p.$member = lanes.truncate().as_vec3()),
+            set: Some(|p, components| p.$member = components.truncate().as_vec3()),
         }
     };
     ($name:literal, $shape:ident, $member:ident, read_only) => {
@@ -60,7 +63,7 @@ pub static FIELDS: [Field; 11] = [
     field!("opacity", Number, opacity),
     field!("size", Number, size),
     field!("age", Number, age),
-    Field { set: Some(|p, lanes| p.alive = lanes.x != 0.0), ..field!("alive", Flag, alive, read_only) },
+    Field { set: Some(|p, components| p.alive = components.x != 0.0), ..field!("alive", Flag, alive, read_only) },
     field!("life", Number, life, read_only),
     field!("id", Number, id, read_only),
 ];
@@ -69,19 +72,23 @@ pub static FIELDS: [Field; 11] = [
 pub fn bind_field(module: &mut Module, name: &str) {
     const PARTICLE: TypeId = TypeId::of::<Particle>();
     let (getter, setter) = (format!("get${name}"), format!("set${name}"));
-    let read = |name: &str, shape, value: &Dynamic| values::lanes(value, &Wanted::new(name, Form::Fixed(shape)));
+    let read = |name: &str, shape, value: &Dynamic| values::components(value, &Wanted::new(name, Form::Fixed(shape)));
     if let Some(field) = FIELDS.iter().find(|field| field.name == name) {
         bind(module, &getter, &[PARTICLE], |_, _| {
-            let lanes = CURRENT.with_borrow(field.get);
-            Ok(if field.name == "id" { Dynamic::from_int(lanes.x as i64) } else { math::shaped(field.shape, lanes) })
+            let components = CURRENT.with_borrow(field.get);
+            Ok(if field.name == "id" {
+                Dynamic::from_int(components.x as i64)
+            } else {
+                math::shaped(field.shape, components)
+            })
         });
         bind(module, &setter, &[PARTICLE, ANY], move |_, given| {
             let set = field.set.ok_or_else(|| {
                 Diagnostic::error(format!("`{}` cannot be changed", field.name))
                     .hint("to end a particle, write `p.alive = false`")
             })?;
-            let lanes = read(field.name, field.shape, given[1])?;
-            CURRENT.with_borrow_mut(|particle| set(particle, lanes));
+            let components = read(field.name, field.shape, given[1])?;
+            CURRENT.with_borrow_mut(|particle| set(particle, components));
             Ok(Dynamic::UNIT)
         });
         return;
@@ -93,8 +100,8 @@ pub fn bind_field(module: &mut Module, name: &str) {
     });
     bind(module, &setter, &[PARTICLE, ANY], move |_, given| {
         let (index, shape) = attribute(&name)?;
-        let lanes = read(&name, shape, given[1])?;
-        CURRENT.with_borrow_mut(|particle| particle.attributes[index] = lanes.as_vec4());
+        let components = read(&name, shape, given[1])?;
+        CURRENT.with_borrow_mut(|particle| particle.attributes[index] = components.as_vec4());
         Ok(Dynamic::UNIT)
     });
 }

@@ -98,8 +98,8 @@ pub fn single(argument: &Argument, wanted: Wanted) -> Read<DVec4> {
     if let Some(text) = argument.text() {
         return strictly(wanted, |reader| reader.single(Excerpt::new(&text)));
     }
-    values::lanes(&argument.value, &wanted).and_then(|lanes| wanted.admit(lanes)).map_err(|error| {
-        let too_long = argument.value.as_array_ref().is_ok_and(|items| items.len() > wanted.lanes());
+    values::components(&argument.value, &wanted).and_then(|components| wanted.admit(components)).map_err(|error| {
+        let too_long = argument.value.as_array_ref().is_ok_and(|items| items.len() > wanted.components());
         let comma = too_long.then(|| wording::decimal_comma(argument.file, argument.tokens.clone())).flatten();
         comma.unwrap_or(error).at(&argument.span())
     })
@@ -117,12 +117,12 @@ pub fn range(argument: &Argument, wanted: Wanted) -> Read<[DVec4; 2]> {
     match (argument.text(), range_ends(&argument.value)) {
         (Some(text), _) => strictly(wanted, |reader| reader.range(Excerpt::new(&text))),
         (_, Some([from, to])) => Ok([single(&argument.with(from), wanted)?, single(&argument.with(to), wanted)?]),
-        _ => match argument.items().filter(|items| items.len() == wanted.lanes() && has_ranges(items, wanted)) {
+        _ => match argument.items().filter(|items| items.len() == wanted.components() && has_ranges(items, wanted)) {
             Some(items) => {
                 let mut ends = [DVec4::ZERO; 2];
-                for (lane, item) in items.iter().enumerate() {
+                for (component, item) in items.iter().enumerate() {
                     let [from, to] = range(item, Wanted { form: Form::Fixed(Shape::Number), ..wanted })?;
-                    (ends[0][lane], ends[1][lane]) = (from.x, to.x);
+                    (ends[0][component], ends[1][component]) = (from.x, to.x);
                 }
                 Ok(ends)
             }
@@ -152,7 +152,7 @@ fn curve(argument: &Argument, wanted: Wanted) -> Read<Curve> {
     let placed = own::<Keys>(&argument.value).filter(|_| over_life);
     let is_keys = |items: &Vec<Argument>| {
         let is_flat = items.iter().all(|item| number(&item.value).is_some())
-            || (items.len() == wanted.lanes() && has_ranges(items, wanted));
+            || (items.len() == wanted.components() && has_ranges(items, wanted));
         over_life && !items.is_empty() && (wanted.shape() == Shape::Number || !is_flat)
     };
     let places: Vec<(f64, Argument)> = match (&placed, argument.items().filter(is_keys)) {

@@ -40,15 +40,16 @@ pub fn own<T: Clone + Send + Sync + 'static>(value: &Dynamic) -> Option<T> {
 /// The numbers of a list of at most four, and how many there are.
 fn short_list(value: &Dynamic) -> Option<(DVec4, usize)> {
     let items = value.as_array_ref().ok().filter(|items| items.len() <= 4)?;
-    let mut lanes = DVec4::ZERO;
-    for (lane, item) in items.iter().enumerate() {
-        lanes[lane] = number(item)?;
+    let mut components = DVec4::ZERO;
+    for (component, item) in items.iter().enumerate() {
+        components[component] = number(item)?;
     }
-    Some((lanes, items.len()))
+    Some((components, items.len()))
 }
 
 pub fn vector(value: &Dynamic) -> Option<DVec3> {
-    own(value).or_else(|| short_list(value).filter(|(_, count)| *count == 3).map(|(lanes, _)| lanes.truncate()))
+    own(value)
+        .or_else(|| short_list(value).filter(|(_, count)| *count == 3).map(|(components, _)| components.truncate()))
 }
 
 pub fn range_ends(value: &Dynamic) -> Option<[Dynamic; 2]> {
@@ -58,7 +59,7 @@ pub fn range_ends(value: &Dynamic) -> Option<[Dynamic; 2]> {
 }
 
 /// One value of the wanted shape. Its limits are not looked at.
-pub fn lanes(value: &Dynamic, wanted: &Wanted) -> Result<DVec4, Diagnostic> {
+pub fn components(value: &Dynamic, wanted: &Wanted) -> Result<DVec4, Diagnostic> {
     let found = match (wanted.shape(), number(value)) {
         (shape, Some(number)) => (shape == Shape::Number || wanted.widens()).then(|| wanted.splat(number)),
         (Shape::Flag, _) => value.as_bool().ok().map(|flag| DVec4::X * f64::from(flag)),
@@ -67,7 +68,7 @@ pub fn lanes(value: &Dynamic, wanted: &Wanted) -> Result<DVec4, Diagnostic> {
             Err(_) => own::<Color>(value).map(|color| color.0),
         },
         (Shape::Vector | Shape::Scale, _) => vector(value).map(|vector| vector.extend(0.0)),
-        (Shape::Pair, _) => short_list(value).filter(|(_, count)| *count == 2).map(|(lanes, _)| lanes),
+        (Shape::Pair, _) => short_list(value).filter(|(_, count)| *count == 2).map(|(components, _)| components),
         (Shape::Number, _) => None,
     };
     found.ok_or_else(|| mismatch(value, wanted))
@@ -75,7 +76,7 @@ pub fn lanes(value: &Dynamic, wanted: &Wanted) -> Result<DVec4, Diagnostic> {
 
 fn mismatch(value: &Dynamic, wanted: &Wanted) -> Diagnostic {
     let error = wanted.refuse(&describe(value));
-    let list = short_list(value).map(|(lanes, count)| lanes.to_array().map(number_text)[..count].join(", "));
+    let list = short_list(value).map(|(components, count)| components.to_array().map(number_text)[..count].join(", "));
     let count = value.as_array_ref().map_or(0, |items| items.len());
     let hint = match (wanted.shape(), number(value).map(number_text), list) {
         (Shape::Color, _, Some(list)) if count >= 3 => format!("write `rgb({list})`"),

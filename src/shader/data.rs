@@ -43,7 +43,7 @@ impl Default for Data {
         static DEFAULTS: LazyLock<Data> = LazyLock::new(|| {
             let mut data = Data { rows: vec![Vec4::ZERO; attribute_header(limits::ATTRIBUTES)], live: Vec::new() };
             for row in TABLE.iter().take_while(|row| row.owner != Owner::Node) {
-                data.set_range(header(row.prop), [row.default_lanes().as_vec4(); 2]);
+                data.set_range(header(row.prop), [row.default_components().as_vec4(); 2]);
             }
             data
         });

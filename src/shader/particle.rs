@@ -77,7 +77,7 @@ impl Linker<'_, '_> {
             data.set_range(header(LifeTime), [Vec4::INFINITY; 2]);
         }
         if !emitter.props.has(CollideRadius) {
-            data.set_range(header(CollideRadius), [emitter.props.lanes(CollideSelf).as_vec4(); 2]);
+            data.set_range(header(CollideRadius), [emitter.props.components(CollideSelf).as_vec4(); 2]);
         }
         if data.rows.len() > DATA_ROWS as usize {
             let message = format!("`{}` has too many keys, choices and numbers in snippets", emitter.name.name);

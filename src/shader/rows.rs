@@ -275,10 +275,11 @@ pub struct RecordLayout {
 impl RecordLayout {
     pub fn new(effect: &Effect, emitter: &Emitter, carried: &[&str]) -> Self {
         let stepped = effect.is_stepped(emitter);
-        let raises = |wanted: fn(&Trigger) -> bool| emitter.raises.iter().any(|raise| wanted(&raise.trigger));
+        let emissions =
+            |wanted: fn(&Trigger) -> bool| emitter.emissions.iter().any(|emission| wanted(&emission.trigger));
         let own_state = emitter.update.is_some()
             || emitter.props.has_any(&[Prop::Aging, Prop::Reap])
-            || raises(|trigger| matches!(trigger, Trigger::Condition(_)));
+            || emissions(|trigger| matches!(trigger, Trigger::Condition(_)));
         let props = std::iter::once(&emitter.props).chain(emitter.outputs.iter().map(|output| &output.props));
         // A birth snippet may run again later, and needs the time of birth to be the same to the bit.
         let birth_snippets = props.flat_map(|props| &props.0).any(|(prop, setting)| {
@@ -291,7 +292,7 @@ impl RecordLayout {
         let mut rows = Rows(RecordCore::ROWS);
         let state = rows.take(RecordState::ROWS, own_state);
         let style = rows.take(RecordStyle::ROWS, emitter.update.is_some());
-        let contact = rows.take(Contact::ROWS, raises(|trigger| matches!(trigger, Trigger::Collision)));
+        let contact = rows.take(Contact::ROWS, emissions(|trigger| matches!(trigger, Trigger::Collision)));
         let has_origin = caused || emitter.has_source() || (birth_snippets && stepped);
         let origin = rows.take(RecordOrigin::ROWS + Event::ROWS + carried_rows, has_origin);
         let attributes = rows.take(emitter.attributes.len() as u32, true);

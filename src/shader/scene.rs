@@ -52,7 +52,7 @@ impl SceneFeatures {
             && !outputs().any(Output::is_glass);
         let is_bright = outputs().any(may_pass_white)
             || emitters.iter().any(|emitter| emitter.update.is_some() || emitter.inherit.color != 0.0)
-            || [Prop::Background, Prop::FogColor].iter().any(|prop| scene.lanes(*prop).max_element() > 1.0);
+            || [Prop::Background, Prop::FogColor].iter().any(|prop| scene.components(*prop).max_element() > 1.0);
         let is_dimmed = outputs().any(|output| !output.is_opaque() && output.blending() != Blending::Additive);
         Self {
             srgb_blending: scene.word::<BlendSpace>(Prop::BlendSpace) == BlendSpace::Srgb,

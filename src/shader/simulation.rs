@@ -200,20 +200,20 @@ impl Linker<'_, '_> {
     fn link_events(&mut self, emitter: &Emitter, dt: f64) -> Result<Vec<Range<u32>>, Diagnostic> {
         let mut flag_bits = Vec::new();
         let mut bit = FLAG_LASTING.ilog2() + 1;
-        for (index, raise) in emitter.raises.iter().enumerate() {
-            let interval = if let Trigger::Interval { seconds } = raise.trigger { seconds } else { f64::INFINITY };
+        for (index, emission) in emitter.emissions.iter().enumerate() {
+            let interval = if let Trigger::Interval { seconds } = emission.trigger { seconds } else { f64::INFINITY };
             // A particle's first step is up to twice as long as the others.
             let repeats = (2.0 * dt / interval).floor() + 1.0;
             if f64::from(bit) + repeats > f64::from(u32::BITS) {
                 return Err(Diagnostic::error("a particle would raise too many events in one step")
-                    .at(&raise.event.span)
+                    .at(&emission.event.span)
                     .hint("use a longer interval with a higher count, or a higher `step_rate`"));
             }
             let rule = EventRule { first_bit: bit as f32, bits: repeats as f32, interval: interval as f32 };
             let rule = format!("load_event_rule({}u)", self.data.push_struct(&rule));
             flag_bits.push(bit..bit + repeats as u32);
             bit += repeats as u32;
-            let flags = match &raise.trigger {
+            let flags = match &emission.trigger {
                 Trigger::Birth => format!("flag_if({rule}, step.is_newborn)"),
                 Trigger::Death => format!("flag_if({rule}, died)"),
                 Trigger::Collision => format!("flag_if({rule}, collided)"),

@@ -112,7 +112,7 @@ impl ShaderKey {
             let from_data = match row.form {
                 Form::Random(_) | Form::Birth(_) => format!("random_value(particle.seed, {header}u, {stream}u)"),
                 Form::OverLife(shape) | Form::Snippet(shape) => {
-                    format!("curve(particle.seed, particle.p, {header}u, {stream}u, {}u)", shape.lanes())
+                    format!("curve(particle.seed, particle.p, {header}u, {stream}u, {}u)", shape.components())
                 }
                 _ => continue,
             };
@@ -120,7 +120,7 @@ impl ShaderKey {
                 Some((_, value)) => value.clone(),
                 None if self.read.contains(&row.prop) => from_data,
                 None => {
-                    let [x, y, z, w] = row.default_lanes().to_array();
+                    let [x, y, z, w] = row.default_components().to_array();
                     format!("vec4f({x:?}, {y:?}, {z:?}, {w:?})")
                 }
             };

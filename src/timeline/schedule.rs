@@ -13,13 +13,13 @@ use super::tracks::Tracks;
 use crate::effect::{Effect, Emitter, Named, ON_PLAY, ON_STOP, Payload, Prop, Role};
 use crate::limits;
 
-/// The share of a step by which the horizon lies past a whole step, so that the step's end is inside it.
+/// The fraction of a step by which the horizon lies past a whole step, so that the step's end is inside it.
 const OVERHANG: f64 = 1e-3;
 /// Steps between two chances to pause.
 const STRIDE: f64 = 128.0;
 
 /// One emitter's part of the schedule.
-pub(super) struct Lane {
+pub(super) struct Component {
     pub spawner: Spawner,
     /// Its births, in `Schedule::streams`.
     pub streams: Range<usize>,
@@ -32,10 +32,10 @@ pub(super) struct Lane {
 }
 
 pub(super) struct Schedule {
-    /// Sent events, then births. A lane hears only streams that come before its own.
+    /// Sent events, then births. A component hears only streams that come before its own.
     pub streams: Vec<Stream>,
     /// For each emitter.
-    pub lanes: Vec<Lane>,
+    pub components: Vec<Component>,
     pub budget: Budget,
     order: Vec<usize>,
     step_rate: f64,
@@ -54,7 +54,7 @@ impl Schedule {
             streams.push(stream);
         }
         let order = senders_first(effect);
-        let mut lanes = Vec::new();
+        let mut components = Vec::new();
         for &index in &order {
             let emitter = &effect.emitters[index];
             let heard = |events: &[Named], default: Option<&'static str>| -> Vec<usize> {
@@ -81,11 +81,14 @@ impl Schedule {
                 named.entry(&emitter.name.name).or_default().extend(own.clone());
             }
             let capacity = Capacity::new(effect, emitter);
-            lanes.push((index, Lane { spawner, streams: own, capacity, starts, stops, spawns, signals: 0, halted }));
+            components.push((
+                index,
+                Component { spawner, streams: own, capacity, starts, stops, spawns, signals: 0, halted },
+            ));
         }
-        lanes.sort_by_key(|(index, _)| *index);
-        let lanes = lanes.into_iter().map(|(_, lane)| lane).collect();
-        Self { streams, lanes, budget, order, step_rate: effect.scene.number(Prop::SceneStepRate), step: None }
+        components.sort_by_key(|(index, _)| *index);
+        let components = components.into_iter().map(|(_, component)| component).collect();
+        Self { streams, components, budget, order, step_rate: effect.scene.number(Prop::SceneStepRate), step: None }
     }
 
     /// Lays out whole steps up to a time. False if it paused first.
@@ -99,21 +102,21 @@ impl Schedule {
         let wanted = (seconds.clamp(0.0, 2.0 * limits::TIME) * self.step_rate - OVERHANG / 2.0).ceil();
         while self.step.is_none_or(|step| step < wanted) {
             let done = self.step.unwrap_or(0.0);
-            let stepwise = self.lanes.iter().any(|lane| !lane.halted && lane.spawner.has_track());
+            let stepwise = self.components.iter().any(|component| !component.halted && component.spawner.has_track());
             let step = wanted.min(done + if stepwise { STRIDE } else { STRIDE.max(done) });
             let horizon = |step: f64| (step + OVERHANG) / self.step_rate;
             let window = self.step.map_or(f64::NEG_INFINITY, horizon)..horizon(step);
             for &index in &self.order {
-                let (lane, emitter) = (&mut self.lanes[index], &effect.emitters[index]);
-                if lane.halted {
+                let (component, emitter) = (&mut self.components[index], &effect.emitters[index]);
+                if component.halted {
                     continue;
                 }
-                let (events, births) = self.streams.split_at_mut(lane.streams.start);
-                let heard = lane.spawns.iter().map(|&stream| &events[stream]).collect();
-                let births = &mut births[..lane.streams.len()];
+                let (events, births) = self.streams.split_at_mut(component.streams.start);
+                let heard = component.spawns.iter().map(|&stream| &events[stream]).collect();
+                let births = &mut births[..component.streams.len()];
                 let mut work = Work { emitter, heard, births, tracks, budget: &mut self.budget };
-                if !lane.advance(events, &window, self.step_rate, &mut work) {
-                    lane.halted = true;
+                if !component.advance(events, &window, self.step_rate, &mut work) {
+                    component.halted = true;
                     self.budget.refuse(emitter);
                 }
             }
@@ -126,7 +129,7 @@ impl Schedule {
     }
 }
 
-impl Lane {
+impl Component {
     fn advance(&mut self, events: &[Stream], window: &Range<f64>, step_rate: f64, work: &mut Work) -> bool {
         let step_of = |seconds: f64| (seconds * step_rate - OVERHANG).ceil();
         let mut signals = Vec::new();

@@ -38,7 +38,7 @@ struct Run {
     burst: Option<Series>,
     flow: Option<Series>,
     rate: f64,
-    /// While the rate is 0, the share of an interval that the next birth still has to wait.
+    /// While the rate is 0, the fraction of an interval that the next birth still has to wait.
     wait: f64,
     payload: Option<Arc<Payload>>,
 }
@@ -170,7 +170,7 @@ fn is_steady(emitter: &Emitter) -> bool {
 }
 
 impl Run {
-    /// Carries over the share of a birth that is owed, and no more, so that a pause stores up nothing.
+    /// Carries over the fraction of a birth that is owed, and no more, so that a pause stores up nothing.
     fn change_rate(&mut self, rate: f64) {
         let now = self.made_to;
         if let Some(flow) = self.flow.take() {

@@ -45,11 +45,11 @@ impl Tracks {
     }
 
     pub fn at(&mut self, props: &Props, prop: Prop, seconds: f64) -> DVec4 {
-        self.try_at(props, prop, seconds).unwrap_or_else(|| prop.row().default_lanes())
+        self.try_at(props, prop, seconds).unwrap_or_else(|| prop.row().default_components())
     }
 
     fn try_at(&mut self, props: &Props, prop: Prop, seconds: f64) -> Option<DVec4> {
-        let Some(Value::Track(track)) = props.get(prop) else { return Some(props.lanes(prop)) };
+        let Some(Value::Track(track)) = props.get(prop) else { return Some(props.components(prop)) };
         let address = Arc::as_ptr(track).addr();
         if self.failed.contains(&address) {
             return None;
@@ -73,7 +73,7 @@ impl Tracks {
                 return *sample;
             }
             let seconds = (samples.len() as f64 + into_step) / f64::from_bits(step_rate);
-            let Some(value) = self.try_at(props, prop, seconds) else { return prop.row().default_lanes().x };
+            let Some(value) = self.try_at(props, prop, seconds) else { return prop.row().default_components().x };
             self.samples.entry(key).or_default().push(value.x);
             budget.spend(size_of::<f64>());
         }

@@ -41,7 +41,9 @@ impl Trial {
         });
         assert_eq!(player.problems(), []);
         assert_eq!(player.fast_paths().contains(&path), is_software(), "{script}");
-        let far = |(a, b): &(&image::Rgba<u8>, &image::Rgba<u8>)| (0..4).any(|lane| a[lane].abs_diff(b[lane]) > 2);
+        let far = |(a, b): &(&image::Rgba<u8>, &image::Rgba<u8>)| {
+            (0..4).any(|component| a[component].abs_diff(b[component]) > 2)
+        };
         let (differing, all) = (plain.pixels().zip(fast.pixels()).filter(far).count(), plain.pixels().len());
         let drawn = plain.pixels().filter(|pixel| pixel.0 != [0x20, 0x30, 0x40, 255]).count();
         assert!(drawn > all / 100, "{script} draws {drawn} pixels");

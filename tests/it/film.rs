@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Command;
 
 use image::{Rgba, RgbaImage};
-use sparkloom::export::{Film, Reel, cross_fade, seam_share};
+use sparkloom::export::{Film, Reel, cross_fade, seam_fraction};
 
 use crate::scratch::Scratch;
 
@@ -101,8 +101,8 @@ fn one_frame_that_cannot_be_written_keeps_all_the_old_frames() {
 
 #[test]
 fn a_seam_fades_in_light_and_takes_no_colour_from_clear_pixels() {
-    assert_eq!([0.0, 0.5, 1.0, 3.0].map(|seconds| seam_share(seconds, 4.0)), [1.0, 0.5, 0.0, 0.0]);
-    assert_eq!(seam_share(0.25, 0.5), 0.0);
+    assert_eq!([0.0, 0.5, 1.0, 3.0].map(|seconds| seam_fraction(seconds, 4.0)), [1.0, 0.5, 0.0, 0.0]);
+    assert_eq!(seam_fraction(0.25, 0.5), 0.0);
     let row = |pixels: [[u8; 4]; 2]| RgbaImage::from_raw(2, 1, pixels.concat()).unwrap();
     let mut picture = row([[255; 4], [255; 4]]);
     cross_fade(&mut picture, &row([[0, 0, 0, 255], [0; 4]]), 0.5);

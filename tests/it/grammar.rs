@@ -191,7 +191,7 @@ proptest! {
         let vector = |parts: &[i16], between| parts.iter().map(|part| (f32::from(*part) / 100.0).to_string()).collect::<Vec<_>>().join(between);
         let text: Vec<_> = written.iter().map(|key| format!("{gap}{}{gap}..{gap}{}", vector(&key[..3], " "), vector(&key[3..], " ")).replace(" 0.", " .")).collect();
         let values: Vec<_> = written.iter().map(|key| format!("[{}]..[{}]", vector(&key[..3], ", "), vector(&key[3..], ", "))).collect();
-        let expected: Vec<_> = written.iter().map(|key| [0, 3].map(|from| [0, 1, 2].map(|lane| f32::from(key[from + lane]) / 100.0))).collect();
+        let expected: Vec<_> = written.iter().map(|key| [0, 3].map(|from| [0, 1, 2].map(|component| f32::from(key[from + component]) / 100.0))).collect();
         for setter in [format!("angles({:?})", text.join(",")), format!("angles([{}])", values.join(", ")), format!("aframe(\"angles: {}\")", text.join(","))] {
             let effect = effect(&format!("emitter(\"e\").{setter};"));
             let found: Vec<_> = keys(&effect.emitters[0].outputs[0].props, Prop::Angles).into_iter().map(|key| key.1[0]).collect();

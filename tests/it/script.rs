@@ -27,11 +27,11 @@ pub fn effect(text: &str) -> Effect {
     clean(run(text))
 }
 
-/// Each key's place and choices, less the lanes that are not asked for.
+/// Each key's place and choices, less the components that are not asked for.
 pub fn keys<const N: usize>(props: &Props, prop: Prop) -> Vec<(f32, Vec<[[f32; N]; 2]>)> {
     let Some(Value::Curve(curve)) = props.get(prop) else { panic!("{prop:?} is {:?}", props.get(prop)) };
-    let lanes = |end: Vec4| std::array::from_fn(|lane| end[lane]);
-    curve.keys.iter().map(|key| (key.at, key.choices.iter().map(|ends| ends.map(lanes)).collect())).collect()
+    let components = |end: Vec4| std::array::from_fn(|component| end[component]);
+    curve.keys.iter().map(|key| (key.at, key.choices.iter().map(|ends| ends.map(components)).collect())).collect()
 }
 
 fn printed(text: &str) -> Vec<String> {
@@ -41,7 +41,7 @@ fn printed(text: &str) -> Vec<String> {
 }
 
 fn place(effect: &Effect, node: &str, seconds: f64) -> DVec4 {
-    effect.nodes[effect.node(node).unwrap()].props.lanes_at(Prop::NodePosition, seconds).unwrap()
+    effect.nodes[effect.node(node).unwrap()].props.components_at(Prop::NodePosition, seconds).unwrap()
 }
 
 pub fn step(effect: &Effect) -> &dyn Step {
@@ -170,7 +170,7 @@ fn fixtures_nodes_and_short_forms() {
         matches!(sparks.texture(), Some(TextureSource::File(file)) if file.path == Path::new("scene/art/spark.png"))
     );
     assert_eq!(effect.camera.vector(Prop::CameraPosition), Vec3::Z * 5.0);
-    assert_eq!(effect.scene.lanes(Prop::LightColor), DVec4::new(1.0, 0.0, 0.0, 1.0));
+    assert_eq!(effect.scene.components(Prop::LightColor), DVec4::new(1.0, 0.0, 0.0, 1.0));
     assert_eq!(effect.scene.extent(Prop::FogRange), Some([Vec4::X * 5.0, Vec4::X * 30.0]));
     assert_eq!(effect.scene.text(Prop::Note), Some("a\n\nb"));
 }

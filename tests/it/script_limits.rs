@@ -40,7 +40,7 @@ fn each_count_may_reach_its_limit_and_not_pass_it() {
         (floor, "e.force(gravity(1))", limits::RULES),
         (floor, r#"e.collide("m")"#, limits::RULES),
         (floor, "e.pin(i, [0, 0, 0])", limits::RULES),
-        (floor, r#"e.on_death("x")"#, limits::RAISES),
+        (floor, r#"e.on_death("x")"#, limits::EMITTED_EVENTS),
         (r#"let s = send("s");"#, "s.at(i)", limits::DECLARATIONS),
     ];
     for (before, each, limit) in cases {
@@ -130,8 +130,8 @@ fn closures_that_run_away_while_playing_fail_alone() {
                 "fn f(n) {{ f(n + 1) }} emitter(\"e\").update(|p, dt| {{ if p.id == 1 {{ {body} }} }}).spawn_rate(|t| {{ if t > 1 {{ {body} }} 5 }});"
             ));
             let props = &effect.emitters[0].props;
-            assert!(props.lanes_at(Prop::SpawnRate, 2.0).unwrap_err().span.is_some());
-            assert_eq!(props.lanes_at(Prop::SpawnRate, 0.5).unwrap().x, 5.0);
+            assert!(props.components_at(Prop::SpawnRate, 2.0).unwrap_err().span.is_some());
+            assert_eq!(props.components_at(Prop::SpawnRate, 0.5).unwrap().x, 5.0);
             let mut particles = [0, 1].map(|id| ScriptedParticle { id, ..Default::default() });
             assert!(step(&effect).run(&mut particles, 0.0, 0.1).unwrap_err().span.is_some());
         }
@@ -221,7 +221,7 @@ fn only_a_long_track_that_may_nest_data_leaves_its_callers_thread() {
         let files = Files::new(Host { workers: workers.clone(), ..Host::default() }).with_text("a.rhai", text);
         let effect = script::run(&files, Path::new("a.rhai"), &Arc::default()).effect.unwrap();
         workers.0.store(0, Ordering::Relaxed);
-        assert_eq!(effect.nodes[1].props.lanes_at(Prop::NodePosition, 2.0).unwrap().x, 2.0);
+        assert_eq!(effect.nodes[1].props.components_at(Prop::NodePosition, 2.0).unwrap().x, 2.0);
         assert_eq!(workers.0.load(Ordering::Relaxed), visits, "{body}");
     }
 }
@@ -253,7 +253,11 @@ fn a_closure_that_outgrows_a_small_stack_gives_its_value_and_acts_once() {
             let track = format!("|t| {{ if t > 1 {{ {body} }} [t, 0, 0] }}");
             let text = format!("{start} fn down(n) {{ if n > 0 {{ down(n - 1) }} }} node(\"n\").at({track});");
             let effect = run_with(&text, &[("scene/lib.rhai", &library)]).effect.unwrap();
-            assert_eq!(effect.nodes[1].props.lanes_at(Prop::NodePosition, 2.0).map(|place| place.x), Ok(2.0), "{body}");
+            assert_eq!(
+                effect.nodes[1].props.components_at(Prop::NodePosition, 2.0).map(|place| place.x),
+                Ok(2.0),
+                "{body}"
+            );
         }
     });
 

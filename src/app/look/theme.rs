@@ -59,7 +59,7 @@ pub fn palette(ui: &Ui) -> &'static Palette {
 
 /// A script's colour, which is sRGB and then opacity.
 pub fn tint(color: Vec4) -> Color32 {
-    let [r, g, b, a] = color.to_array().map(|lane| (lane * 255.0).round() as u8);
+    let [r, g, b, a] = color.to_array().map(|component| (component * 255.0).round() as u8);
     Color32::from_rgba_unmultiplied(r, g, b, a)
 }
 

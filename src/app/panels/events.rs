@@ -19,7 +19,7 @@ pub fn are_used(effect: &Effect) -> bool {
 fn is_internal(effect: &Effect, name: &str) -> bool {
     effect.emitters.iter().any(|emitter| {
         (emitter.role == Role::Spawner && emitter.name.name == name)
-            || emitter.raises.iter().any(|raise| raise.event.name == name)
+            || emitter.emissions.iter().any(|emission| emission.event.name == name)
     })
 }
 

@@ -192,9 +192,9 @@ fn living(ui: &mut Ui, index: usize, stage: &Stage) {
     let Some(statistics) = stage.player.statistics().get(index) else { return };
     card::fact(ui, "living", format!("{} of {}", grouped(statistics.living.into()), grouped(statistics.capacity)));
     let (bar, _) = ui.allocate_exact_size(vec2(ui.available_width(), 4.0), Sense::hover());
-    let share = (statistics.living as f32 / statistics.capacity.max(1) as f32).min(1.0);
+    let fraction = (statistics.living as f32 / statistics.capacity.max(1) as f32).min(1.0);
     ui.painter().rect_filled(bar, 2, palette(ui).hover);
-    ui.painter().rect_filled(bar.with_max_x(bar.lerp_inside([share, 0.0]).x), 2, palette(ui).accent);
+    ui.painter().rect_filled(bar.with_max_x(bar.lerp_inside([fraction, 0.0]).x), 2, palette(ui).accent);
     if statistics.dropped > 0 {
         card::fact(ui, RichText::new("dropped births").color(palette(ui).warning), grouped(statistics.dropped));
     }
@@ -215,10 +215,10 @@ fn outline(ui: &Ui, emitter: &Emitter, index: usize, stage: &mut Stage) {
 fn curves(ui: &mut Ui, samples: &[Sample], size_name: &str) {
     let palette = palette(ui);
     for (index, (name, color)) in [size_name, "opacity"].into_iter().zip(palette.series).enumerate() {
-        let lane = |sample: &Sample| [sample.size, sample.color.w][index];
+        let component = |sample: &Sample| [sample.size, sample.color.w][index];
         card::remark(ui, format!("{name} against p"));
         plot::against_p(ui, name, 84.0, index as f32, |plot| {
-            plot::curve(plot, name, samples.iter().map(|it| [it.p, lane(it)]), color)
+            plot::curve(plot, name, samples.iter().map(|it| [it.p, component(it)]), color)
         });
     }
     card::remark(ui, "colour against p");

@@ -37,7 +37,7 @@ const LESSON_ASPECT: f32 = 1.3;
 const LEAST_PICTURE: f32 = 420.0;
 const TOOL_WIDTH: f32 = 370.0;
 /// Of the window's width.
-const CODE_SHARE: f32 = 0.46;
+const CODE_FRACTION: f32 = 0.46;
 
 /// The panels that take turns on the right.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -168,7 +168,7 @@ impl Panels {
         let mut between = room;
         if self.code.open {
             between.min.x =
-                self.code.show(ui, left((room.width() * CODE_SHARE).clamp(380.0, 720.0)), session).right() + GAP;
+                self.code.show(ui, left((room.width() * CODE_FRACTION).clamp(380.0, 720.0)), session).right() + GAP;
         }
         if let Some(tool) = self.tool {
             let content = |ui: &mut Ui| {

@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostic, Span};
 
 const WIDTHS: [f32; 2] = [340.0, 760.0];
 /// Of the height between the bars.
-const HEIGHT_SHARE: f32 = 0.56;
+const HEIGHT_FRACTION: f32 = 0.56;
 const NOTICE_SECONDS: f64 = 5.0;
 /// Bytes of a long line that are shown on each side of the start of its mark.
 const CONTEXT_BYTES: usize = 70;
@@ -45,7 +45,7 @@ impl Overlay {
         let has_news = report.all().next().is_some() || !report.printed.is_empty();
         let mut clicked = None;
         if failing || session.document.conflict().is_some() || (has_news && !quiet) {
-            let room = room.with_min_y(room.bottom() - (room.height() * HEIGHT_SHARE).max(150.0));
+            let room = room.with_min_y(room.bottom() - (room.height() * HEIGHT_FRACTION).max(150.0));
             card::card(ui, "overlay", room, Align2::CENTER_BOTTOM, |ui| {
                 conflict(ui, session);
                 if has_news {

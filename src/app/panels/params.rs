@@ -51,13 +51,13 @@ fn control(ui: &mut Ui, param: &Param, value: &mut ParamValue) {
             ui.add_space(3.0);
             ui.columns_const(|columns: &mut [Ui; 3]| {
                 for (axis, ui) in columns.iter_mut().enumerate() {
-                    let mut lane = f64::from(vector[axis]);
+                    let mut component = f64::from(vector[axis]);
                     if ui
-                        .add(field(param, &mut lane))
+                        .add(field(param, &mut component))
                         .accessible_name(format!("{name} {}", ["x", "y", "z"][axis]))
                         .changed()
                     {
-                        vector[axis] = lane as f32;
+                        vector[axis] = component as f32;
                     }
                 }
             });

@@ -55,7 +55,7 @@ struct ParticleState {
 }
 
 fn vector(value: Vec3) -> String {
-    let [x, y, z] = value.to_array().map(|lane| (lane * 100.0).round() / 100.0 + 0.0);
+    let [x, y, z] = value.to_array().map(|component| (component * 100.0).round() / 100.0 + 0.0);
     format!("({x:.2}, {y:.2}, {z:.2})")
 }
 

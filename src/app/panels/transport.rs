@@ -66,8 +66,8 @@ impl Transport {
         let rail = rect.shrink2(vec2(12.0, 12.0));
         self.scrubbing = response.is_pointer_button_down_on();
         if let Some(pointer) = response.interact_pointer_pos() {
-            let share = ((pointer.x - rail.left()) / rail.width()).clamp(0.0, 1.0);
-            stage.clock.seek(egui::lerp(self.ends[0]..=self.ends[1], f64::from(share)));
+            let fraction = ((pointer.x - rail.left()) / rail.width()).clamp(0.0, 1.0);
+            stage.clock.seek(egui::lerp(self.ends[0]..=self.ends[1], f64::from(fraction)));
         } else {
             self.ends = ends(stage);
         }

@@ -11,16 +11,16 @@ use crate::limits;
 type Raised<'a> = BTreeMap<&'a str, Vec<&'a Emitter>>;
 
 pub(super) fn check<'a>(effect: &'a Effect, found: &mut Vec<Diagnostic>) -> Raised<'a> {
-    let mut raised = Raised::new();
+    let mut emitted = Raised::new();
     for emitter in &effect.emitters {
-        for raise in &emitter.raises {
-            raised.entry(&raise.event.name).or_default().push(emitter);
+        for emission in &emitter.emissions {
+            emitted.entry(&emission.event.name).or_default().push(emitter);
         }
     }
     let spawners: Vec<_> = effect.emitters.iter().filter(|emitter| emitter.role == Role::Spawner).collect();
     let mut sent = BTreeSet::from([ON_PLAY, ON_STOP]);
     sent.extend(effect.sends.iter().map(|send| send.event.name.as_str()));
-    sent.extend(spawners.iter().map(|spawner| spawner.name.name.as_str()).chain(raised.keys().copied()));
+    sent.extend(spawners.iter().map(|spawner| spawner.name.name.as_str()).chain(emitted.keys().copied()));
 
     let heard = effect.emitters.iter().flat_map(heard_by);
     for Named { name, span } in heard.filter(|event| !sent.contains(event.name.as_str())).take(limits::DIAGNOSTICS) {
@@ -31,15 +31,15 @@ pub(super) fn check<'a>(effect: &'a Effect, found: &mut Vec<Diagnostic>) -> Rais
     for emitter in &effect.emitters {
         let on_cpu = if emitter.role == Role::Spawner { emitter.spawn_on.as_slice() } else { &[] };
         for Named { name, span } in emitter.start_on.iter().chain(&emitter.stop_on).chain(on_cpu) {
-            if raised.contains_key(name.as_str()) {
+            if emitted.contains_key(name.as_str()) {
                 let message = format!("{} is raised by particles, so it can only make particles", quoted(name));
                 found.push(Diagnostic::error(message).at(span).hint("use `spawn_on` on an emitter"));
             }
         }
     }
     found.extend(spawner_cycle(&spawners));
-    found.extend(step_rate_clash(effect, &raised));
-    raised
+    found.extend(step_rate_clash(effect, &emitted));
+    emitted
 }
 
 fn heard_by(emitter: &Emitter) -> impl Iterator<Item = &Named> {
@@ -73,19 +73,19 @@ fn spawner_cycle(spawners: &[&Emitter]) -> Option<Diagnostic> {
 }
 
 /// Emitters that are joined by events, however indirectly, step together.
-fn step_rate_clash(effect: &Effect, raised: &Raised) -> Option<Diagnostic> {
+fn step_rate_clash(effect: &Effect, emitted: &Raised) -> Option<Diagnostic> {
     let links = |emitter: &'_ Emitter| -> Vec<String> {
-        let events = emitter.raises.iter().map(|raise| &raise.event).chain(&emitter.spawn_on);
-        events.filter(|event| raised.contains_key(event.name.as_str())).map(|event| event.name.clone()).collect()
+        let events = emitter.emissions.iter().map(|emission| &emission.event).chain(&emitter.spawn_on);
+        events.filter(|event| emitted.contains_key(event.name.as_str())).map(|event| event.name.clone()).collect()
     };
     let mut members: BTreeMap<String, Vec<&Emitter>> = BTreeMap::new();
     for emitter in &effect.emitters {
         links(emitter).into_iter().for_each(|event| members.entry(event).or_default().push(emitter));
     }
     for event in effect.emitters.iter().flat_map(|emitter| &emitter.spawn_on) {
-        let (mut family, mut explicit) = (members.remove(&event.name).unwrap_or_default(), BTreeMap::new());
-        while let Some(emitter) = family.pop() {
-            family.extend(links(emitter).iter().filter_map(|event| members.remove(event)).flatten());
+        let (mut group, mut explicit) = (members.remove(&event.name).unwrap_or_default(), BTreeMap::new());
+        while let Some(emitter) = group.pop() {
+            group.extend(links(emitter).iter().filter_map(|event| members.remove(event)).flatten());
             explicit.extend(emitter.props.span(Prop::StepRate).map(|span| (emitter.node, (emitter, span))));
         }
         let rate = |emitter: &Emitter| emitter.props.number(Prop::StepRate);

@@ -31,8 +31,8 @@ pub fn idle_settings(emitter: &Emitter) -> Vec<Idle> {
     if emitter.inherit != Inherit::default() && emitter.spawn_on.is_empty() && emitter.start_on.is_empty() {
         found.push(idle("inherit", &emitter.name.span, ("without an event", "add `spawn_on(\"event\")`")));
     }
-    for raise in emitter.raises.iter().filter(|raise| matches!(raise.trigger, Trigger::Collision)) {
-        found.extend((!collides(emitter)).then(|| idle("on_collision", &raise.event.span, NO_COLLIDER)));
+    for emission in emitter.emissions.iter().filter(|emission| matches!(emission.trigger, Trigger::Collision)) {
+        found.extend((!collides(emitter)).then(|| idle("on_collision", &emission.event.span, NO_COLLIDER)));
     }
     // A shared setting is in every output, with one span. It is idle only if all of them say so.
     for output in &emitter.outputs {

@@ -19,9 +19,9 @@ use crate::diagnostic::Diagnostic;
 pub fn check(effect: &Effect) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     names::check(effect, &mut found);
-    let raised = events::check(effect, &mut found);
+    let emitted = events::check(effect, &mut found);
     for emitter in &effect.emitters {
-        let born_of_particles = emitter.spawn_on.iter().any(|event| raised.contains_key(event.name.as_str()));
+        let born_of_particles = emitter.spawn_on.iter().any(|event| emitted.contains_key(event.name.as_str()));
         motion::check(effect, emitter, born_of_particles, &mut found);
         found.extend(counts::check(emitter).err());
         found.extend(double_step::check(emitter));

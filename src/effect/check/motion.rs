@@ -41,7 +41,7 @@ pub(super) fn check(effect: &Effect, emitter: &Emitter, born_of_particles: bool,
             emitter.colliders.first().map(|collider| ("a collider", collider.span())),
             props.span(Prop::CollideSelf).map(|span| ("`collide_self`", span)),
             emitter.pins.first().map(|pin| ("a pin", &pin.span)),
-            emitter.raises.first().map(|raise| ("raising events", &raise.event.span)),
+            emitter.emissions.first().map(|emission| ("raising events", &emission.event.span)),
             emitter.spawn_on.first().filter(|_| born_of_particles).map(|event| ("births from particles", &event.span)),
         ];
         for (what, span) in others.into_iter().flatten() {
@@ -63,7 +63,7 @@ pub(super) fn check(effect: &Effect, emitter: &Emitter, born_of_particles: bool,
 
 /// Whether a setting differs from its default, which is the same as not giving it.
 fn is_in_use(props: &Props, prop: Prop) -> bool {
-    props.name(prop).is_some() || props.extent(prop) != Some([prop.row().default_lanes().as_vec4(); 2])
+    props.name(prop).is_some() || props.extent(prop) != Some([prop.row().default_components().as_vec4(); 2])
 }
 
 /// What to use on a simulated emitter in place of a setting that only a formula has.

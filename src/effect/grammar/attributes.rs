@@ -15,7 +15,7 @@ pub struct Item {
 /// The items that could be read, in order. What could not is added to `diagnostics`.
 pub fn attribute_string(text: Excerpt, diagnostics: &mut Vec<Diagnostic>) -> Vec<Item> {
     let items = text.split(b';', "url(").into_iter().filter(|item| !item.text.is_empty());
-    items.filter_map(|text| item(text, diagnostics).map_err(|fault| diagnostics.push(fault)).ok()).collect()
+    items.filter_map(|text| item(text, diagnostics).map_err(|error| diagnostics.push(error)).ok()).collect()
 }
 
 fn item(text: Excerpt, warnings: &mut Vec<Diagnostic>) -> Result<Item, Diagnostic> {

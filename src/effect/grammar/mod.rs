@@ -106,12 +106,12 @@ impl Reader<'_> {
         Ok(found)
     }
 
-    fn slip(&mut self, fault: Diagnostic, at: Excerpt) -> Result<(), Diagnostic> {
-        let fault = fault.at(&at.span());
+    fn slip(&mut self, error: Diagnostic, at: Excerpt) -> Result<(), Diagnostic> {
+        let error = error.at(&at.span());
         if !self.lenient {
-            return Err(fault);
+            return Err(error);
         }
-        self.warnings.push(Diagnostic { severity: crate::diagnostic::Severity::Warning, ..fault });
+        self.warnings.push(Diagnostic { severity: crate::diagnostic::Severity::Warning, ..error });
         Ok(())
     }
 }

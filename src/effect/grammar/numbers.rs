@@ -10,13 +10,13 @@ impl Reader<'_> {
     /// Two ends, which are the same unless the text has a `..`.
     pub fn range(&mut self, text: Excerpt) -> Result<[DVec4; 2], Diagnostic> {
         let Some((first, mut second)) = text.split_once("..") else {
-            return Ok([self.lanes(text)?; 2]);
+            return Ok([self.components(text)?; 2]);
         };
         if let Some(at) = second.text.find("..") {
             self.left_over(second.from(at), "a range has two ends")?;
             second = second.part(0..at).trim();
         }
-        let ends = [self.lanes(first)?, self.lanes(second)?];
+        let ends = [self.components(first)?, self.components(second)?];
         if self.lenient && self.wanted.prop == Some(Prop::LifeTime) && ends[0].x > ends[1].x {
             let hint = format!("it is read as `{}..{}`", ends[1].x, ends[0].x);
             self.slip(Diagnostic::error("this range has its longer life first").hint(hint), text)?;
@@ -31,7 +31,7 @@ impl Reader<'_> {
             self.left_over(text.from(at), &format!("`{}` takes one value, not a range", self.wanted.name))?;
             text = text.part(0..at).trim();
         }
-        self.lanes(text)
+        self.components(text)
     }
 
     pub(super) fn before_comma<'a>(&mut self, text: Excerpt<'a>) -> Result<Excerpt<'a>, Diagnostic> {
@@ -47,14 +47,14 @@ impl Reader<'_> {
         Ok(parts[0])
     }
 
-    fn lanes(&mut self, text: Excerpt) -> Result<DVec4, Diagnostic> {
-        let lanes = match self.wanted.shape() {
+    fn components(&mut self, text: Excerpt) -> Result<DVec4, Diagnostic> {
+        let components = match self.wanted.shape() {
             Shape::Color if text.text.is_empty() => DVec4::ONE,
-            Shape::Color => color(text.text).or_else(|fault| self.slip(fault, text).map(|()| DVec4::ONE))?,
+            Shape::Color => color(text.text).or_else(|error| self.slip(error, text).map(|()| DVec4::ONE))?,
             Shape::Flag => self.flag(text)?,
             _ => self.numbers(text)?,
         };
-        self.wanted.admit(lanes).or_else(|fault| self.slip(fault, text).map(|()| self.wanted.clamp(lanes)))
+        self.wanted.admit(components).or_else(|error| self.slip(error, text).map(|()| self.wanted.clamp(components)))
     }
 
     fn flag(&mut self, text: Excerpt) -> Result<DVec4, Diagnostic> {
@@ -68,18 +68,18 @@ impl Reader<'_> {
     }
 
     fn numbers(&mut self, text: Excerpt) -> Result<DVec4, Diagnostic> {
-        if let Some((at, fault)) = text.text.char_indices().find_map(|(at, c)| Some((at, pasted_character(c)?))) {
-            self.slip(fault, text.from(at))?;
+        if let Some((at, error)) = text.text.char_indices().find_map(|(at, c)| Some((at, pasted_character(c)?))) {
+            self.slip(error, text.from(at))?;
         }
-        let mut lanes = self.wanted.default;
+        let mut components = self.wanted.default;
         if text.text.is_empty() {
-            lanes.x = 0.0;
+            components.x = 0.0;
         }
-        let (mut rest, mut lane) = (text, 0);
-        while !rest.text.is_empty() && lane < self.wanted.lanes() {
+        let (mut rest, mut component) = (text, 0);
+        while !rest.text.is_empty() && component < self.wanted.components() {
             let (word, after) = rest.first_word();
-            lanes[lane] = self.number(word)?.unwrap_or(lanes[lane]);
-            lane += 1;
+            components[component] = self.number(word)?.unwrap_or(components[component]);
+            component += 1;
             rest = after.trim();
             if self.lenient && after.text.starts_with("  ") && !after.text.trim_ascii_end().contains('\n') {
                 self.slip(Diagnostic::error("a doubled space is read as one").hint("use one space"), after.part(0..2))?;
@@ -88,7 +88,7 @@ impl Reader<'_> {
         if !rest.text.is_empty() {
             self.left_over(rest, &format!("`{}` takes {}", self.wanted.name, self.wanted.described().0))?;
         }
-        Ok(if lane == 1 && self.wanted.widens() { self.wanted.splat(lanes.x) } else { lanes })
+        Ok(if component == 1 && self.wanted.widens() { self.wanted.splat(components.x) } else { components })
     }
 
     fn number(&mut self, word: Excerpt) -> Result<Option<f64>, Diagnostic> {
@@ -137,13 +137,13 @@ pub fn color(text: &str) -> Result<DVec4, Diagnostic> {
     let parsed = csscolorparser::parse(text).ok().map(|color| Vec4::from_array(color.to_array()));
     parsed.filter(|color| color.is_finite() && !bare_hex).map(|color| color.as_dvec4().max(DVec4::ZERO)).ok_or_else(
         || {
-            let fault = Diagnostic::error(format!("{} is not a colour", quoted(text)));
+            let error = Diagnostic::error(format!("{} is not a colour", quoted(text)));
             if bare_hex && parsed.is_some() {
-                return fault.hint(format!("write `#{text}`"));
+                return error.hint(format!("write `#{text}`"));
             }
             let mut names: Vec<&str> = csscolorparser::NAMED_COLORS.keys().map(|name| name.as_str()).collect();
             names.sort_unstable();
-            fault
+            error
                 .hint("use a CSS name such as `orange`, a code such as `#fa0`, or `rgb(1, 0.5, 0)`")
                 .suggest(text, names)
         },

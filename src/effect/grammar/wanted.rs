@@ -20,7 +20,7 @@ pub struct Wanted<'a> {
 impl From<Prop> for Wanted<'static> {
     fn from(prop: Prop) -> Self {
         let row @ &Row { name, form, limits, .. } = prop.row();
-        Self { name, prop: Some(prop), form, default: row.default_lanes(), limits }
+        Self { name, prop: Some(prop), form, default: row.default_components(), limits }
     }
 }
 
@@ -47,11 +47,11 @@ impl<'a> Wanted<'a> {
         }
     }
 
-    pub fn lanes(&self) -> usize {
-        self.shape().lanes()
+    pub fn components(&self) -> usize {
+        self.shape().components()
     }
 
-    /// Whether one number stands for all lanes.
+    /// Whether one number stands for all components.
     pub fn widens(&self) -> bool {
         self.shape() == Shape::Scale || self.form == Form::OverLife(Shape::Pair)
     }
@@ -60,30 +60,33 @@ impl<'a> Wanted<'a> {
         matches!(self.form, Form::Birth(_) | Form::OverLife(_) | Form::Snippet(_))
     }
 
-    /// The same value in each lane that is used.
+    /// The same value in each component that is used.
     pub fn splat(&self, number: f64) -> DVec4 {
-        DVec4::from_array(std::array::from_fn(|lane| if lane < self.lanes() { number } else { 0.0 }))
+        DVec4::from_array(std::array::from_fn(|component| if component < self.components() { number } else { 0.0 }))
     }
 
     /// The nearest value that is allowed.
-    pub fn clamp(&self, lanes: DVec4) -> DVec4 {
+    pub fn clamp(&self, components: DVec4) -> DVec4 {
         let (least, greatest) = self.limits;
-        let lanes = if self.form == Form::Whole { lanes.trunc() } else { lanes };
-        let greatest = if greatest.is_infinite() && lanes.x.is_finite() { LARGEST } else { greatest };
-        lanes.clamp(self.splat(least), self.splat(greatest))
+        let components = if self.form == Form::Whole { components.trunc() } else { components };
+        let greatest = if greatest.is_infinite() && components.x.is_finite() { LARGEST } else { greatest };
+        components.clamp(self.splat(least), self.splat(greatest))
     }
 
     /// Refuses a value that is not finite or lies outside the limits.
-    pub fn admit(&self, lanes: DVec4) -> Result<DVec4, Diagnostic> {
+    pub fn admit(&self, components: DVec4) -> Result<DVec4, Diagnostic> {
         let name = self.name;
-        if lanes.is_nan() {
+        if components.is_nan() {
             return Err(Diagnostic::error(format!("`{name}` is given something that is not a number"))
                 .hint("look for 0 / 0, or the root or logarithm of a negative number"));
         }
-        let Some((given, allowed)) =
-            lanes.to_array().into_iter().zip(self.clamp(lanes).to_array()).find(|(given, allowed)| given != allowed)
+        let Some((given, allowed)) = components
+            .to_array()
+            .into_iter()
+            .zip(self.clamp(components).to_array())
+            .find(|(given, allowed)| given != allowed)
         else {
-            return Ok(lanes);
+            return Ok(components);
         };
         let (shown, limit) = (number_text(given), number_text(allowed));
         Err(if given.is_infinite() {

@@ -16,7 +16,7 @@ pub fn write(out: &mut impl Write, bundles: &[Bundle], camera: &Camera, size: [u
         writeln!(out, "<g><title>{}</title>", escape(&bundle.name))?;
         for ribbon in &bundle.ribbons {
             let mean = (ribbon.colors.iter().sum::<Vec4>() / ribbon.colors.len() as f32).clamp(Vec4::ZERO, Vec4::ONE);
-            let [red, green, blue] = mean.truncate().to_array().map(|lane| (lane * 255.0).round() as u8);
+            let [red, green, blue] = mean.truncate().to_array().map(|component| (component * 255.0).round() as u8);
             for outline in outlines(ribbon, camera, UVec2::from(size).as_vec2()) {
                 write!(out, r##"<path fill="#{red:02x}{green:02x}{blue:02x}" fill-opacity="{:.3}" d="M"##, mean.w)?;
                 outline.iter().try_for_each(|point| write!(out, " {:.2},{:.2}", point.x, point.y))?;

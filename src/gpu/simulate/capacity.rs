@@ -34,7 +34,7 @@ pub fn first_step(cx: &mut FrameContext, group: &SimulationGroup, target: i64) -
 
 impl GroupState {
     /// Grows a pool to hold all that may be listed after the present step, and gives its capacity in that step.
-    pub(super) fn make_room(&mut self, cx: &mut FrameContext, group: &SimulationGroup, member: usize) -> u64 {
+    pub(super) fn grow_capacity(&mut self, cx: &mut FrameContext, group: &SimulationGroup, member: usize) -> u64 {
         let index = group.members[member];
         let emitter = cx.emitter(index);
         let held = self.pools.get(member);

@@ -296,7 +296,7 @@ impl GroupState {
         self.steps_taken += 1;
         let members = 0..group.members.len();
         self.capacities = members.clone().map(|member| capacity_at(cx, group, member, self.seconds(group))).collect();
-        let capacities: Vec<u64> = members.clone().map(|member| self.make_room(cx, group, member)).collect();
+        let capacities: Vec<u64> = members.clone().map(|member| self.grow_capacity(cx, group, member)).collect();
         if self.pools.len() < capacities.len() {
             self.pools.clear();
             self.halted = members.collect();

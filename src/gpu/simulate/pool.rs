@@ -76,7 +76,7 @@ impl PoolShape {
         let emitters = &program.effect.emitters;
         let plan = &program.emitters[index];
         let heard = group.links.iter().filter(|link| link.child == index);
-        let births = heard.map(|link| u64::from(emitters[link.parent].raises[link.raise].count.max(1)));
+        let births = heard.map(|link| u64::from(emitters[link.parent].emissions[link.emission].count.max(1)));
         let rules = plan.simulation.as_ref().map(|simulation| &simulation.rules);
         Self {
             slots: 0,

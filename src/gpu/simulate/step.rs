@@ -219,7 +219,13 @@ impl Stepper<'_> {
         let bindings = StepBindings { simulation: simulation.clone(), events: (&*self.pool().events).into() };
         cx.commands.dispatch(&self.plan.passes.step, bindings, threads);
         for link in self.group.links.iter().filter(|link| link.parent == self.index()) {
-            self.emit_events(cx, &simulation, link.raise, self.plan.rules.flag_bits[link.raise].clone(), link.child);
+            self.emit_events(
+                cx,
+                &simulation,
+                link.emission,
+                self.plan.rules.flag_bits[link.emission].clone(),
+                link.child,
+            );
         }
         Ok(())
     }
@@ -232,13 +238,13 @@ impl Stepper<'_> {
         bits: Range<u32>,
         child: usize,
     ) {
-        let raise = &cx.emitter(self.index()).raises[number];
+        let emission = &cx.emitter(self.index()).emissions[number];
         let (Some(hearer), Some((reserve, emit)), 1..) =
-            (self.group.member_of(child), &self.plan.passes.events, raise.count)
+            (self.group.member_of(child), &self.plan.passes.events, emission.count)
         else {
             return;
         };
-        let (trigger, interval) = match raise.trigger {
+        let (trigger, interval) = match emission.trigger {
             Trigger::Birth => (TRIGGER_BIRTH, 0.0),
             Trigger::Collision => (TRIGGER_COLLISION, 0.0),
             Trigger::Interval { seconds } => (TRIGGER_INTERVAL, seconds as f32),
@@ -250,7 +256,7 @@ impl Stepper<'_> {
         for (repeat, bit) in (0..).zip(bits) {
             let arguments = cx.commands.new_indirect();
             let room = ReserveEventsParams {
-                births_each: raise.count,
+                births_each: emission.count,
                 most_events: heard.shape.most_events() as u32,
                 indirect_at: arguments.index,
             };
@@ -261,7 +267,7 @@ impl Stepper<'_> {
                 indirect: (&arguments.buffer).into(),
             });
             let salt = self.step as u32 ^ (bit << 26);
-            let params = EmitEventsParams { trigger, interval, repeat, births_each: raise.count, delay, salt };
+            let params = EmitEventsParams { trigger, interval, repeat, births_each: emission.count, delay, salt };
             let bindings = EmitEventsBindings {
                 simulation: simulation.clone(),
                 params: params.into(),

@@ -52,7 +52,7 @@ pub fn set(draft: &mut Draft, prop: Prop, argument: &Argument) -> Done {
 fn axis<'a>(argument: &Argument<'a>) -> Option<Argument<'a>> {
     let Ok(text) = argument.value.as_immutable_string_ref() else { return Some(argument.clone()) };
     match ["x", "y", "z"].iter().position(|name| text.eq_ignore_ascii_case(name)) {
-        Some(lane) => Some(argument.with(rhai::Dynamic::from(glam::DVec3::AXES[lane]))),
+        Some(component) => Some(argument.with(rhai::Dynamic::from(glam::DVec3::AXES[component]))),
         None => (!text.trim_start().starts_with(char::is_alphabetic)).then(|| argument.clone()),
     }
 }
@@ -107,24 +107,24 @@ pub fn listen(draft: &mut Draft, call: &Call, events: fn(&mut Emitter) -> &mut V
 pub fn inherit(draft: &mut Draft, call: &Call) -> Done {
     const NAMES: [&str; 4] = ["position", "velocity", "color", "size"];
     let given = &call.arguments[0];
-    let whole_share = |item: Argument<'_>| -> Result<_, Diagnostic> {
+    let whole_fraction = |item: Argument<'_>| -> Result<_, Diagnostic> {
         let name = item.text().ok_or_else(|| wrong(call, &item, "names", "[\"velocity\", \"color\"]"))?;
         Ok((name.code.to_string(), 1.0, item.span()))
     };
-    let shares: Result<Vec<_>, Diagnostic> = match given.entries() {
+    let fractions: Result<Vec<_>, Diagnostic> = match given.entries() {
         Some(entries) => entries
             .into_iter()
-            .map(|(name, share)| Ok((name.clone(), scalar(&share, &name, -1e3, 1e3)?, share.span())))
+            .map(|(name, fraction)| Ok((name.clone(), scalar(&fraction, &name, -1e3, 1e3)?, fraction.span())))
             .collect(),
-        None => given.items().unwrap_or_else(|| vec![given.clone()]).into_iter().map(whole_share).collect(),
+        None => given.items().unwrap_or_else(|| vec![given.clone()]).into_iter().map(whole_fraction).collect(),
     };
     let mut inherit = Inherit::default();
-    for (name, share, span) in shares? {
+    for (name, fraction, span) in fractions? {
         match name.to_lowercase().as_str() {
-            "position" => inherit.position = share != 0.0,
-            "velocity" => inherit.velocity = share as f32,
-            "color" => inherit.color = share as f32,
-            "size" => inherit.size = share as f32,
+            "position" => inherit.position = fraction != 0.0,
+            "velocity" => inherit.velocity = fraction as f32,
+            "color" => inherit.color = fraction as f32,
+            "size" => inherit.size = fraction as f32,
             _ => {
                 return Err(Diagnostic::error(format!("{} cannot be inherited", quoted(&name)))
                     .at(&span)
@@ -208,22 +208,22 @@ pub fn update(draft: &mut Draft, call: &Call) -> Done {
 }
 
 /// `arguments` are the event and perhaps a count.
-pub fn raise(draft: &mut Draft, arguments: &[Argument], trigger: Trigger) -> Done {
+pub fn emit_event(draft: &mut Draft, arguments: &[Argument], trigger: Trigger) -> Done {
     let event = draft.name(&arguments[0], "event")?;
     let count = arguments.get(1).map_or(Ok(1), |count| whole(count, "count", limits::PARTICLES))? as u32;
-    let raises = &mut draft.emitter().raises;
-    room(raises.len(), limits::RAISES, "events raised by one emitter", &event.span)?;
-    raises.push(Raise { trigger, event, count });
+    let emissions = &mut draft.emitter().emissions;
+    room(emissions.len(), limits::EMITTED_EVENTS, "events raised by one emitter", &event.span)?;
+    emissions.push(EventEmission { trigger, event, count });
     Ok(())
 }
 
 pub fn interval(draft: &mut Draft, call: &Call) -> Done {
     let seconds = scalar(&call.arguments[0], call.name, LEAST_SECONDS, limits::TIME)?;
-    raise(draft, &call.arguments[1..], Trigger::Interval { seconds })
+    emit_event(draft, &call.arguments[1..], Trigger::Interval { seconds })
 }
 
 pub fn condition(draft: &mut Draft, call: &Call) -> Done {
-    raise(draft, &call.arguments[1..], Trigger::Condition(snippet(&call.arguments[0], call.name)?))
+    emit_event(draft, &call.arguments[1..], Trigger::Condition(snippet(&call.arguments[0], call.name)?))
 }
 
 pub fn output(draft: &mut Draft, call: &Call) -> Done {
@@ -315,7 +315,7 @@ pub fn payload(draft: &mut Draft, call: &Call) -> Done {
     let given = &call.arguments[0];
     let mut payload = Payload::default();
     for (name, item) in given.entries().ok_or_else(|| wrong(call, given, "a map", "#{ position: [0, 1, 0] }"))? {
-        let read = |shape| single(&item, Wanted::new(&name, Form::Fixed(shape))).map(|lanes| lanes.as_vec4());
+        let read = |shape| single(&item, Wanted::new(&name, Form::Fixed(shape))).map(|components| components.as_vec4());
         match name.as_str() {
             "position" => payload.position = Some(read(Shape::Vector)?.truncate()),
             "velocity" => payload.velocity = read(Shape::Vector)?.truncate(),

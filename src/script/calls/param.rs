@@ -28,12 +28,12 @@ fn add(draft: &mut Draft, call: &Call) -> Result<Option<ParamValue>, Diagnostic>
     let (name, given) = (draft.name(&call.arguments[0], call.name)?, &call.arguments[1]);
     check::free_name(&name)?;
     let shape = if given.value.is_bool() { Shape::Flag } else { values::shape_of(&given.value) };
-    let lanes = single(given, Wanted::new(call.name, Form::Fixed(shape)))?;
+    let components = single(given, Wanted::new(call.name, Form::Fixed(shape)))?;
     let value = match shape {
-        Shape::Flag => ParamValue::Flag(lanes.x != 0.0),
-        Shape::Color => ParamValue::Color(lanes.as_vec4()),
-        Shape::Vector => ParamValue::Vector(lanes.truncate().as_vec3()),
-        _ => ParamValue::Number(lanes.x),
+        Shape::Flag => ParamValue::Flag(components.x != 0.0),
+        Shape::Color => ParamValue::Color(components.as_vec4()),
+        Shape::Vector => ParamValue::Vector(components.truncate().as_vec3()),
+        _ => ParamValue::Number(components.x),
     };
     let replacement = draft.overrides.get(&name.name).copied();
     if let Some(replacement) = replacement {

@@ -59,7 +59,7 @@ pub static METHODS: &[Method] = calls! {
     cone "half_angle, speed" [Emitter], |draft, call| on::set_each(draft, call, &[Prop::ConeAngle, Prop::ConeSpeed]),
         "Adds a velocity in a random direction within a cone about +y.";
     inherit "values" [Emitter], on::inherit,
-        "Takes values from the event: `[\"position\", \"velocity\", \"color\", \"size\"]`, or shares, as in `#{ velocity: 0.3 }`. Velocity adds; colour and size multiply.";
+        "Takes values from the event: `[\"position\", \"velocity\", \"color\", \"size\"]`, or fractions, as in `#{ velocity: 0.3 }`. Velocity adds; colour and size multiply.";
     attribute "name, value" [Emitter], on::attribute,
         "Gives each particle a number, vector or colour of your own, set at birth. Snippets and `update` use it by name.";
     force "force" [Emitter], on::force,
@@ -70,11 +70,11 @@ pub static METHODS: &[Method] = calls! {
         "Holds one particle at a point or a node.";
     update "statements" [Emitter], on::update,
         "Runs after each step: a snippet of statements on the GPU, or a closure `|p, dt| …` or `|p, dt, t| …` on the CPU.";
-    on_birth "event, count?" [Emitter], |draft, call| on::raise(draft, &call.arguments, Trigger::Birth),
+    on_birth "event, count?" [Emitter], |draft, call| on::emit_event(draft, &call.arguments, Trigger::Birth),
         "Each particle raises an event when it is born.";
-    on_death "event, count?" [Emitter], |draft, call| on::raise(draft, &call.arguments, Trigger::Death),
+    on_death "event, count?" [Emitter], |draft, call| on::emit_event(draft, &call.arguments, Trigger::Death),
         "Each particle raises an event when it ends.";
-    on_collision "event, count?" [Emitter], |draft, call| on::raise(draft, &call.arguments, Trigger::Collision),
+    on_collision "event, count?" [Emitter], |draft, call| on::emit_event(draft, &call.arguments, Trigger::Collision),
         "Each particle raises an event when it hits something.";
     on_interval "seconds, event, count?" [Emitter], on::interval,
         "Each particle raises an event again and again as it ages.";

@@ -72,7 +72,7 @@ pub fn bracketed(call: &Call) -> Option<String> {
 
 pub fn not_one_value(call: &Call, row: &Row) -> Diagnostic {
     let (wanted, name, given) = (Wanted::from(row.prop), row.name, call.arguments.len());
-    let is_list = given == wanted.lanes() || (wanted.shape() == Shape::Color && given == 3);
+    let is_list = given == wanted.components() || (wanted.shape() == Shape::Color && given == 3);
     if let Some(comma) = wording::decimal_comma(call.file, call.tokens()).filter(|_| !is_list) {
         return comma;
     }

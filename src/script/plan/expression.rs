@@ -20,12 +20,12 @@ const COMPARISONS: [(&str, Comparison); 6] =
     [("==", f64::eq), ("!=", f64::ne), ("<", f64::lt), ("<=", f64::le), (">", f64::gt), (">=", f64::ge)];
 
 pub(super) fn constant(value: &Dynamic) -> Option<(Type, Binding)> {
-    let (kind, lanes) = match (number(value), value.as_bool()) {
+    let (kind, components) = match (number(value), value.as_bool()) {
         (Some(number), _) if value.is_float() || number.abs() < EXACT => (NUMBER, DVec3::splat(number)),
         (_, Ok(flag)) => (FLAG, DVec3::splat(flag.into())),
         _ => (if value.is_array() { Type::List } else { VECTOR }, values::vector(value)?),
     };
-    Some((kind, Binding::Constant(lanes)))
+    Some((kind, Binding::Constant(components)))
 }
 
 /// The start of `a.b.c`, and what follows each dot.
@@ -44,7 +44,7 @@ pub(super) fn property(expression: &Expr) -> Option<&str> {
     Some(&property.2)
 }
 
-pub(super) fn lane(kind: Type, name: &str) -> Option<usize> {
+pub(super) fn component(kind: Type, name: &str) -> Option<usize> {
     let names = if kind == COLOR { ["r", "g", "b"] } else { ["x", "y", "z"] };
     names.iter().position(|known| *known == name).filter(|_| kind == COLOR || kind.fits(Shape::Vector))
 }
@@ -94,9 +94,8 @@ impl<'a> Planner<'a> {
             (_, Term(Type::Particle, _)) => {
                 self.field(property(member)?).map(|(shape, get, _)| Term(Type::Of(shape), get))
             }
-            (_, Term(kind, whole)) => {
-                lane(kind, property(member)?).map(|lane| term(NUMBER, move |frame| DVec3::splat(whole(frame)[lane])))
-            }
+            (_, Term(kind, whole)) => component(kind, property(member)?)
+                .map(|component| term(NUMBER, move |frame| DVec3::splat(whole(frame)[component]))),
         }
     }
 
@@ -149,7 +148,7 @@ pub(super) fn builtin(name: &str, arguments: Vec<Term>) -> Option<Term> {
         ("mix" | "lerp", [from, to, NUMBER]) => {
             let shape =
                 [Shape::Number, Shape::Vector, Shape::Color].into_iter().find(|it| from.fits(*it) && to.fits(*it))?;
-            apply(Type::Of(shape), arguments, |[from, to, share]| from + (to - from) * share)
+            apply(Type::Of(shape), arguments, |[from, to, fraction]| from + (to - from) * fraction)
         }
         (_, [NUMBER]) => {
             let function =
@@ -172,7 +171,7 @@ pub(super) fn builtin(name: &str, arguments: Vec<Term>) -> Option<Term> {
         ("*", [COLOR, NUMBER | COLOR] | [NUMBER, COLOR]) => apply(COLOR, arguments, |[a, b]| a * b),
         ("+" | "-" | "*" | "/", [_, _]) if all(Shape::Scale) && (name != "+" || kinds.contains(&VECTOR)) => {
             let function = find(&math::OPERATORS, name)?;
-            apply(VECTOR, arguments, move |[a, b]| math::lanewise(function, a, b))
+            apply(VECTOR, arguments, move |[a, b]| math::componentwise(function, a, b))
         }
         _ => {
             let (count, shape, function) = find(&math::SPATIAL, name).filter(|_| all(Shape::Vector))?;

@@ -16,7 +16,7 @@ const SLOTS: usize = 32;
 const DEPTH: usize = 64;
 const TERMS: usize = 2_000;
 
-/// Every value has three lanes. A number or a flag is in all of them.
+/// Every value has three components. A number or a flag is in all of them.
 type Code = Box<dyn Fn(&mut Frame) -> DVec3 + Send + Sync>;
 type Store = Box<dyn Fn(&mut Frame, DVec3) + Send + Sync>;
 
@@ -197,8 +197,12 @@ impl<'a> Planner<'a> {
     /// How to read a field of the particle, and how to write it if it can be.
     fn field(&self, name: &str) -> Option<(Shape, Code, Option<Store>)> {
         let spread = |shape| {
-            move |lanes: DVec4| {
-                if matches!(shape, Shape::Number | Shape::Flag) { DVec3::splat(lanes.x) } else { lanes.truncate() }
+            move |components: DVec4| {
+                if matches!(shape, Shape::Number | Shape::Flag) {
+                    DVec3::splat(components.x)
+                } else {
+                    components.truncate()
+                }
             }
         };
         if let Some(field) = FIELDS.iter().find(|field| field.name == name) {
@@ -239,10 +243,10 @@ impl<'a> Planner<'a> {
         match (kind, path.as_slice()) {
             (Type::Of(shape), []) => given.fits(shape).then_some(set),
             (VECTOR | COLOR, [member]) if given == NUMBER => {
-                let lane = expression::lane(kind, expression::property(member)?)?;
+                let component = expression::component(kind, expression::property(member)?)?;
                 Some(Box::new(move |frame, value| {
                     let mut whole = get(frame);
-                    whole[lane] = value.x;
+                    whole[component] = value.x;
                     set(frame, whole);
                 }))
             }

@@ -16,7 +16,7 @@ pub const FUNCTIONS: &[(&str, &str, &str)] = &[
         "range?",
         "A number from 0 to 1, or a value in a range. It is fresh on each call, and the same on every run.",
     ),
-    ("mix lerp", "from, to, share", "Part of the way between two numbers, vectors or colours."),
+    ("mix lerp", "from, to, fraction", "Part of the way between two numbers, vectors or colours."),
     ("length", "vector", "A vector's length."),
     ("normalize", "vector", "The vector of length 1 in the same direction, or zero."),
     ("dot cross distance", "a, b", "Of two vectors."),

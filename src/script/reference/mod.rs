@@ -158,13 +158,14 @@ fn takes(row: &Row) -> String {
 }
 
 fn default(row: &Row) -> String {
-    let numbers = |lanes: &[f64]| lanes.iter().map(|lane| number_text(*lane)).collect::<Vec<_>>().join(", ");
+    let numbers =
+        |components: &[f64]| components.iter().map(|component| number_text(*component)).collect::<Vec<_>>().join(", ");
     match (row.form, grammar::Wanted::from(row.prop).shape(), row.default) {
         (Form::Word(spellings), ..) => format!("\"{}\"", spellings[0][0]),
         (.., []) => String::new(),
         (_, Shape::Flag, [flag]) => (*flag != 0.0).to_string(),
-        (_, Shape::Color, lanes) => format!("rgb({})", numbers(&lanes[..3])),
+        (_, Shape::Color, components) => format!("rgb({})", numbers(&components[..3])),
         (.., [number]) => number_text(*number),
-        (.., lanes) => format!("[{}]", numbers(lanes)),
+        (.., components) => format!("[{}]", numbers(components)),
     }
 }

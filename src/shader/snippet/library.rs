@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::check::{Binding, Checker, Needs};
-use super::fault::{Fault, Outcome};
+use super::error::{Outcome, SnippetError};
 use super::marks;
 use super::read::{self, Declaration, Definition, Function, Macros, Passing, Token};
 use super::ty::{Field, Struct, Ty};
@@ -63,45 +63,48 @@ impl Library {
         let mut library = Self::default();
         let (mut seen, mut weighed) = (BTreeSet::new(), Vec::new());
         for source in files.iter().filter(|source| seen.insert(&source.path)) {
-            let place = |fault: Fault| fault.place(|range| Span::new(source, range));
+            let place = |error: SnippetError| error.place(|range| Span::new(source, range));
             library
                 .add_file(&source.text, &mut weighed)
-                .map_err(|faults| faults.into_iter().map(place).collect::<Vec<_>>())?;
+                .map_err(|errors| errors.into_iter().map(place).collect::<Vec<_>>())?;
         }
         Ok(library)
     }
 
-    fn add_file(&mut self, text: &str, weighed: &mut Vec<Weighing>) -> Result<(), Vec<Fault>> {
+    fn add_file(&mut self, text: &str, weighed: &mut Vec<Weighing>) -> Result<(), Vec<SnippetError>> {
         let first = self.items.len();
-        let functions = self.declare(text).map_err(|fault| vec![fault])?;
-        let mut faults = Vec::new();
+        let functions = self.declare(text).map_err(|error| vec![error])?;
+        let mut errors = Vec::new();
         for (function, signature) in &functions {
             let mut checker = Checker::new(self, None);
             match checker.function(function, signature) {
                 Ok(glsl) => self.items[signature.item] = Item { glsl, start: None, needs: checker.needs },
-                Err(fault) => faults.push(fault),
+                Err(error) => errors.push(error),
             }
-            if faults.len() == limits::GLSL_FILE_ERRORS {
+            if errors.len() == limits::GLSL_FILE_ERRORS {
                 break;
             }
         }
         weighed.resize(self.items.len(), Weighing::Waiting);
-        faults.extend((first..self.items.len()).try_for_each(|item| self.weigh(item, 0, weighed).map(drop)).err());
-        if faults.is_empty() { Ok(()) } else { Err(faults) }
+        errors.extend((first..self.items.len()).try_for_each(|item| self.weigh(item, 0, weighed).map(drop)).err());
+        if errors.is_empty() { Ok(()) } else { Err(errors) }
     }
 
     /// Takes in all but the functions' bodies, which may call one another in any order.
     fn declare(&mut self, text: &str) -> Outcome<Vec<(Function, Signature)>> {
         if text.len() > limits::GLSL_FILE_BYTES {
-            return Err(Fault::new(&(0..0), format!("this file is longer than {} KiB", limits::GLSL_FILE_BYTES >> 10))
-                .hint("keep only the functions that the snippets use"));
+            return Err(SnippetError::new(
+                &(0..0),
+                format!("this file is longer than {} KiB", limits::GLSL_FILE_BYTES >> 10),
+            )
+            .hint("keep only the functions that the snippets use"));
         }
         let (mut taken, mut functions) = (BTreeSet::new(), Vec::new());
         let mut claim = |name: &Token, parameters: String| {
             if Ty::named(&name.text).is_none() && taken.insert((name.text.clone(), parameters)) {
                 return Ok(());
             }
-            Err(Fault::new(&name.at, format!("`{}` is already defined", name.text))
+            Err(SnippetError::new(&name.at, format!("`{}` is already defined", name.text))
                 .hint("remove this one, or choose another name"))
         };
         for definition in read::file(text, &mut self.macros)? {
@@ -142,7 +145,7 @@ impl Library {
                     || fields.len() == limits::SNIPPET_ARRAY_NUMBERS
                     || fields.iter().any(|field| field.name == *text)
                 {
-                    return Err(Fault::new(at, format!("`{text}` cannot be added to this struct"))
+                    return Err(SnippetError::new(at, format!("`{text}` cannot be added to this struct"))
                         .hint("give each field a name of its own, and no value"));
                 }
                 fields.push(Field { name: text.clone(), glsl: binding.glsl, ty: binding.ty });
@@ -183,7 +186,7 @@ impl Library {
         let signature = Signature { item, glsl, parameters, result: checker.resolve(&function.result, None, None)? };
         let overloads = self.functions.entry(function.name.text.clone()).or_default();
         if overloads.len() == limits::GLSL_OVERLOADS {
-            return Err(Fault::new(
+            return Err(SnippetError::new(
                 &function.name.at,
                 format!("more than {} functions have this name", limits::GLSL_OVERLOADS),
             )
@@ -202,15 +205,14 @@ impl Library {
         let mut chain = 0;
         for (used, at) in self.items[item].needs.items.clone() {
             if weighed[used] == Weighing::Begun {
-                return Err(
-                    Fault::new(&at, "a function cannot call itself, even through others").hint("write a loop instead")
-                );
+                return Err(SnippetError::new(&at, "a function cannot call itself, even through others")
+                    .hint("write a loop instead"));
             }
             if depth < limits::SNIPPET_NESTING {
                 chain = chain.max(1 + self.weigh(used, depth + 1, weighed)?);
             }
             if depth.max(chain) >= limits::SNIPPET_NESTING {
-                return Err(Fault::new(&at, format!("calls are nested {} deep here", limits::SNIPPET_NESTING))
+                return Err(SnippetError::new(&at, format!("calls are nested {} deep here", limits::SNIPPET_NESTING))
                     .hint("join some of the functions"));
             }
             if self.items[used].start.is_none() {

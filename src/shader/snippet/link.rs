@@ -9,18 +9,18 @@ use naga::{Module, ShaderStage, back, front};
 use super::marks;
 use crate::diagnostic::Diagnostic;
 
-/// Why naga refused some code. It speaks of generated text, so a user sees [`Refusal::diagnostic`] instead.
+/// Why naga refused some code. It speaks of generated text, so a user sees [`NagaError::diagnostic`] instead.
 #[derive(Debug)]
-pub struct Refusal(String);
+pub struct NagaError(String);
 
-impl<E: Error> From<E> for Refusal {
+impl<E: Error> From<E> for NagaError {
     fn from(error: E) -> Self {
         let causes = std::iter::successors(Some(&error as &dyn Error), |error| (*error).source());
         Self(causes.map(|cause| format!("{cause}; ")).collect::<String>().to_lowercase())
     }
 }
 
-impl Refusal {
+impl NagaError {
     /// The checker leaves naga little to refuse but constants that it folds to something impossible.
     pub fn diagnostic(&self) -> Diagnostic {
         if ["zero", "range", "overflow", "shift", "infinite", "nan", "bounds", "clamp", "represent"]
@@ -36,30 +36,30 @@ impl Refusal {
     }
 }
 
-pub fn validate(module: &Module) -> Result<ModuleInfo, Refusal> {
+pub fn validate(module: &Module) -> Result<ModuleInfo, NagaError> {
     Ok(Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(module)?)
 }
 
 /// Reads and validates whole WGSL text.
-pub fn read_wgsl(wgsl: &str) -> Result<Module, Refusal> {
+pub fn read_wgsl(wgsl: &str) -> Result<Module, NagaError> {
     let module = front::wgsl::parse_str(wgsl)?;
     validate(&module)?;
     Ok(module)
 }
 
 /// The module is not held to naga's rules, which its GLSL front end breaks in ways that the text does not show.
-pub fn write_wgsl(module: &Module) -> Result<String, Refusal> {
+pub fn write_wgsl(module: &Module) -> Result<String, NagaError> {
     let types = Validator::new(ValidationFlags::empty(), Capabilities::empty()).validate(module)?;
     Ok(back::wgsl::write_string(module, &types, back::wgsl::WriterFlags::empty())?)
 }
 
 /// Runs naga, whose GLSL front end has been known to panic.
-pub fn guarded<T>(work: impl FnOnce() -> Result<T, Refusal> + std::panic::UnwindSafe) -> Result<T, Refusal> {
-    catch_unwind(work).unwrap_or_else(|_| Err(Refusal(String::new())))
+pub fn guarded<T>(work: impl FnOnce() -> Result<T, NagaError> + std::panic::UnwindSafe) -> Result<T, NagaError> {
+    catch_unwind(work).unwrap_or_else(|_| Err(NagaError(String::new())))
 }
 
-/// The WGSL for a draft's GLSL, without the stand-ins that were there only to be called.
-pub fn to_wgsl(glsl: &str) -> Result<String, Refusal> {
+/// The WGSL for a checked snippet's GLSL, without the stand-ins that were there only to be called.
+pub fn to_wgsl(glsl: &str) -> Result<String, NagaError> {
     let text = format!("#version 450\n{glsl}void main() {{}}\n");
     let mut module = front::glsl::Frontend::default().parse(&ShaderStage::Compute.into(), &text)?;
     module.entry_points.clear();

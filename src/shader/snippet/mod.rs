@@ -1,13 +1,13 @@
 //! Snippets: from a user's GLSL to a WGSL function that a template can call.
 //!
 //! `read` makes a tree and `check` gives it types, so that every error has its exact place and so that it is known
-//! which numbers must stay integers. `draft` adds what is used of the `library` of files. naga, in `link`, writes
+//! which numbers must stay integers. `checked` adds what is used of the `library` of files. naga, in `link`, writes
 //! the WGSL.
 
 mod check;
-mod draft;
+mod checked;
+mod error;
 mod export;
-mod fault;
 mod habits;
 mod library;
 mod link;
@@ -82,13 +82,13 @@ impl Variable {
 
 impl From<&Param> for Variable {
     fn from(param: &Param) -> Self {
-        let (ty, lanes) = match param.value {
+        let (ty, components) = match param.value {
             ParamValue::Number(number) => (Type::Float, Vec4::X * number as f32),
             ParamValue::Flag(flag) => (Type::Bool, Vec4::X * f32::from(flag)),
             ParamValue::Vector(vector) => (Type::Vec3, vector.extend(0.0)),
             ParamValue::Color(color) => (Type::Vec3, color),
         };
-        Self { name: param.name.name.clone(), ty, access: Access::Number(lanes) }
+        Self { name: param.name.name.clone(), ty, access: Access::Number(components) }
     }
 }
 

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::draft::Draft;
-use super::link::{self, Refusal};
+use super::checked::CheckedSnippet;
+use super::link::{self, NagaError};
 use super::ty::Ty;
 use super::{Access, LIBRARY, Scope, Translated, Type, marks};
 use crate::diagnostic::Diagnostic;
@@ -34,15 +34,16 @@ struct Job {
 impl Translator {
     /// Gives `fn NAME() -> T`, valid in every shader stage.
     pub fn translate(&mut self, snippet: &Snippet, scope: &Scope, name: &str) -> Result<Translated, Vec<Diagnostic>> {
-        let draft = Draft::new(&snippet.code, scope).map_err(|fault| vec![fault.place(|part| snippet.locate(part))])?;
+        let checked = CheckedSnippet::new(&snippet.code, scope)
+            .map_err(|error| vec![error.place(|part| snippet.locate(part))])?;
         let mut numbers = Vec::new();
         let read_number = marks::outer("number");
-        let lifted = marks::replace_numbers(&draft.glsl(""), |value| {
+        let lifted = marks::replace_numbers(&checked.glsl(""), |value| {
             numbers.push(value);
             format!("{read_number}({}u)", numbers.len() - 1)
         });
 
-        let uses = draft.uses;
+        let uses = checked.uses;
         let stored = |index: &usize| match &scope.variables[*index].access {
             Access::Read(name) | Access::Write(name) => {
                 Some((marks::variable(*index), name.clone(), scope.variables[*index].ty))
@@ -66,9 +67,9 @@ impl Translator {
             nodes: uses.nodes.into_iter().map(named).collect(),
             images: uses.images.into_iter().map(named).collect(),
             uses_other: uses.other,
-            has_loops: draft.has_loops,
-            is_random: draft.is_random,
-            operations: draft.operations,
+            has_loops: checked.has_loops,
+            is_random: checked.is_random,
+            operations: checked.operations,
         })
     }
 
@@ -77,7 +78,7 @@ impl Translator {
         self.cache.retain(|_, (_, used)| std::mem::take(used));
     }
 
-    fn run(&mut self, job: Job) -> Result<Arc<str>, Refusal> {
+    fn run(&mut self, job: Job) -> Result<Arc<str>, NagaError> {
         let wgsl = match self.cache.get(&job) {
             Some((wgsl, _)) => wgsl.clone(),
             None => link::guarded(|| job.run())?.into(),
@@ -88,7 +89,7 @@ impl Translator {
 }
 
 impl Job {
-    fn run(&self) -> Result<String, Refusal> {
+    fn run(&self) -> Result<String, NagaError> {
         let name = &self.name;
         let mut wgsl = link::to_wgsl(&self.glsl)?;
         for (function, first) in [("number", "numbers"), ("node_place", "nodes"), ("steady_random", "salt")] {

@@ -17,8 +17,8 @@ pub enum Base {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Ty {
     Void,
-    /// A scalar has one lane.
-    Lanes(Base, usize),
+    /// A scalar has one component.
+    Components(Base, usize),
     /// Columns, then rows.
     Matrix(usize, usize),
     Array(Box<Ty>, usize),
@@ -45,13 +45,13 @@ pub struct Field {
     pub ty: Ty,
 }
 
-pub const BOOL: Ty = Ty::Lanes(Base::Bool, 1);
-pub const INT: Ty = Ty::Lanes(Base::Int, 1);
-pub const UINT: Ty = Ty::Lanes(Base::Uint, 1);
+pub const BOOL: Ty = Ty::Components(Base::Bool, 1);
+pub const INT: Ty = Ty::Components(Base::Int, 1);
+pub const UINT: Ty = Ty::Components(Base::Uint, 1);
 pub const FLOAT: Ty = floats(1);
 
-pub const fn floats(lanes: usize) -> Ty {
-    Ty::Lanes(Base::Float, lanes)
+pub const fn floats(components: usize) -> Ty {
+    Ty::Components(Base::Float, components)
 }
 
 /// Each base's name as a scalar and as a vector.
@@ -69,30 +69,30 @@ impl Ty {
             let (columns, rows) = sizes.split_once('x').unwrap_or((sizes, sizes));
             return Some(Self::Matrix(size(columns)?, size(rows)?));
         }
-        let lanes = BASES.iter().find_map(|(base, scalar, vector)| {
-            Some(Self::Lanes(*base, if name == *scalar { 1 } else { size(name.strip_prefix(vector)?)? }))
+        let components = BASES.iter().find_map(|(base, scalar, vector)| {
+            Some(Self::Components(*base, if name == *scalar { 1 } else { size(name.strip_prefix(vector)?)? }))
         });
-        lanes.or((name == "void").then_some(Self::Void))
+        components.or((name == "void").then_some(Self::Void))
     }
 
-    /// The base and the lanes of a scalar or vector.
-    pub fn lanes(&self) -> Option<(Base, usize)> {
+    /// The base and the components of a scalar or vector.
+    pub fn components(&self) -> Option<(Base, usize)> {
         match self {
-            Self::Lanes(base, lanes) => Some((*base, *lanes)),
+            Self::Components(base, components) => Some((*base, *components)),
             _ => None,
         }
     }
 
     /// The same, unless it is made of bools.
     pub fn numeric(&self) -> Option<(Base, usize)> {
-        self.lanes().filter(|(base, _)| *base != Base::Bool)
+        self.components().filter(|(base, _)| *base != Base::Bool)
     }
 
     /// The numbers that it holds. A struct counts for one itself, which bounds how deep they nest.
     pub fn cells(&self) -> usize {
         match self {
             Self::Void => 0,
-            Self::Lanes(_, lanes) => *lanes,
+            Self::Components(_, components) => *components,
             Self::Matrix(columns, rows) => columns * rows,
             Self::Array(item, count) => item.cells().saturating_mul(*count),
             Self::Struct(record) => 1 + record.fields.iter().map(|field| field.ty.cells()).sum::<usize>(),
@@ -124,8 +124,8 @@ impl fmt::Display for Ty {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Void => f.write_str("void"),
-            Self::Lanes(base, 1) => f.write_str(BASES[*base as usize].1),
-            Self::Lanes(base, lanes) => write!(f, "{}{lanes}", BASES[*base as usize].2),
+            Self::Components(base, 1) => f.write_str(BASES[*base as usize].1),
+            Self::Components(base, components) => write!(f, "{}{components}", BASES[*base as usize].2),
             Self::Matrix(columns, rows) if columns == rows => write!(f, "mat{columns}"),
             Self::Matrix(columns, rows) => write!(f, "mat{columns}x{rows}"),
             Self::Array(item, count) => write!(f, "{item}[{count}]"),

@@ -6,9 +6,9 @@ use crate::scratch::Scratch;
 
 #[track_caller]
 fn assert_near(found: &Value, expected: Value) {
-    let lanes = |value: &Value| value.as_array().cloned().unwrap_or_else(|| vec![value.clone()]);
+    let components = |value: &Value| value.as_array().cloned().unwrap_or_else(|| vec![value.clone()]);
     let near = |(a, b): (&Value, &Value)| (a.as_f64().unwrap() - b.as_f64().unwrap()).abs() < 1e-4;
-    let (a, b) = (lanes(found), lanes(&expected));
+    let (a, b) = (components(found), components(&expected));
     assert!(a.len() == b.len() && a.iter().zip(&b).all(near), "{found} is not {expected}");
 }
 

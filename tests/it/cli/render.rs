@@ -88,8 +88,9 @@ fn transparent_fire_and_smoke_over_black_is_the_opaque_picture() {
     let (clear, opaque) = (scratch.picture("clear.png"), scratch.picture("opaque.png"));
     assert!(clear[(0, 0)][3] == 0 && opaque.pixels().filter(|pixel| pixel[0] > 30).count() > 300);
     for (clear, opaque) in clear.pixels().zip(opaque.pixels()) {
-        let error = |lane: usize| f32::from(clear[lane]) * f32::from(clear[3]) / 255.0 - f32::from(opaque[lane]);
-        assert!((0..3).all(|lane| error(lane).abs() <= 2.0), "{clear:?} against {opaque:?}");
+        let error =
+            |component: usize| f32::from(clear[component]) * f32::from(clear[3]) / 255.0 - f32::from(opaque[component]);
+        assert!((0..3).all(|component| error(component).abs() <= 2.0), "{clear:?} against {opaque:?}");
     }
 }
 

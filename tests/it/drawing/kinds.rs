@@ -173,8 +173,8 @@ fn a_label_is_centred_on_its_node_and_axes_have_their_colours() {
     let inked: Vec<_> = Paper::points().filter(|at| paper.light(*at).x > 0.2).collect();
     assert!(inked.len() > 60 && inked.iter().all(|at| at.abs_diff_eq(vec2(-4.0, 4.0), 2.0)));
     let paper = draw("scene().axes(true); camera().position([10, 10, 10]);");
-    for (lane, at) in [vec2(2.6, -1.5), vec2(0.0, 3.0), vec2(-2.6, -1.5)].into_iter().enumerate() {
-        assert!(paper.light(at) != BLACK && paper.light(at).max_position() == lane, "axis {lane}");
+    for (component, at) in [vec2(2.6, -1.5), vec2(0.0, 3.0), vec2(-2.6, -1.5)].into_iter().enumerate() {
+        assert!(paper.light(at) != BLACK && paper.light(at).max_position() == component, "axis {component}");
     }
 }
 

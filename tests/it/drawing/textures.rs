@@ -74,7 +74,8 @@ fn random_frames_are_even_and_kept() {
 #[test]
 fn a_turned_cell_shows_no_neighbour_at_any_size_and_blends_only_with_the_next() {
     let cells: Vec<[u8; 4]> = (0..48u8).map(|cell| [cell * 5, 255 * (cell % 2), 255 * (cell / 8 % 2), 255]).collect();
-    let light = |cell: usize| Vec3::from_array([0, 1, 2].map(|lane| to_linear(f32::from(cells[cell][lane]) / 255.0)));
+    let light =
+        |cell: usize| Vec3::from_array([0, 1, 2].map(|component| to_linear(f32::from(cells[cell][component]) / 255.0)));
     let scratch = with_cells(8, 32, &cells);
     for (size, setters, wanted) in [
         (20.0, ".tex_index(19)", light(19)),

@@ -44,7 +44,7 @@ fn assert_even(values: impl IntoIterator<Item = f32>, low: f32, high: f32) {
 
 /// Within four standard errors.
 #[track_caller]
-fn assert_share(samples: &[Sample], wanted: f32, counts: impl Fn(&Sample) -> bool) {
+fn assert_fraction(samples: &[Sample], wanted: f32, counts: impl Fn(&Sample) -> bool) {
     let count = samples.len() as f32;
     let share = samples.iter().filter(|sample| counts(sample)).count() as f32 / count;
     assert!((share - wanted).abs() <= 4.0 * (wanted * (1.0 - wanted) / count).sqrt(), "{share} is not {wanted}");

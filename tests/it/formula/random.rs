@@ -6,19 +6,19 @@ use super::*;
 use crate::scratch::Scratch;
 
 #[test]
-fn each_lane_of_each_range_is_even_and_independent() {
+fn each_component_of_each_range_is_even_and_independent() {
     let setters = ".burst(4000).life_time(1..3).position([0, 0, 0]..[1, 1, 1]).velocity([0, 0, 0]..[1, 1, 1])
         .color(`black`..`white`).opacity(0..1).size(0..1)";
-    let lanes = |it: &Sample| {
+    let components = |it: &Sample| {
         [&it.position.to_array()[..], &it.velocity.to_array(), &it.color.to_array(), &[it.size, it.life / 2.0 - 0.5]]
             .concat()
     };
-    let rows: Vec<_> = particles(setters, 0.0).iter().map(lanes).collect();
-    for lane in 0..12 {
-        assert_even(rows.iter().map(|row| row[lane]), 0.0, 1.0);
-        assert_even(rows.windows(2).map(|pair| (pair[0][lane] - pair[1][lane]).rem_euclid(1.0)), 0.0, 1.0);
-        for other in 0..lane {
-            assert_even(rows.iter().map(|row| (row[lane] - row[other]).rem_euclid(1.0)), 0.0, 1.0);
+    let rows: Vec<_> = particles(setters, 0.0).iter().map(components).collect();
+    for component in 0..12 {
+        assert_even(rows.iter().map(|row| row[component]), 0.0, 1.0);
+        assert_even(rows.windows(2).map(|pair| (pair[0][component] - pair[1][component]).rem_euclid(1.0)), 0.0, 1.0);
+        for other in 0..component {
+            assert_even(rows.iter().map(|row| (row[component] - row[other]).rem_euclid(1.0)), 0.0, 1.0);
         }
     }
 }
@@ -31,8 +31,8 @@ fn radial_directions_are_even() {
         assert_even(found.iter().map(|it| it.position.length()), 1.0, 2.0);
         let second = |it: &Sample| if flat == Vec3::Z { it.position.y } else { it.position.z };
         assert_even(found.iter().map(|it| second(it).atan2(it.position.x).to_degrees()), -180.0, 180.0);
-        for lane in (0..3).filter(|_| kind == "sphere") {
-            assert_even(found.iter().map(|it| it.position.normalize()[lane]), -1.0, 1.0);
+        for component in (0..3).filter(|_| kind == "sphere") {
+            assert_even(found.iter().map(|it| it.position.normalize()[component]), -1.0, 1.0);
         }
     }
 }
@@ -48,8 +48,8 @@ fn a_cone_is_even_over_its_cap() {
 #[test]
 fn a_choice_takes_each_item_as_often() {
     let found = particles(".burst(4000).size(one_of([1, 2, 5..6])).color(one_of([`red`, `blue`]))", 0.0);
-    assert_share(&found, 1.0 / 3.0, |it| it.size == 1.0);
-    assert_share(&found, 1.0 / 6.0, |it| it.size == 2.0 && it.color.x == 1.0);
+    assert_fraction(&found, 1.0 / 3.0, |it| it.size == 1.0);
+    assert_fraction(&found, 1.0 / 6.0, |it| it.size == 2.0 && it.color.x == 1.0);
     assert_even(found.iter().map(|it| it.size).filter(|size| *size > 2.0), 5.0, 6.0);
 }
 
@@ -64,7 +64,7 @@ fn a_random_key_is_drawn_once_for_both_sides() {
 }
 
 #[test]
-fn every_seed_gives_distinct_particles_and_every_volley_fresh_ones() {
+fn every_seed_gives_distinct_particles_and_every_burst_fresh_ones() {
     let mut seen = HashSet::new();
     for (seed, seconds) in [("0", 20.5), ("1234", 20.5), ("1234", 21.5), ("0.5", 20.5)] {
         let attributes = format!("seed: {seed}; spawnType: burst; spawnRate: 5000; position: 0 0 0..1 1 1");
@@ -108,19 +108,19 @@ fn births_on_a_model_go_by_area_length_or_vertex() {
     let on_large = |it: &Sample| (it.position.z - 1.0).abs() < 1e-5;
 
     let found = births("triangle");
-    assert_share(&found, 0.9, on_large);
+    assert_fraction(&found, 0.9, on_large);
     let large = || found.iter().filter(|it| on_large(it)).map(|it| it.position / 3.0);
     assert_even(large().map(|at| (at.x + at.y).powi(2)), 0.0, 1.0);
     assert_even(large().map(|at| at.x / (at.x + at.y)), 0.0, 1.0);
 
     let found = births("edge");
-    assert_share(&found, 0.75, on_large);
-    assert_share(&found, 1.0 / (2.0 + 2f32.sqrt()), |it| it.position.y == 0.0);
+    assert_fraction(&found, 0.75, on_large);
+    assert_fraction(&found, 1.0 / (2.0 + 2f32.sqrt()), |it| it.position.y == 0.0);
     assert_even(found.iter().filter(|it| on_large(it) && it.position.y == 0.0).map(|it| it.position.x), 0.0, 3.0);
 
     let found = births("vertex");
-    assert_share(&found, 1.0, |it| it.position.distance(it.position.round()) < 1e-5);
-    assert_share(&found, 1.0 / 6.0, |it| it.position.x > 2.0);
+    assert_fraction(&found, 1.0, |it| it.position.distance(it.position.round()) < 1e-5);
+    assert_fraction(&found, 1.0 / 6.0, |it| it.position.x > 2.0);
 }
 
 #[test]

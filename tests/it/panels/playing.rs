@@ -75,9 +75,9 @@ fn keys_clicks_and_buttons_send_events_and_a_scripts_key_wins() {
     desk.click("pop L, click");
     // At 10 m, a 60° picture is 20 tan 30° metres high.
     desk.click_picture(MIDDLE + vec2(360.0, 0.0), Modifiers::NONE);
-    let mut volleys = Vec::new();
-    desk.app().player().timeline.births(0, 0.0, 2.0, &mut volleys);
-    let place = volleys[2].payload.as_ref().unwrap().position.unwrap();
+    let mut batches = Vec::new();
+    desk.app().player().timeline.births(0, 0.0, 2.0, &mut batches);
+    let place = batches[2].payload.as_ref().unwrap().position.unwrap();
     assert!(place.abs_diff_eq(glam::vec3(10.0 * 30f32.to_radians().tan(), 2.0, 0.0), 0.01), "{place}");
     desk.pause_at(1.25);
     desk.click("Stop");
@@ -93,9 +93,9 @@ fn a_click_lands_on_the_mouse_plane() {
     );
     desk.pause_at(1.0);
     desk.click_picture(MIDDLE, Modifiers::NONE);
-    let mut volleys = Vec::new();
-    desk.app().player().timeline.births(0, 0.0, 2.0, &mut volleys);
-    let place = volleys[0].payload.as_ref().unwrap().position.unwrap();
+    let mut batches = Vec::new();
+    desk.app().player().timeline.births(0, 0.0, 2.0, &mut batches);
+    let place = batches[0].payload.as_ref().unwrap().position.unwrap();
     assert!(place.abs_diff_eq(glam::vec3(0.0, 0.0, -10.0), 0.05), "{place}");
 }
 

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, vec3};
 
-use super::{assert_close, assert_near, census, only};
+use super::{assert_close, assert_near, only, statistics};
 use crate::rig::play;
 
 #[test]
@@ -82,7 +82,7 @@ fn a_burst_fills_a_capacity_exactly_and_the_rest_are_counted() {
             r#"emitter("a").burst(1000).capacity({capacity}).on_birth("b", 100);
                emitter("b").spawn_on("b").capacity(70);"#
         ));
-        let (parents, children) = (census(&mut rig, "a", 0.5), census(&mut rig, "b", 0.5));
+        let (parents, children) = (statistics(&mut rig, "a", 0.5), statistics(&mut rig, "b", 0.5));
         assert_eq!((u64::from(parents.living), parents.dropped), (capacity, 1000 - capacity));
         assert_eq!((children.living, children.dropped), (70, 100 * capacity - 70));
     }
@@ -93,7 +93,7 @@ fn a_capacity_that_just_fits_drops_nothing() {
     for births in ["spawn_rate(120)", "burst(120, 1)"] {
         let mut rig = play(&format!(r#"emitter("a").{births}.life_time(1).capacity(120).force(gravity(1));"#));
         for seconds in [1.5, 2.0, 2.5] {
-            let counts = census(&mut rig, "a", seconds);
+            let counts = statistics(&mut rig, "a", seconds);
             assert_eq!((counts.living, counts.dropped), (120, 0), "{births} at {seconds} s");
         }
     }

@@ -35,7 +35,7 @@ fn only(rig: &mut Rig, name: &str, seconds: f64) -> Sample {
     particles[0]
 }
 
-fn census(rig: &mut Rig, name: &str, seconds: f64) -> Statistics {
+fn statistics(rig: &mut Rig, name: &str, seconds: f64) -> Statistics {
     rig.picture(&Shot::new(seconds, [16, 16]));
     rig.0.statistics()[rig.index(name)]
 }

@@ -8,10 +8,10 @@ use proptest::test_runner::RngSeed;
 use sparkloom::effect::Payload;
 use sparkloom::player::{Sample, Shot};
 
-use super::{assert_near, census};
+use super::{assert_near, statistics};
 use crate::rig::{Rig, play, program, shot};
 
-/// One family of each kind of memory. The low step rate keeps replays short.
+/// One group of each kind of memory. The low step rate keeps replays short.
 const SCENE: &str = r#"
     scene().step_rate(20);
     emitter("rockets").spawn_rate(9).life_time(0.2..0.4).cone(20, 5..6).force(gravity(5)).on_death("pop", 7);
@@ -130,7 +130,7 @@ fn an_edit_while_playing_lets_the_living_go_on_under_the_new_rules() {
         for (before, after) in before[50..].iter().zip(elders) {
             assert_near(after.velocity, before.velocity - vec3(0.0, 4.5, 0.0), 1e-4);
         }
-        assert_eq!(census(&mut rig, "a", 5.5).dropped, 0);
+        assert_eq!(statistics(&mut rig, "a", 5.5).dropped, 0);
         assert_same(state(&mut rig, 5.25), &state(&mut play(&fountain(rate, 9, new)), 5.25));
     }
 }
@@ -146,9 +146,9 @@ fn an_edit_while_paused_equals_a_fresh_replay() {
 #[test]
 fn raising_the_capacity_ends_its_warning() {
     let mut rig = play(&fountain(100, 5, ".capacity(10)"));
-    assert!(census(&mut rig, "a", 1.0).dropped > 0 && rig.0.problems().len() == 1);
+    assert!(statistics(&mut rig, "a", 1.0).dropped > 0 && rig.0.problems().len() == 1);
     rig.0.swap(program(&fountain(100, 5, ".capacity(400)")), true).unwrap();
-    assert_eq!((census(&mut rig, "a", 1.5).dropped, rig.0.problems().len()), (0, 0));
+    assert_eq!((statistics(&mut rig, "a", 1.5).dropped, rig.0.problems().len()), (0, 0));
 }
 
 #[test]

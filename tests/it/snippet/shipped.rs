@@ -31,9 +31,9 @@ fn snippets(emitter: &Emitter) -> Vec<(Gives, &Snippet)> {
     );
     found.extend(
         emitter
-            .raises
+            .emissions
             .iter()
-            .filter_map(|raise| if let Trigger::Condition(it) = &raise.trigger { Some(it) } else { None }),
+            .filter_map(|emission| if let Trigger::Condition(it) = &emission.trigger { Some(it) } else { None }),
     );
     let update = if let Some(Update::Snippet(it)) = &emitter.update { Some((Gives::Nothing, it)) } else { None };
     found.into_iter().map(|snippet| (Gives::Any, snippet)).chain(update).collect()

@@ -150,7 +150,7 @@ impl Lab {
         let palette = palette(ui);
         let widths = |samples: &[Sample]| samples.iter().map(|sample| [sample.p, sample.size]).collect::<Vec<_>>();
         // A sine that should end at 0 ends a rounding error below it.
-        let faults: [(_, _, WidthTest); 2] = [
+        let errors: [(_, _, WidthTest); 2] = [
             ("negative", palette.warning, |width| width.is_finite() && width < -1e-5),
             ("not a finite number", palette.error, |width| !width.is_finite()),
         ];
@@ -160,7 +160,7 @@ impl Lab {
                 plot::curve(plot, &pin.literal, widths(&pin.samples).into_iter(), color);
             }
             plot::curve(plot, "width", widths(samples).into_iter(), palette.accent);
-            for (name, color, is_bad) in faults {
+            for (name, color, is_bad) in errors {
                 let marks: Vec<_> = places(is_bad).map(|sample| [sample.p.into(), 0.0]).collect();
                 plot.points(Points::new(name, marks).color(color).radius(2.5));
             }
@@ -173,7 +173,7 @@ impl Lab {
                 "Width in metres against p, from head (0) to tail (1)."
             },
         );
-        for (name, color, is_bad) in faults {
+        for (name, color, is_bad) in errors {
             if let Some((first, last)) = places(is_bad).next().zip(places(is_bad).next_back()) {
                 ui.colored_label(color, format!("The width is {name} between p = {:.2} and {:.2}.", first.p, last.p));
             }

@@ -3,18 +3,18 @@
 use std::ops::Range;
 
 use super::Checker;
-use super::value::{Value, common_base, common_lanes, listed};
-use crate::shader::snippet::fault::Outcome;
+use super::value::{Value, common_base, common_components, listed};
+use crate::shader::snippet::error::Outcome;
 use crate::shader::snippet::ty::{BOOL, Base, FLOAT, Ty, UINT, floats};
 use crate::shader::snippet::{habits, marks};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Rule {
-    /// Floats in, as many lanes out.
-    Lanewise,
+    /// Floats in, as many components out.
+    Componentwise,
     /// The same, but integers stay integers.
     AnyBase,
-    /// Lanewise, by a function of the WGSL library for each size.
+    /// Componentwise, by a function of the WGSL library for each size.
     Mended,
     /// Vectors in, a vector out.
     Direction,
@@ -25,7 +25,7 @@ pub enum Rule {
     Matrix,
     /// The bits of one base as another.
     Bits(Base, Base),
-    /// One to three lanes in, one number out.
+    /// One to three components in, one number out.
     Field,
     /// Floats of these sizes in, a vec3 out.
     Fixed(&'static [usize]),
@@ -41,13 +41,13 @@ const FUNCTIONS: &[(&str, &str, Rule)] = &[
         "sin cos tan asin acos sinh cosh tanh asinh acosh atanh radians degrees exp exp2 log log2 sqrt inversesqrt \
          floor ceil round roundEven trunc fract",
         "x",
-        Rule::Lanewise,
+        Rule::Componentwise,
     ),
-    ("atan", "y, x|x", Rule::Lanewise),
+    ("atan", "y, x|x", Rule::Componentwise),
     ("mod", "x, y", Rule::Mended),
-    ("step", "edge, x", Rule::Lanewise),
-    ("mix", "a, b, share", Rule::Lanewise),
-    ("fma", "a, b, c", Rule::Lanewise),
+    ("step", "edge, x", Rule::Componentwise),
+    ("mix", "a, b, fraction", Rule::Componentwise),
+    ("fma", "a, b, c", Rule::Componentwise),
     ("abs sign", "x", Rule::AnyBase),
     ("min max", "a, b", Rule::AnyBase),
     ("clamp", "x, low, high", Rule::AnyBase),
@@ -102,11 +102,11 @@ impl Checker<'_> {
         let (parameters, result) = signature(name, rule, &given)?;
         let arguments: Vec<Value> =
             given.into_iter().zip(&parameters).map(|(value, ty)| value.fit(ty)).collect::<Outcome<_>>()?;
-        let lanes = parameters[0].cells();
+        let components = parameters[0].cells();
         let outer = match rule {
-            Rule::Mended => Some(format!("library_{name}{lanes}")),
+            Rule::Mended => Some(format!("library_{name}{components}")),
             Rule::Test => Some(format!("library_{name}")),
-            Rule::Field => Some(format!("{name}{lanes}")),
+            Rule::Field => Some(format!("{name}{components}")),
             Rule::Fixed(_) if name != "cross" => Some(name.into()),
             _ => None,
         };
@@ -125,34 +125,40 @@ impl Checker<'_> {
 fn signature(name: &str, rule: Rule, given: &[Value]) -> Outcome<(Vec<Ty>, Ty)> {
     let first = &given[0];
     let all = |ty: Ty| vec![ty; given.len()];
-    let vector_lanes = |values| match common_lanes(values)? {
+    let vector_components = |values| match common_components(values)? {
         1 => Err(first.refuse("a vector").hint(habits::VECTOR)),
-        lanes => Ok(lanes),
+        components => Ok(components),
     };
     Ok(match rule {
-        Rule::Lanewise if name == "mix" && given[2].ty.lanes().is_some_and(|(base, _)| base == Base::Bool) => {
-            let ty = floats(common_lanes(&given[..2])?);
-            (vec![ty.clone(), ty.clone(), Ty::Lanes(Base::Bool, ty.cells())], ty)
+        Rule::Componentwise
+            if name == "mix" && given[2].ty.components().is_some_and(|(base, _)| base == Base::Bool) =>
+        {
+            let ty = floats(common_components(&given[..2])?);
+            (vec![ty.clone(), ty.clone(), Ty::Components(Base::Bool, ty.cells())], ty)
         }
-        Rule::Lanewise | Rule::Mended | Rule::AnyBase => {
+        Rule::Componentwise | Rule::Mended | Rule::AnyBase => {
             let base = if rule == Rule::AnyBase { common_base(given) } else { Base::Float };
-            let ty =
-                Ty::Lanes(if name == "sign" && base == Base::Uint { Base::Float } else { base }, common_lanes(given)?);
+            let ty = Ty::Components(
+                if name == "sign" && base == Base::Uint { Base::Float } else { base },
+                common_components(given)?,
+            );
             (all(ty.clone()), ty)
         }
         Rule::Direction if name == "refract" => {
-            let ty = floats(vector_lanes(&given[..2])?);
+            let ty = floats(vector_components(&given[..2])?);
             (vec![ty.clone(), ty.clone(), FLOAT], ty)
         }
-        Rule::Direction => (all(floats(vector_lanes(given)?)), floats(vector_lanes(given)?)),
-        Rule::Measure if name == "dot" => (all(floats(vector_lanes(given)?)), FLOAT),
-        Rule::Measure => (all(floats(common_lanes(given)?)), FLOAT),
+        Rule::Direction => (all(floats(vector_components(given)?)), floats(vector_components(given)?)),
+        Rule::Measure if name == "dot" => (all(floats(vector_components(given)?)), FLOAT),
+        Rule::Measure => (all(floats(common_components(given)?)), FLOAT),
         Rule::Comparison => {
-            let lanes = vector_lanes(given)?;
-            (all(Ty::Lanes(common_base(given), lanes)), Ty::Lanes(Base::Bool, lanes))
+            let components = vector_components(given)?;
+            (all(Ty::Components(common_base(given), components)), Ty::Components(Base::Bool, components))
         }
         Rule::Logic => match first.ty {
-            Ty::Lanes(Base::Bool, 2..) => (all(first.ty.clone()), if name == "not" { first.ty.clone() } else { BOOL }),
+            Ty::Components(Base::Bool, 2..) => {
+                (all(first.ty.clone()), if name == "not" { first.ty.clone() } else { BOOL })
+            }
             _ => return Err(first.refuse("a bvec").hint("make one with `lessThan(a, b)`; turn a condition with `!`")),
         },
         Rule::Matrix => match (name, &first.ty) {
@@ -162,8 +168,10 @@ fn signature(name: &str, rule: Rule, given: &[Value]) -> Outcome<(Vec<Ty>, Ty)> 
             }
             _ => return Err(first.refuse("a square matrix").hint("make one with `mat2(…)` or `mat3(…)`")),
         },
-        Rule::Bits(from, to) => (all(Ty::Lanes(from, common_lanes(given)?)), Ty::Lanes(to, common_lanes(given)?)),
-        Rule::Field => (all(floats(common_lanes(given)?.min(3))), FLOAT),
+        Rule::Bits(from, to) => {
+            (all(Ty::Components(from, common_components(given)?)), Ty::Components(to, common_components(given)?))
+        }
+        Rule::Field => (all(floats(common_components(given)?.min(3))), FLOAT),
         Rule::Fixed(sizes) => (sizes.iter().copied().map(floats).collect(), floats(3)),
         Rule::Test | Rule::Scene => (all(FLOAT), BOOL),
     })

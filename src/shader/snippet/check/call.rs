@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Checker;
 use super::builtin::{self, Rule};
 use super::value::{Value, listed};
-use crate::shader::snippet::fault::{Fault, Outcome};
+use crate::shader::snippet::error::{Outcome, SnippetError};
 use crate::shader::snippet::library::Signature;
 use crate::shader::snippet::read::{Expression, Form, Literal, Passing, Token, TypeName};
 use crate::shader::snippet::ty::{BOOL, Base, FLOAT, Field, Struct, Ty, UINT, floats};
@@ -20,7 +20,7 @@ impl Checker<'_> {
             // `vec3(0,5, 1, 0)` is told from `vec3(0,1,0,1)` by its spaces.
             let is_spaced = arguments.windows(2).any(|two| two[0].at.end + 1 < two[1].at.start);
             let hint = decimal_comma(arguments).filter(|_| is_spaced && arguments.len() > ty.cells());
-            return self.construct(ty, given, at).map_err(|fault| fault.hint_if(hint));
+            return self.construct(ty, given, at).map_err(|error| error.hint_if(hint));
         }
         let builtin = builtin::find(name);
         let overloads = self.library.functions(name);
@@ -37,7 +37,7 @@ impl Checker<'_> {
         let Some((ways, rule)) = builtin else {
             let ways: Vec<_> = overloads.iter().map(|signature| format!("`{name}({signature})`")).collect();
             let types: Vec<_> = given.iter().map(|value| value.ty.to_string()).collect();
-            return Err(Fault::new(at, format!("`{name}` does not take ({})", types.join(", ")))
+            return Err(SnippetError::new(at, format!("`{name}` does not take ({})", types.join(", ")))
                 .hint(format!("write {}", ways.join(" or "))));
         };
         count_arguments(name, &ways, arguments, at)?;
@@ -48,17 +48,17 @@ impl Checker<'_> {
         if rule == Rule::Scene { self.other(token, given, at) } else { self.builtin(name, rule, given, at) }
     }
 
-    fn unknown_function(&self, Token { text: name, at, .. }: &Token) -> Fault {
+    fn unknown_function(&self, Token { text: name, at, .. }: &Token) -> SnippetError {
         if let Some((reason, hint)) = habits::refusal(name) {
-            return Fault::new(at, format!("`{name}` cannot be used, because {reason}")).hint(hint);
+            return SnippetError::new(at, format!("`{name}` cannot be used, because {reason}")).hint(hint);
         }
         if self.is_value(name) {
-            return Fault::new(at, format!("`{name}` is not a function"))
+            return SnippetError::new(at, format!("`{name}` is not a function"))
                 .hint(format!("to multiply, write `{name} * (…)`"));
         }
         let mut known: Vec<&str> = self.library.function_names().collect();
         known.sort_unstable();
-        Fault::new(at, format!("unknown function `{name}`"))
+        SnippetError::new(at, format!("unknown function `{name}`"))
             .hint("functions of your own go in a file that the script names with `glsl(\"file\");`")
             .suggest(name, builtin::names().chain(["vec3", "vec2", "vec4", "float", "int"]).chain(known))
             .hint_if(habits::word(name))
@@ -112,9 +112,8 @@ impl Checker<'_> {
         let is_node = token.text == "node_position";
         self.allow(token, self.scope.is_some_and(|scope| is_node || scope.sample), "it works in `shade`")?;
         let Form::Text(name) = &first.form else {
-            return Err(
-                Fault::new(&first.at, "a name in quotes is needed here").hint(format!("write `{}({way})`", token.text))
-            );
+            return Err(SnippetError::new(&first.at, "a name in quotes is needed here")
+                .hint(format!("write `{}({way})`", token.text)));
         };
         let list = if is_node { &mut self.uses.nodes } else { &mut self.uses.images };
         let index = list.len();
@@ -137,7 +136,7 @@ impl Checker<'_> {
         if allowed {
             Ok(())
         } else {
-            Err(Fault::new(&token.at, format!("`{}` is not available here", token.text)).hint(hint))
+            Err(SnippetError::new(&token.at, format!("`{}` is not available here", token.text)).hint(hint))
         }
     }
 
@@ -152,13 +151,13 @@ impl Checker<'_> {
         let parts: Vec<Ty> = match &ty {
             Ty::Array(item, count) => vec![Ty::clone(item); *count],
             Ty::Struct(record) => record.fields.iter().map(|field| field.ty.clone()).collect(),
-            Ty::Void => return Err(Fault::new(at, "`void` has no values").hint("write `float(…)`")),
+            Ty::Void => return Err(SnippetError::new(at, "`void` has no values").hint("write `float(…)`")),
             Ty::Matrix(..) if matches!(given[..], [Value { ty: Ty::Matrix(..), .. }]) => vec![given[0].ty.clone()],
             _ => return self.gather(ty, given, at),
         };
         if parts.len() != given.len() {
             let types: Vec<_> = parts.iter().map(Ty::to_string).collect();
-            return Err(Fault::new(
+            return Err(SnippetError::new(
                 at,
                 format!("{} is made of {} values, not {}", ty.described(), parts.len(), given.len()),
             )
@@ -171,19 +170,19 @@ impl Checker<'_> {
 
     /// A scalar, vector or matrix from numbers and vectors.
     fn gather(&mut self, ty: Ty, given: Vec<Value>, at: &Range<usize>) -> Outcome<Value> {
-        if let Some(odd) = given.iter().find(|value| value.ty.lanes().is_none()) {
+        if let Some(odd) = given.iter().find(|value| value.ty.components().is_none()) {
             return Err(odd.refuse("a number or a vector").hint("use one of its parts"));
         }
         let (count, needed) = (given.iter().map(|value| value.ty.cells()).sum::<usize>(), ty.cells());
         let is_cut = given.len() == 1 && count > needed;
         if count != 1 && count != needed && !is_cut {
             let plural = if needed == 1 { "" } else { "s" };
-            return Err(Fault::new(at, format!("`{ty}` takes {needed} number{plural}, not {count}"))
+            return Err(SnippetError::new(at, format!("`{ty}` takes {needed} number{plural}, not {count}"))
                 .hint(format!("write `{ty}({})`", vec!["0"; needed].join(", "))));
         }
-        let base = ty.lanes().map_or(Base::Float, |(base, _)| base);
+        let base = ty.components().map_or(Base::Float, |(base, _)| base);
         let is_cast =
-            matches!(&given[..], [only] if only.ty != ty && only.ty.cells() == needed && ty.lanes().is_some());
+            matches!(&given[..], [only] if only.ty != ty && only.ty.cells() == needed && ty.components().is_some());
         let mut parts: Vec<Value> = given.into_iter().map(|value| value.cast(base)).collect();
         let mut function = ty.to_string();
         match &parts[..] {
@@ -214,8 +213,8 @@ fn count_arguments(name: &str, ways: &[&str], arguments: &[Expression], at: &Ran
         "noise" if !arguments.is_empty() => Some("pass one vector, as in `noise(vec2(p, t))`"),
         _ => decimal_comma(arguments),
     };
-    let fault = Fault::new(at, format!("`{name}` takes {counts} argument{plural}, not {}", arguments.len()));
-    Err(fault.hint(format!("write {}", ways.join(" or "))).hint_if(likelier))
+    let error = SnippetError::new(at, format!("`{name}` takes {counts} argument{plural}, not {}", arguments.len()));
+    Err(error.hint(format!("write {}", ways.join(" or "))).hint_if(likelier))
 }
 
 /// Of equally near ones, the one defined last.

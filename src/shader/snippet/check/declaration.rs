@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::value::Value;
 use super::{Checker, Weight};
-use crate::shader::snippet::fault::{Fault, Outcome};
+use crate::shader::snippet::error::{Outcome, SnippetError};
 use crate::shader::snippet::read::{Declaration, Declarator, Extent, Token, TypeName};
 use crate::shader::snippet::ty::{BOOL, Base, INT, Ty};
 use crate::shader::snippet::{habits, marks};
@@ -21,7 +21,7 @@ pub struct Binding {
 
 impl Binding {
     pub(super) fn value(&self, at: &Range<usize>) -> Value {
-        match (self.known, self.ty.lanes()) {
+        match (self.known, self.ty.components()) {
             (Some(known), Some((base, _))) => Value::integer(known, base, at),
             _ => Value::new(self.glsl.clone(), self.ty.clone(), at),
         }
@@ -33,7 +33,7 @@ impl Checker<'_> {
     pub fn resolve(&mut self, name: &TypeName, after: Option<&Extent>, items: Option<usize>) -> Outcome<Ty> {
         let Token { text, at, .. } = &name.name;
         let item = self.library.ty(text).ok_or_else(|| {
-            Fault::new(at, format!("unknown type `{text}`"))
+            SnippetError::new(at, format!("unknown type `{text}`"))
                 .hint(habits::DECLARE)
                 .suggest(
                     text,
@@ -46,7 +46,7 @@ impl Checker<'_> {
             (Extent::Single, Extent::Open) | (Extent::Open, Extent::Single) => items,
             (Extent::Single, Extent::Count(count)) | (Extent::Count(count), Extent::Single) => {
                 let count = self.value(count)?;
-                let unknown = Fault::new(&count.at, "an array's size must be a whole number above 0")
+                let unknown = SnippetError::new(&count.at, "an array's size must be a whole number above 0")
                     .hint("write a literal such as `4`, or the name of a `const int`");
                 Some(
                     count
@@ -57,10 +57,13 @@ impl Checker<'_> {
                 )
             }
             _ => {
-                return Err(Fault::new(at, "an array cannot hold arrays").hint("use one array, or an array of vectors"));
+                return Err(
+                    SnippetError::new(at, "an array cannot hold arrays").hint("use one array, or an array of vectors")
+                );
             }
         };
-        let incomplete = || Fault::new(at, "this array has no items").hint("write `float a[3];` or `float[](1., 2.)`");
+        let incomplete =
+            || SnippetError::new(at, "this array has no items").hint("write `float a[3];` or `float[](1., 2.)`");
         let count = count.filter(|count| *count > 0 && item != Ty::Void).ok_or_else(incomplete)?;
         let ty = Ty::Array(Box::new(item), count);
         Weight::default().add(Weight { operations: 0, cells: ty.cells() }, at)?;
@@ -82,7 +85,7 @@ impl Checker<'_> {
     ) -> Outcome<(Binding, Option<String>)> {
         let Token { text: name, at, .. } = &declarator.name;
         if Ty::named(name).is_some() {
-            return Err(Fault::new(at, format!("`{name}` is the name of a type")).hint("choose another name"));
+            return Err(SnippetError::new(at, format!("`{name}` is the name of a type")).hint("choose another name"));
         }
         let before = self.needs.weight.cells;
         let value = declarator.value.as_ref().map(|value| self.value(value)).transpose()?;
@@ -90,14 +93,14 @@ impl Checker<'_> {
             value.as_ref().and_then(|value| if let Ty::Array(_, count) = value.ty { Some(count) } else { None });
         let ty = self.resolve(&declaration.ty, Some(&declarator.extent), items)?;
         if ty == Ty::Void {
-            return Err(Fault::new(&declaration.ty.name.at, "a variable cannot be `void`").hint(habits::DECLARE));
+            return Err(SnippetError::new(&declaration.ty.name.at, "a variable cannot be `void`").hint(habits::DECLARE));
         }
         // An array that was built for this variable is counted already.
         if self.needs.weight.cells == before {
             self.hold(&ty, at)?;
         }
         let value = value.map(|value| value.fit(&ty)).transpose()?;
-        let is_integer = declaration.constant && matches!(ty, INT | Ty::Lanes(Base::Uint, 1));
+        let is_integer = declaration.constant && matches!(ty, INT | Ty::Components(Base::Uint, 1));
         let known = value.as_ref().and_then(|value| value.known).filter(|_| is_integer);
         Ok((Binding { glsl, ty, constant: declaration.constant, known }, value.map(|value| value.glsl)))
     }
@@ -113,7 +116,7 @@ impl Checker<'_> {
         let glsl = marks::own(*namesakes, name);
         let (binding, value) = self.variable(declaration, declarator, glsl)?;
         if self.blocks.last_mut().is_some_and(|block| block.insert(name.clone(), binding.clone()).is_some()) {
-            return Err(Fault::new(at, format!("`{name}` is declared twice"))
+            return Err(SnippetError::new(at, format!("`{name}` is declared twice"))
                 .hint(format!("to change it, leave the type out: `{name} = …;`")));
         }
         Ok((binding, value))
@@ -124,7 +127,7 @@ impl Checker<'_> {
         for declarator in &declaration.names {
             let (binding, value) = self.local(declaration, declarator)?;
             // naga moves variables to the top of the function, so in a loop one would keep its last value.
-            let zero = (binding.ty.lanes().is_some() && !self.breakable.is_empty())
+            let zero = (binding.ty.components().is_some() && !self.breakable.is_empty())
                 .then(|| if binding.ty == BOOL { "false".into() } else { format!("{}(0)", binding.ty) });
             let value = value.or(zero).map(|value| format!(" = {value}")).unwrap_or_default();
             glsl += &format!("{} {}{value};\n", binding.ty.glsl(), binding.glsl);

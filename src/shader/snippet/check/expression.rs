@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::value::{Swizzle, Value};
 use super::{Checker, operator};
-use crate::shader::snippet::fault::{Fault, Outcome};
+use crate::shader::snippet::error::{Outcome, SnippetError};
 use crate::shader::snippet::marks;
 use crate::shader::snippet::read::{Expression, Form, Literal, Token};
 use crate::shader::snippet::ty::{BOOL, Base, FLOAT, Ty, floats};
@@ -27,7 +27,9 @@ impl Checker<'_> {
 
     pub(super) fn condition(&mut self, expression: &Expression) -> Outcome<String> {
         if let Form::Assign(sign, _) = &expression.form {
-            return Err(Fault::new(&sign.at, "this assigns, but a condition is needed").hint("to compare, write `==`"));
+            return Err(
+                SnippetError::new(&sign.at, "this assigns, but a condition is needed").hint("to compare, write `==`")
+            );
         }
         Ok(self.value(expression)?.fit(&BOOL)?.glsl)
     }
@@ -50,7 +52,7 @@ impl Checker<'_> {
         match &expression.form {
             Form::Number(literal) => self.lift(1, at).map(|()| number(*literal, at)),
             Form::Flag(flag) => Ok(Value::new(flag.to_string(), BOOL, at)),
-            Form::Text(_) => Err(Fault::new(at, "GLSL has no strings")
+            Form::Text(_) => Err(SnippetError::new(at, "GLSL has no strings")
                 .hint("only `node_position` and `sample` take a name in quotes; write a colour as `vec3(1, 0.5, 0)`")),
             Form::Name(name) => self.name(name, at),
             Form::Brackets(inner) => {
@@ -70,7 +72,9 @@ impl Checker<'_> {
             Form::Index(parts) => self.index(parts, at),
             Form::Length(owner) => match self.value(owner)?.ty {
                 Ty::Array(_, count) => Ok(Value::integer(count as i64, Base::Int, at)),
-                _ => Err(Fault::new(at, "only an array has `.length()`").hint("for a vector, write `length(v)`")),
+                _ => {
+                    Err(SnippetError::new(at, "only an array has `.length()`").hint("for a vector, write `length(v)`"))
+                }
             },
         }
     }
@@ -94,7 +98,7 @@ impl Checker<'_> {
     pub(super) fn check_target(&mut self, expression: &Expression, target: &Value) -> Outcome<()> {
         self.assign(expression)?;
         match target.swizzle {
-            Swizzle::Tangled => Err(Fault::new(&target.at, "these parts cannot be assigned")
+            Swizzle::Tangled => Err(SnippetError::new(&target.at, "these parts cannot be assigned")
                 .hint("name each part once, after one dot, as in `v.xy = …`")),
             Swizzle::None | Swizzle::Plain => Ok(()),
         }
@@ -112,7 +116,7 @@ impl Checker<'_> {
         let value = match &token.text[..token.text.len() - 1] {
             "" => value.fit(&target.ty)?,
             "%" if !target.can_be_integer() => {
-                return Err(Fault::new(&token.at, "`%=` works on integers only").hint("write `x = mod(x, y);`"));
+                return Err(SnippetError::new(&token.at, "`%=` works on integers only").hint("write `x = mod(x, y);`"));
             }
             sign => {
                 let operation = operator::binary(token, sign, [target.clone(), value], |ty| self.float_mod(ty))?;
@@ -139,7 +143,7 @@ impl Checker<'_> {
     fn index(&mut self, [owner, index]: &[Expression; 2], at: &Range<usize>) -> Outcome<Value> {
         let (owner, index) = (self.value(owner)?, self.ordinal(index)?);
         let (ty, count) = match &owner.ty {
-            Ty::Lanes(base, lanes @ 2..) => (Ty::Lanes(*base, 1), *lanes),
+            Ty::Components(base, components @ 2..) => (Ty::Components(*base, 1), *components),
             Ty::Matrix(columns, rows) => (floats(*rows), *columns),
             Ty::Array(item, count) => (Ty::clone(item), *count),
             _ => return Err(owner.refuse("an array or a vector").hint("remove the `[…]`")),
@@ -148,7 +152,7 @@ impl Checker<'_> {
         let subscript = match index.known {
             Some(known) if (0..=last).contains(&known) => index.glsl,
             Some(known) => {
-                return Err(Fault::new(&index.at, format!("{} has no item {known}", owner.ty.described()))
+                return Err(SnippetError::new(&index.at, format!("{} has no item {known}", owner.ty.described()))
                     .hint(format!("its items are numbered 0 to {last}")));
             }
             // Drivers differ in what they read past the end.
@@ -171,7 +175,7 @@ fn number(literal: Literal, at: &Range<usize>) -> Value {
 
 fn member(owner: Value, field: &Token, at: &Range<usize>) -> Outcome<Value> {
     let name = &field.text;
-    let missing = Fault::new(&field.at, format!("{} has no `.{name}`", owner.ty.described()));
+    let missing = SnippetError::new(&field.at, format!("{} has no `.{name}`", owner.ty.described()));
     let (glsl, ty) = match &owner.ty {
         Ty::Struct(record) => {
             let names: Vec<&str> = record.fields.iter().map(|field| field.name.as_str()).collect();
@@ -179,23 +183,26 @@ fn member(owner: Value, field: &Token, at: &Range<usize>) -> Outcome<Value> {
             let field = record.fields.iter().find(|field| field.name == *name).ok_or_else(missing)?;
             (format!(".{}", field.glsl), field.ty.clone())
         }
-        Ty::Lanes(base, lanes @ 2..) => {
-            let spells = |letters: &&str| name.chars().all(|letter| letters[..*lanes].contains(letter));
+        Ty::Components(base, components @ 2..) => {
+            let spells = |letters: &&str| name.chars().all(|letter| letters[..*components].contains(letter));
             if name.len() > 4 || !SWIZZLES.iter().any(spells) {
-                let [places, colors, _] = SWIZZLES.map(|letters| &letters[..*lanes]);
+                let [places, colors, _] = SWIZZLES.map(|letters| &letters[..*components]);
                 return Err(missing
                     .hint(format!("pick from the letters `{places}` or `{colors}`"))
                     .hint_if((name == "length").then_some("write `length(v)`")));
             }
             // naga can assign `m[i][0]` but not `m[i].x`.
-            let lane = SWIZZLES.iter().find_map(|letters| letters.find(name)).filter(|_| name.len() == 1);
-            let lane = lane.filter(|_| owner.glsl.ends_with(']'));
-            (lane.map_or_else(|| format!(".{name}"), |lane| format!("[{lane}]")), Ty::Lanes(*base, name.len()))
+            let component = SWIZZLES.iter().find_map(|letters| letters.find(name)).filter(|_| name.len() == 1);
+            let component = component.filter(|_| owner.glsl.ends_with(']'));
+            (
+                component.map_or_else(|| format!(".{name}"), |component| format!("[{component}]")),
+                Ty::Components(*base, name.len()),
+            )
         }
         _ => return Err(missing.hint(format!("remove `.{name}`; only vectors and structs have named parts"))),
     };
     let swizzle = match (owner.swizzle.within(), &owner.ty) {
-        (Swizzle::None, Ty::Lanes(..)) if name.len() > 1 => {
+        (Swizzle::None, Ty::Components(..)) if name.len() > 1 => {
             let repeats = name.char_indices().any(|(index, letter)| name[..index].contains(letter));
             if repeats { Swizzle::Tangled } else { Swizzle::Plain }
         }

@@ -17,7 +17,7 @@ use std::ops::Range;
 pub use declaration::Binding;
 pub use result::Body;
 
-use super::fault::{Fault, Outcome};
+use super::error::{Outcome, SnippetError};
 use super::ty::Ty;
 use super::{Library, Scope, Type, marks};
 use crate::limits;
@@ -53,10 +53,10 @@ impl Weight {
         if self.operations > limits::SNIPPET_OPERATIONS {
             let message =
                 format!("with every call written out, this takes more than {} operations", limits::SNIPPET_OPERATIONS);
-            Err(Fault::new(at, message).hint("write what repeats as a loop"))
+            Err(SnippetError::new(at, message).hint("write what repeats as a loop"))
         } else if self.cells > limits::SNIPPET_ARRAY_NUMBERS {
             let message = format!("the arrays here hold more than {} numbers", limits::SNIPPET_ARRAY_NUMBERS);
-            Err(Fault::new(at, message).hint("use smaller arrays, or a formula"))
+            Err(SnippetError::new(at, message).hint("use smaller arrays, or a formula"))
         } else {
             Ok(())
         }

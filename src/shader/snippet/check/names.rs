@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::value::Value;
 use super::{Binding, Checker, builtin};
-use crate::shader::snippet::fault::{Fault, Outcome};
+use crate::shader::snippet::error::{Outcome, SnippetError};
 use crate::shader::snippet::read::{Expression, Form};
 use crate::shader::snippet::ty::Ty;
 use crate::shader::snippet::{Access, Type, Variable, habits, marks};
@@ -66,12 +66,12 @@ impl<'a> Checker<'a> {
                 let ty = Ty::from(variable.ty);
                 let glsl = match variable.access {
                     Access::Unavailable(reason) => {
-                        return Err(Fault::new(at, format!("`{name}` is not available here")).hint(reason));
+                        return Err(SnippetError::new(at, format!("`{name}` is not available here")).hint(reason));
                     }
                     Access::Read(_) | Access::Write(_) => marks::variable(index),
-                    Access::Number(lanes) => {
+                    Access::Number(components) => {
                         self.lift(ty.cells(), at)?;
-                        let numbers = lanes.to_array().map(marks::number)[..ty.cells()].join(", ");
+                        let numbers = components.to_array().map(marks::number)[..ty.cells()].join(", ");
                         match variable.ty {
                             Type::Float => numbers,
                             Type::Bool => format!("({numbers} != 0.0)"),
@@ -92,7 +92,9 @@ impl<'a> Checker<'a> {
             (Some(name), _) | (_, Form::Name(name)) => name,
             (_, Form::Brackets(_) | Form::Field(..) | Form::Index(_)) => return self.assign(&target.form.parts()[0]),
             _ => {
-                return Err(Fault::new(&target.at, "only a variable can be assigned").hint("to compare, write `==`"));
+                return Err(
+                    SnippetError::new(&target.at, "only a variable can be assigned").hint("to compare, write `==`")
+                );
             }
         };
         match self.meaning(name) {
@@ -104,7 +106,7 @@ impl<'a> Checker<'a> {
             Some(Meaning::Variable(_, variable)) => {
                 let writable = self.variables().iter().filter(|variable| matches!(variable.access, Access::Write(_)));
                 let writable: Vec<_> = writable.map(|variable| format!("`{}`", variable.name)).collect();
-                return Err(Fault::new(&target.at, format!("`{name}` is read-only here"))
+                return Err(SnippetError::new(&target.at, format!("`{name}` is read-only here"))
                     .hint(format!(
                         "copy it first, as in `{} copy = {name};`; to compare, write `==`",
                         Ty::from(variable.ty)
@@ -114,7 +116,7 @@ impl<'a> Checker<'a> {
                     ));
             }
             _ => {
-                return Err(Fault::new(&target.at, format!("`{name}` is a constant"))
+                return Err(SnippetError::new(&target.at, format!("`{name}` is a constant"))
                     .hint("declare a variable without `const`, and assign that"));
             }
         }
@@ -125,9 +127,9 @@ impl<'a> Checker<'a> {
         self.meaning(name).is_some()
     }
 
-    fn unknown_name(&self, name: &str, at: &Range<usize>) -> Fault {
+    fn unknown_name(&self, name: &str, at: &Range<usize>) -> SnippetError {
         if builtin::names().chain(self.library.function_names()).any(|function| function == name) {
-            return Fault::new(at, format!("`{name}` is a function"))
+            return SnippetError::new(at, format!("`{name}` is a function"))
                 .hint(format!("call it with brackets: `{name}(…)`"));
         }
         let mut known: Vec<&str> = self.blocks.iter().flat_map(|block| block.keys()).map(String::as_str).collect();
@@ -138,11 +140,11 @@ impl<'a> Checker<'a> {
             !matches!(variable.access, Access::Number(_)) && variable.name.contains('.') == name.contains('.')
         };
         let listed: Vec<&str> = available.clone().filter(is_listed).map(|variable| variable.name.as_str()).collect();
-        let fault = Fault::new(at, format!("unknown name `{name}`"));
+        let error = SnippetError::new(at, format!("unknown name `{name}`"));
         if self.scope.is_none() && habits::is_among(name, "p t age life id position velocity dt uv normal color") {
-            return fault.hint("a file cannot see a snippet's variables: pass it as an argument");
+            return error.hint("a file cannot see a snippet's variables: pass it as an argument");
         }
-        fault
+        error
             .hint(format!("declare it first, as in `float {name} = 1.;`"))
             .hint_if(
                 (!listed.is_empty())

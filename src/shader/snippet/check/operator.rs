@@ -1,9 +1,9 @@
-//! What each operator takes and gives. Integer constants are folded here, where a fault still has a place.
+//! What each operator takes and gives. Integer constants are folded here, where an error still has a place.
 
 use std::ops::Range;
 
-use super::value::{Value, common_base, common_lanes};
-use crate::shader::snippet::fault::{Fault, Outcome};
+use super::value::{Value, common_base, common_components};
+use crate::shader::snippet::error::{Outcome, SnippetError};
 use crate::shader::snippet::habits;
 use crate::shader::snippet::read::Token;
 use crate::shader::snippet::ty::{BOOL, Base, FLOAT, Ty, floats};
@@ -13,16 +13,18 @@ pub fn prefix(sign: &str, operand: Value, at: &Range<usize>) -> Outcome<Value> {
         "!" => operand.fit(&BOOL)?,
         "~" => integral(operand, sign)?,
         _ if matches!(operand.ty, Ty::Matrix(..)) => operand,
-        _ => common_lanes([&operand]).map(|_| operand)?,
+        _ => common_components([&operand]).map(|_| operand)?,
     };
     let known = operand.known.map(|known| if sign == "~" { !known } else { known.wrapping_neg() });
     let glsl = &operand.glsl;
     let glsl = match (sign, &operand.ty, known) {
         ("+", ..) => return Ok(Value { at: at.clone(), ..operand }),
-        (_, Ty::Lanes(base @ (Base::Int | Base::Uint), _), Some(known)) => return Ok(Value::integer(known, *base, at)),
+        (_, Ty::Components(base @ (Base::Int | Base::Uint), _), Some(known)) => {
+            return Ok(Value::integer(known, *base, at));
+        }
         // WGSL negates neither of these.
         ("-", Ty::Matrix(..), _) => format!("(-1.0 * {glsl})"),
-        ("-", Ty::Lanes(Base::Uint, _), _) => format!("(0u - {glsl})"),
+        ("-", Ty::Components(Base::Uint, _), _) => format!("(0u - {glsl})"),
         _ if glsl.starts_with('-') => format!("{sign}({glsl})"),
         _ => format!("{sign}{glsl}"),
     };
@@ -46,14 +48,14 @@ pub fn binary(
     let is_by_zero = matches!(sign, "/" | "%") && right.known == Some(0);
     let (left, right, ty) = match sign {
         "&&" | "||" | "^^" => (left.fit(&BOOL)?, right.fit(&BOOL)?, BOOL),
-        "==" | "!=" if left.ty == right.ty && left.ty.lanes().is_some() && left.ty.numeric().is_none() => {
+        "==" | "!=" if left.ty == right.ty && left.ty.components().is_some() && left.ty.numeric().is_none() => {
             (left, right, BOOL)
         }
         "==" | "!=" | "<" | ">" | "<=" | ">=" => compared(sign, left, right)?,
         "^" if left.ty.numeric().is_some()
             && (!left.can_be_integer() || !right.can_be_integer() || left.loose && right.loose) =>
         {
-            return Err(Fault::new(&token.at, "`^` is not a power in GLSL").hint(habits::POWER));
+            return Err(SnippetError::new(&token.at, "`^` is not a power in GLSL").hint(habits::POWER));
         }
         "<<" | ">>" => shifted(integral(left, sign)?, integral(right, sign)?)?,
         "&" | "|" | "^" => level(integral(left, sign)?, integral(right, sign)?).map(spread)?,
@@ -63,9 +65,9 @@ pub fn binary(
         "%" => level(left, right).map(spread)?,
         _ => level(left, right)?,
     };
-    let base = ty.lanes().map_or(Base::Float, |(base, _)| base);
+    let base = ty.components().map_or(Base::Float, |(base, _)| base);
     if base != Base::Float && is_by_zero {
-        return Err(Fault::new(&right.at, "an integer cannot be divided by 0").hint("divide by another number"));
+        return Err(SnippetError::new(&right.at, "an integer cannot be divided by 0").hint("divide by another number"));
     }
     let known = left.known.zip(right.known).and_then(|(left, right)| fold(sign, left, right));
     let glsl = match sign {
@@ -101,8 +103,8 @@ fn fold(sign: &str, left: i64, right: i64) -> Option<i64> {
 
 /// Both in one base, and the type that they have together.
 pub fn level(left: Value, right: Value) -> Outcome<(Value, Value, Ty)> {
-    let (base, lanes) = (common_base([&left, &right]), common_lanes([&left, &right])?);
-    Ok((left.cast(base), right.cast(base), Ty::Lanes(base, lanes)))
+    let (base, components) = (common_base([&left, &right]), common_components([&left, &right])?);
+    Ok((left.cast(base), right.cast(base), Ty::Components(base, components)))
 }
 
 /// For the operators that do not mix a number with a vector.
@@ -124,9 +126,9 @@ fn compared(sign: &str, left: Value, right: Value) -> Outcome<(Value, Value, Ty)
 
 fn integral(value: Value, sign: &str) -> Outcome<Value> {
     match value.ty {
-        Ty::Lanes(Base::Int | Base::Uint, _) => Ok(value),
+        Ty::Components(Base::Int | Base::Uint, _) => Ok(value),
         _ if value.can_be_integer() => Ok(value.cast(Base::Int)),
-        Ty::Lanes(Base::Bool, _) => {
+        Ty::Components(Base::Bool, _) => {
             Err(value.refuse("an integer").hint("join conditions with `&&` or `||`, and turn one with `!`"))
         }
         _ => Err(value.refuse("an integer").hint(format!("`{sign}` works on bits: convert with `int(…)`"))),
@@ -135,12 +137,12 @@ fn integral(value: Value, sign: &str) -> Outcome<Value> {
 
 fn shifted(left: Value, right: Value) -> Outcome<(Value, Value, Ty)> {
     if right.known.is_some_and(|bits| !(0..32).contains(&bits)) {
-        return Err(Fault::new(&right.at, "an integer has 32 bits to shift").hint("shift by 0 to 31"));
+        return Err(SnippetError::new(&right.at, "an integer has 32 bits to shift").hint("shift by 0 to 31"));
     }
-    let lanes = common_lanes([&left, &right])?;
-    let left = left.spread(lanes);
+    let components = common_components([&left, &right])?;
+    let left = left.spread(components);
     let ty = left.ty.clone();
-    Ok((left, right.cast(Base::Uint).spread(lanes), ty))
+    Ok((left, right.cast(Base::Uint).spread(components), ty))
 }
 
 fn with_matrix(token: &Token, sign: &str, left: Value, right: Value) -> Outcome<(Value, Value, Ty)> {
@@ -153,7 +155,7 @@ fn with_matrix(token: &Token, sign: &str, left: Value, right: Value) -> Outcome<
         ("*", vector, Ty::Matrix(columns, rows)) if *vector == floats(*rows) => floats(*columns),
         ("*", Ty::Matrix(inner, rows), Ty::Matrix(columns, other)) if inner == other => Ty::Matrix(*columns, *rows),
         (_, one, other) => {
-            return Err(Fault::new(
+            return Err(SnippetError::new(
                 &token.at,
                 format!("`{sign}` cannot join {} and {}", one.described(), other.described()),
             )

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Checker;
 use super::statement::{ROUNDS, ends_with};
 use super::value::Value;
-use crate::shader::snippet::fault::{Fault, Outcome};
+use crate::shader::snippet::error::{Outcome, SnippetError};
 use crate::shader::snippet::library::Signature;
 use crate::shader::snippet::read::{Action, Expression, Form, Function, Passing, Statement};
 use crate::shader::snippet::ty::{BOOL, Base, FLOAT, Ty, floats};
@@ -46,7 +46,7 @@ impl Checker<'_> {
         self.result = gives.ty();
         let Some(last) = statements.last() else {
             let example = if self.is_update() { "=velocity.y -= 9.8 * dt;" } else { "=1. - p" };
-            return Err(Fault::new(&(0..0), "this snippet is empty")
+            return Err(SnippetError::new(&(0..0), "this snippet is empty")
                 .hint(format!("write GLSL after the `=`, as in `{example}`")));
         };
         let glsl = match (statements.len(), &last.action) {
@@ -89,7 +89,7 @@ impl Checker<'_> {
             // A loop that reaches its cap ends here.
             Ok(format!("{glsl}{} own_nothing;\nreturn own_nothing;\n", self.result.glsl()))
         } else {
-            Err(Fault::new(
+            Err(SnippetError::new(
                 at,
                 format!(
                     "{what} can end without giving {}",
@@ -104,13 +104,13 @@ impl Checker<'_> {
     pub(super) fn give(&mut self, value: Option<&Expression>, at: &Range<usize>) -> Outcome<String> {
         let value = match (value, self.result == Ty::Void) {
             (None, true) => return Ok("return;\n".into()),
-            (None, false) => return Err(Fault::new(at, "this `return` has no value").hint("write `return …;`")),
+            (None, false) => return Err(SnippetError::new(at, "this `return` has no value").hint("write `return …;`")),
             (Some(value), true) => {
                 let (what, hint) = match self.scope {
                     Some(_) => ("an `update`", "assign instead, as in `velocity.y -= 9.8 * dt;`"),
                     None => ("a `void` function", "write `return;`, or put the value's type in place of `void`"),
                 };
-                return Err(Fault::new(&value.at, format!("{what} returns no value")).hint(hint));
+                return Err(SnippetError::new(&value.at, format!("{what} returns no value")).hint(hint));
             }
             (Some(value), false) => self.value(value)?,
         };

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::Checker;
 use crate::limits;
-use crate::shader::snippet::fault::{Fault, Outcome};
+use crate::shader::snippet::error::{Outcome, SnippetError};
 use crate::shader::snippet::marks;
 use crate::shader::snippet::read::{Action, Case, Expression, Form, Loop, Statement};
 
@@ -45,7 +45,7 @@ impl Checker<'_> {
             }
             Action::Loop(_) | Action::Switch(..) if self.breakable.len() == limits::SNIPPET_LOOP_NESTING => {
                 let message = format!("loops and switches are nested more than {} deep", limits::SNIPPET_LOOP_NESTING);
-                return Err(Fault::new(at, message).hint("join some of them into one"));
+                return Err(SnippetError::new(at, message).hint("join some of them into one"));
             }
             Action::Loop(repetition) => self.scoped(|checker| checker.repetition(repetition))?,
             Action::Switch(subject, cases) => self.switch(subject, cases)?,
@@ -53,7 +53,7 @@ impl Checker<'_> {
             Action::Break if !self.breakable.is_empty() => "break;\n".into(),
             Action::Continue if self.breakable.contains(&true) => "continue;\n".into(),
             Action::Break | Action::Continue => {
-                return Err(Fault::new(at, "this is not inside a loop").hint("to stop early, write `return`"));
+                return Err(SnippetError::new(at, "this is not inside a loop").hint("to stop early, write `return`"));
             }
         })
     }
@@ -64,7 +64,7 @@ impl Checker<'_> {
         for expression in expressions {
             parts.push(format!("({})", self.expression(expression)?.glsl));
             if !self.has_effect(expression) {
-                return Err(Fault::new(&expression.at, "this value is not used")
+                return Err(SnippetError::new(&expression.at, "this value is not used")
                     .hint("write `return` before it, or assign it to a variable")
                     .hint_if(self.is_update().then_some("assign it, as in `velocity.y -= 9.8 * dt;`")));
             }
@@ -112,10 +112,12 @@ impl Checker<'_> {
         for (index, case) in cases.iter().enumerate() {
             let label = case.label.as_ref().map(|label| self.ordinal(label)).transpose()?;
             if label.as_ref().is_some_and(|label| label.known.is_none()) {
-                return Err(Fault::new(&case.at, "a case needs a whole number").hint("write `case 1:`"));
+                return Err(SnippetError::new(&case.at, "a case needs a whole number").hint("write `case 1:`"));
             }
             if !labels.insert(label.as_ref().map(|label| label.known)) {
-                return Err(Fault::new(&case.at, "this case is given twice").hint("remove one, or change its number"));
+                return Err(
+                    SnippetError::new(&case.at, "this case is given twice").hint("remove one, or change its number")
+                );
             }
             glsl += &label.map_or("default:\n".into(), |label| format!("case {}:\n", label.glsl));
             let is_last = index + 1 == cases.len();
@@ -123,7 +125,9 @@ impl Checker<'_> {
                 // naga sees that a case has ended only if the first jump at its top level is a `break`.
                 glsl += &format!("if (true) {}break;\n", self.scoped(|checker| checker.statements(&case.body))?);
                 if !is_last && !ends_with(&case.body, &|action| matches!(action, Action::Break | Action::Continue)) {
-                    return Err(Fault::new(&case.at, "this case runs on into the next").hint("end it with `break;`"));
+                    return Err(
+                        SnippetError::new(&case.at, "this case runs on into the next").hint("end it with `break;`")
+                    );
                 }
             }
         }

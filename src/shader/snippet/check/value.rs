@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::shader::snippet::fault::{Fault, Outcome};
+use crate::shader::snippet::error::{Outcome, SnippetError};
 use crate::shader::snippet::marks;
 use crate::shader::snippet::ty::{BOOL, Base, FLOAT, Ty};
 
@@ -18,12 +18,12 @@ pub struct Value {
     pub swizzle: Swizzle,
 }
 
-/// Whether a value is several lanes picked from a vector, which decides if it can be assigned.
+/// Whether a value is several components picked from a vector, which decides if it can be assigned.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Swizzle {
     None,
     Plain,
-    /// A lane is picked twice, or picked from lanes that were picked already.
+    /// A component is picked twice, or picked from components that were picked already.
     Tangled,
 }
 
@@ -47,29 +47,29 @@ impl Value {
             (_, value @ ..0) => (value.into(), format!("({value})")),
             (_, value) => (value.into(), value.to_string()),
         };
-        Self { known: Some(value), ..Self::new(glsl, Ty::Lanes(base, 1), at) }
+        Self { known: Some(value), ..Self::new(glsl, Ty::Components(base, 1), at) }
     }
 
     pub fn can_be_integer(&self) -> bool {
         self.loose || self.known.is_some() || self.ty.numeric().is_some_and(|(base, _)| base != Base::Float)
     }
 
-    /// The same lanes in another base, as a constructor would give them.
+    /// The same components in another base, as a constructor would give them.
     pub fn cast(self, base: Base) -> Self {
-        match (self.ty.lanes(), self.known) {
+        match (self.ty.components(), self.known) {
             (Some((own, _)), _) if own == base => self,
             (_, Some(known)) if matches!(base, Base::Int | Base::Uint) => Self::integer(known, base, &self.at),
             // As data, like any other float, so that `sqrt(-N)` is not folded and refused.
             (_, Some(known)) if base == Base::Float => Self::new(marks::number(known as f32), FLOAT, &self.at),
-            (Some((_, lanes)), _) => self.wrap(Ty::Lanes(base, lanes)),
+            (Some((_, components)), _) => self.wrap(Ty::Components(base, components)),
             (None, _) => self,
         }
     }
 
-    /// A scalar in every lane.
-    pub fn spread(self, lanes: usize) -> Self {
+    /// A scalar in every component.
+    pub fn spread(self, components: usize) -> Self {
         match self.ty {
-            Ty::Lanes(base, 1) if lanes > 1 => self.wrap(Ty::Lanes(base, lanes)),
+            Ty::Components(base, 1) if components > 1 => self.wrap(Ty::Components(base, components)),
             _ => self,
         }
     }
@@ -83,8 +83,8 @@ impl Value {
         match (self.ty.numeric(), ty.numeric()) {
             (Some((_, 1)), Some((base, 1))) if self.loose => Some(base as usize - Base::Int as usize),
             _ if self.ty == *ty => Some(0),
-            (Some((from, had)), Some((to, lanes)))
-                if had == lanes && (from < to || self.ty == FLOAT && self.can_be_integer()) =>
+            (Some((from, had)), Some((to, components)))
+                if had == components && (from < to || self.ty == FLOAT && self.can_be_integer()) =>
             {
                 Some(2)
             }
@@ -95,51 +95,55 @@ impl Value {
     /// Turns it into the type, as an assignment does. A number widens to a vector.
     pub fn fit(self, ty: &Ty) -> Outcome<Self> {
         match ty.numeric() {
-            Some((base, lanes)) if self.distance(ty).or(self.distance(&Ty::Lanes(base, 1))).is_some() => {
-                Ok(self.cast(base).spread(lanes))
+            Some((base, components)) if self.distance(ty).or(self.distance(&Ty::Components(base, 1))).is_some() => {
+                Ok(self.cast(base).spread(components))
             }
             _ if self.ty == *ty => Ok(self),
-            None if self.ty == BOOL && ty.lanes().is_some() => Ok(self.spread(ty.cells())),
+            None if self.ty == BOOL && ty.components().is_some() => Ok(self.spread(ty.cells())),
             _ => Err(self.mismatch(ty)),
         }
     }
 
-    pub fn mismatch(&self, ty: &Ty) -> Fault {
-        let hint = match (self.ty.lanes(), ty.lanes()) {
+    pub fn mismatch(&self, ty: &Ty) -> SnippetError {
+        let hint = match (self.ty.components(), ty.components()) {
             (Some((Base::Bool, 2..)), _) if *ty == BOOL => "write `any(…)` or `all(…)`".into(),
             (_, _) if *ty == BOOL => "compare it with something, as in `x > 0.`".into(),
-            (Some((_, had)), Some((_, lanes))) if had == lanes || had == 1 => format!("convert it with `{ty}(…)`"),
-            (Some(_), Some((_, 1))) => "take one part, as in `v.x`, or its size, `length(v)`".into(),
-            (Some((_, had)), Some((_, lanes))) if had > lanes => {
-                format!("take some parts, as in `v.{}`", &"xyzw"[..lanes])
+            (Some((_, had)), Some((_, components))) if had == components || had == 1 => {
+                format!("convert it with `{ty}(…)`")
             }
-            (Some((_, had)), Some((_, lanes))) => {
-                format!("add what is missing, as in `{ty}(v{})`", ", 0".repeat(lanes - had))
+            (Some(_), Some((_, 1))) => "take one part, as in `v.x`, or its size, `length(v)`".into(),
+            (Some((_, had)), Some((_, components))) if had > components => {
+                format!("take some parts, as in `v.{}`", &"xyzw"[..components])
+            }
+            (Some((_, had)), Some((_, components))) => {
+                format!("add what is missing, as in `{ty}(v{})`", ", 0".repeat(components - had))
             }
             _ => format!("make one with `{ty}(…)`"),
         };
         self.refuse(&ty.described()).hint(hint)
     }
 
-    pub fn refuse(&self, needed: &str) -> Fault {
-        Fault::new(&self.at, format!("this gives {}, but {needed} is needed", self.ty.described()))
+    pub fn refuse(&self, needed: &str) -> SnippetError {
+        SnippetError::new(&self.at, format!("this gives {}, but {needed} is needed", self.ty.described()))
     }
 }
 
 /// The base in which values are combined. Whole literals follow the others, and are floats when alone.
 pub fn common_base<'a>(values: impl IntoIterator<Item = &'a Value>) -> Base {
-    let base = |value: &Value| value.ty.lanes().map_or(Base::Float, |(base, _)| base);
+    let base = |value: &Value| value.ty.components().map_or(Base::Float, |(base, _)| base);
     values.into_iter().filter(|value| !value.loose).map(base).max().unwrap_or(Base::Float)
 }
 
-/// The lanes that numbers and vectors have together.
-pub fn common_lanes<'a>(values: impl IntoIterator<Item = &'a Value>) -> Outcome<usize> {
+/// The components that numbers and vectors have together.
+pub fn common_components<'a>(values: impl IntoIterator<Item = &'a Value>) -> Outcome<usize> {
     let mut common = 1;
     for value in values {
         match value.ty.numeric() {
-            Some((_, lanes)) if common == 1 || lanes == 1 || lanes == common => common = common.max(lanes),
-            Some((base, _)) => return Err(value.mismatch(&Ty::Lanes(base, common))),
-            None if value.ty.lanes().is_some() => return Err(value.mismatch(&FLOAT)),
+            Some((_, components)) if common == 1 || components == 1 || components == common => {
+                common = common.max(components)
+            }
+            Some((base, _)) => return Err(value.mismatch(&Ty::Components(base, common))),
+            None if value.ty.components().is_some() => return Err(value.mismatch(&FLOAT)),
             None => return Err(value.refuse("a number or a vector").hint("use one of its parts")),
         }
     }

@@ -2,11 +2,11 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::effect::Snippet;
-use crate::shader::snippet::draft::Draft;
+use crate::shader::snippet::checked::CheckedSnippet;
 use crate::shader::snippet::{marks, read};
 
-pub fn item(draft: &Draft, snippet: &Snippet) -> Result<String, Diagnostic> {
-    let glsl = marks::replace_names(&marks::inline_numbers(&draft.body.glsl), |name| {
+pub fn item(checked: &CheckedSnippet, snippet: &Snippet) -> Result<String, Diagnostic> {
+    let glsl = marks::replace_names(&marks::inline_numbers(&checked.body.glsl), |name| {
         let mended = marks::inner(name).and_then(|name| name.strip_prefix("library_")).map(without_size);
         mended.map(String::from).or_else(|| (name == marks::variable(0)).then(|| "p".into()))
     });

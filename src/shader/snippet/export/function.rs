@@ -6,8 +6,8 @@ use naga::{Module, ShaderStage};
 
 use super::Language;
 use crate::effect::Snippet;
-use crate::shader::snippet::draft::Draft;
-use crate::shader::snippet::link::{self, Refusal};
+use crate::shader::snippet::checked::CheckedSnippet;
+use crate::shader::snippet::link::{self, NagaError};
 use crate::shader::snippet::ty::Ty;
 use crate::shader::snippet::{Access, LIBRARY, Variable, marks};
 
@@ -15,27 +15,27 @@ const HOST: &str = include_str!("../../../../shaders/snippet_export.wgsl");
 const NAME: &str = "ribbon_shape";
 
 pub fn definition(
-    mut draft: Draft,
+    mut checked: CheckedSnippet,
     variables: &[Variable],
     snippet: &Snippet,
     language: Language,
-) -> Result<String, Refusal> {
+) -> Result<String, NagaError> {
     // `rand()` is steady for a particle, so the function must be told which one it is.
-    let is_random = draft.is_random;
+    let is_random = checked.is_random;
     let is_taken = |(index, variable): &(usize, &Variable)| {
-        let is_read = draft.uses.variables.contains_key(index) && matches!(variable.access, Access::Read(_));
+        let is_read = checked.uses.variables.contains_key(index) && matches!(variable.access, Access::Read(_));
         *index < 2 || is_read || is_random && variable.name == "id"
     };
     let taken: Vec<(usize, &Variable)> = variables.iter().enumerate().filter(is_taken).collect();
     let particle = marks::outer("particle");
     if let Some((id, _)) = taken.iter().find(|(_, variable)| is_random && variable.name == "id") {
-        draft.body.glsl.insert_str(0, &format!("{particle} = {};\n", marks::variable(*id)));
+        checked.body.glsl.insert_str(0, &format!("{particle} = {};\n", marks::variable(*id)));
     }
     let list = |item: &dyn Fn(usize, &Variable) -> String| {
         taken.iter().map(|(index, variable)| item(*index, variable)).collect::<Vec<_>>().join(", ")
     };
     let parameters = list(&|index, variable| format!("const {} {}", Ty::from(variable.ty), marks::variable(index)));
-    let glsl = marks::replace_names(&marks::inline_numbers(&draft.glsl(&parameters)), |name| {
+    let glsl = marks::replace_names(&marks::inline_numbers(&checked.glsl(&parameters)), |name| {
         let (_, variable) = taken.iter().find(|(index, _)| marks::variable(*index) == name)?;
         Some(marks::own("p", &variable.name))
     });
@@ -91,7 +91,7 @@ fn restore_names(module: &mut Module, inputs: &[&str]) {
     }
 }
 
-fn write(mut module: Module, language: Language) -> Result<String, Refusal> {
+fn write(mut module: Module, language: Language) -> Result<String, NagaError> {
     let mut code = String::new();
     if language == Language::Glsl {
         let options =

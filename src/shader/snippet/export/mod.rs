@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use glam::Vec4;
 
-use super::draft::Draft;
+use super::checked::CheckedSnippet;
 use super::{Access, Gives, Library, Scope, Type, Variable, event_fields};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::effect::{Attribute, Curve, Effect, Key, Output, Prop, Shape, Snippet, Value};
@@ -70,15 +70,16 @@ pub fn export_function(
     }
 
     let scope = Scope { gives: Gives::Number, variables: &variables, other: false, sample: false, library: &library };
-    let draft = Draft::new(&snippet.code, &scope).map_err(|fault| vec![fault.place(|part| snippet.locate(part))])?;
-    if let Some((_, at)) = draft.uses.nodes.first() {
+    let checked =
+        CheckedSnippet::new(&snippet.code, &scope).map_err(|error| vec![error.place(|part| snippet.locate(part))])?;
+    if let Some((_, at)) = checked.uses.nodes.first() {
         let error =
             Diagnostic::error("an exported shape has no nodes").hint("put a `param` or a `vec3(…)` in its place");
         return Err(vec![error.at(&snippet.locate(at.clone()))]);
     }
     let text = match language {
-        Language::AFrame => aframe::item(&draft, &snippet),
-        _ => function::definition(draft, &variables, &snippet, language).map_err(|refusal| refusal.diagnostic()),
+        Language::AFrame => aframe::item(&checked, &snippet),
+        _ => function::definition(checked, &variables, &snippet, language).map_err(|refusal| refusal.diagnostic()),
     };
     text.map_err(|error| vec![error.at(span)])
 }
@@ -96,7 +97,7 @@ fn attribute_input(attribute: &Attribute, earlier: &[Variable], library: &Librar
                 input(&format!("event.{}", field.name), if is_vector { Type::Vec3 } else { Type::Float })
             }));
             let scope = Scope { gives: Gives::Any, variables: &variables, other: true, sample: false, library };
-            Draft::new(&snippet.code, &scope).ok().and_then(|draft| draft.uses.ty).unwrap_or(Type::Float)
+            CheckedSnippet::new(&snippet.code, &scope).ok().and_then(|checked| checked.uses.ty).unwrap_or(Type::Float)
         }
         (_, Some(Shape::Vector | Shape::Color)) => Type::Vec3,
         _ => Type::Float,

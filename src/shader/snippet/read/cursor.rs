@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Kind, Token};
 use crate::limits;
-use crate::shader::snippet::fault::{Fault, Outcome};
+use crate::shader::snippet::error::{Outcome, SnippetError};
 use crate::shader::snippet::habits;
 
 const KEYWORDS: &str =
@@ -79,26 +79,27 @@ impl Cursor {
         inner
     }
 
-    pub fn unexpected(&self, wanted: &str) -> Fault {
+    pub fn unexpected(&self, wanted: &str) -> SnippetError {
         let (previous, found) = (self.previous(), self.ahead(0));
         if let Some(comma) = self.decimal_comma() {
-            return Fault::new(&comma.at, "a number cannot have a decimal comma").hint(habits::DECIMAL_POINT);
+            return SnippetError::new(&comma.at, "a number cannot have a decimal comma").hint(habits::DECIMAL_POINT);
         }
         if found.kind == Kind::End || (wanted == "`;`" && (found.starts_line || found.text == "}")) {
-            return Fault::new(&previous.at, format!("{wanted} is missing after `{}`", previous.text))
+            return SnippetError::new(&previous.at, format!("{wanted} is missing after `{}`", previous.text))
                 .hint(format!("add {wanted}"));
         }
         let is_value = |token: &Token| matches!(token.kind, Kind::Name | Kind::Number);
         if !wanted.starts_with("a ") && (is_value(previous) || previous.text == ")") {
             if is_value(found) && (found.kind == Kind::Number || self.sees_name(0)) || found.text == "(" {
                 let hint = habits::word(&found.text).unwrap_or("to multiply, write `*`; to end a statement, `;`");
-                return Fault::new(&found.at, format!("an operator is missing before `{}`", found.text)).hint(hint);
+                return SnippetError::new(&found.at, format!("an operator is missing before `{}`", found.text))
+                    .hint(hint);
             }
             if found.text == "," {
-                return Fault::new(&found.at, "a comma cannot stand here").hint(habits::VECTOR);
+                return SnippetError::new(&found.at, "a comma cannot stand here").hint(habits::VECTOR);
             }
         }
-        Fault::new(&found.at, format!("{wanted} is needed here, not `{}`", found.text))
+        SnippetError::new(&found.at, format!("{wanted} is needed here, not `{}`", found.text))
             .hint(format!("put {wanted} before it, or remove it"))
             .hint_if(habits::sign(&found.text))
     }
@@ -114,8 +115,8 @@ impl Cursor {
     }
 }
 
-pub fn too_deep(at: &Range<usize>) -> Fault {
-    Fault::new(at, format!("this is nested more than {} deep", limits::SNIPPET_NESTING))
+pub fn too_deep(at: &Range<usize>) -> SnippetError {
+    SnippetError::new(at, format!("this is nested more than {} deep", limits::SNIPPET_NESTING))
         .hint("give the inner parts names, as in `float a = …;`")
 }
 
@@ -126,7 +127,8 @@ fn match_brackets(tokens: &[Token]) -> Outcome<()> {
         _ => "}",
     };
     let unclosed = |open: &Token| {
-        Fault::new(&open.at, format!("this `{}` is never closed", open.text)).hint(format!("add `{}`", closer(open)))
+        SnippetError::new(&open.at, format!("this `{}` is never closed", open.text))
+            .hint(format!("add `{}`", closer(open)))
     };
     let mut opened: Vec<&Token> = Vec::new();
     for token in tokens {
@@ -136,7 +138,7 @@ fn match_brackets(tokens: &[Token]) -> Outcome<()> {
                 Some(open) if closer(open) == token.text => {}
                 Some(open) if token.text != ")" || open.text != "{" => return Err(unclosed(open)),
                 _ => {
-                    return Err(Fault::new(&token.at, format!("this `{}` closes nothing", token.text))
+                    return Err(SnippetError::new(&token.at, format!("this `{}` closes nothing", token.text))
                         .hint("remove it, or add the bracket that it should close"));
                 }
             },

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{Kind, Token};
 use crate::limits;
-use crate::shader::snippet::fault::{Fault, Outcome};
+use crate::shader::snippet::error::{Outcome, SnippetError};
 
 /// What `#define` has named so far.
 #[derive(Debug, Default)]
@@ -27,7 +27,7 @@ impl Macros {
         let mut expansion = Expansion::default();
         for token in &tokens {
             if token.text == "#" {
-                return Err(Fault::new(&token.at, "`#` cannot be used in a snippet")
+                return Err(SnippetError::new(&token.at, "`#` cannot be used in a snippet")
                     .hint("write a colour as `vec3(1, 0.5, 0)`, and a constant as `float k = 2.;`"));
             }
             self.expand(token, token, &mut Vec::new(), &mut expansion)?;
@@ -47,7 +47,7 @@ impl Macros {
                     }
                     "ifdef" | "ifndef" | "if" => conditions.push((word, live && self.holds(word, rest)?)),
                     "else" | "endif" => {
-                        let lone = || Fault::new(&word.at, format!("this `#{}` has no `#if`", word.text));
+                        let lone = || SnippetError::new(&word.at, format!("this `#{}` has no `#if`", word.text));
                         let (opening, held) = conditions.pop().ok_or_else(|| lone().hint("remove it"))?;
                         conditions.extend((word.text == "else").then_some((opening, !held)));
                     }
@@ -61,7 +61,7 @@ impl Macros {
             }
         }
         match conditions.last() {
-            Some((word, _)) => Err(Fault::new(&word.at, "this condition is never closed").hint("add `#endif`")),
+            Some((word, _)) => Err(SnippetError::new(&word.at, "this condition is never closed").hint("add `#endif`")),
             None => Ok(expansion.tokens),
         }
     }
@@ -77,7 +77,7 @@ impl Macros {
             _ => None,
         }
         .ok_or_else(|| {
-            Fault::new(&word.at, "only one name or number can be tested here")
+            SnippetError::new(&word.at, "only one name or number can be tested here")
                 .hint("write `#ifdef NAME`, `#if NAME` or `#if 0`")
         })
     }
@@ -86,7 +86,7 @@ impl Macros {
         match (word.text.as_str(), rest) {
             ("version" | "extension" | "pragma" | "line", _) => {}
             ("define", [name, open, ..]) if open.text == "(" && open.at.start == name.at.end => {
-                return Err(Fault::new(&name.at, "a `#define` cannot take arguments here")
+                return Err(SnippetError::new(&name.at, "a `#define` cannot take arguments here")
                     .hint(format!("write a function: `float {}(float x) {{ return …; }}`", name.text)));
             }
             ("define", [name, body @ ..]) if name.kind == Kind::Name => {
@@ -96,14 +96,14 @@ impl Macros {
                 self.0.remove(&name.text);
             }
             ("define" | "undef", _) => {
-                return Err(Fault::new(&word.at, "a name is needed after this").hint("write `#define SIZE 2.`"));
+                return Err(SnippetError::new(&word.at, "a name is needed after this").hint("write `#define SIZE 2.`"));
             }
             ("include", _) => {
-                return Err(Fault::new(&word.at, "a file cannot include another")
+                return Err(SnippetError::new(&word.at, "a file cannot include another")
                     .hint("name each file in the script with `glsl(\"file\");`, the included one first"));
             }
             (other, _) => {
-                return Err(Fault::new(&word.at, format!("`#{other}` is not supported"))
+                return Err(SnippetError::new(&word.at, format!("`#{other}` is not supported"))
                     .hint("use `#define`, `#undef`, `#if`, `#ifdef`, `#ifndef`, `#else` and `#endif`"));
             }
         }
@@ -120,7 +120,7 @@ impl Macros {
     ) -> Outcome<()> {
         expansion.work += token.text.len();
         if expansion.work > limits::GLSL_FILE_BYTES || open.len() > limits::SNIPPET_NESTING {
-            return Err(Fault::new(&written.at, "the `#define`s grow too large here")
+            return Err(SnippetError::new(&written.at, "the `#define`s grow too large here")
                 .hint("write them as constants or functions"));
         }
         match self.0.get(&token.text).filter(|_| !open.contains(&token.text.as_str())) {

@@ -3,7 +3,7 @@
 use super::cursor::Cursor;
 use super::{Expression, Form, Kind, Literal, Token};
 use crate::limits;
-use crate::shader::snippet::fault::{Fault, Outcome};
+use crate::shader::snippet::error::{Outcome, SnippetError};
 use crate::shader::snippet::habits;
 use crate::shader::snippet::ty::Ty;
 
@@ -55,7 +55,7 @@ impl Cursor {
     fn node(&self, start: usize, form: Form) -> Outcome<Expression> {
         let depth = 1 + form.parts().iter().map(|part| part.depth).max().unwrap_or(0);
         if depth > limits::SNIPPET_CHAIN {
-            return Err(Fault::new(
+            return Err(SnippetError::new(
                 &self.since(start),
                 format!("this chains more than {} operations", limits::SNIPPET_CHAIN),
             )
@@ -73,7 +73,7 @@ impl Cursor {
             left = self.node(start, form)?;
         }
         if self.sees("**") {
-            return Err(Fault::new(&self.ahead(0).at, "GLSL has no `**`").hint(habits::POWER));
+            return Err(SnippetError::new(&self.ahead(0).at, "GLSL has no `**`").hint(habits::POWER));
         }
         Ok(left)
     }
@@ -118,14 +118,17 @@ impl Cursor {
         let member = self.name()?;
         let name = &member.text;
         if matches!(&owner.form, Form::Name(owner) if owner == "Math") {
-            return Err(Fault::new(&owner.at, "GLSL has no `Math`").hint(format!("write `{name}` without `Math.`")));
+            return Err(
+                SnippetError::new(&owner.at, "GLSL has no `Math`").hint(format!("write `{name}` without `Math.`"))
+            );
         }
         if !self.skip("(") {
             Ok(Form::Field(Box::new(owner), member))
         } else if name == "length" && self.skip(")") {
             Ok(Form::Length(Box::new(owner)))
         } else {
-            Err(Fault::new(&member.at, "GLSL has no methods").hint(format!("write `{name}(x)`, not `x.{name}()`")))
+            Err(SnippetError::new(&member.at, "GLSL has no methods")
+                .hint(format!("write `{name}(x)`, not `x.{name}()`")))
         }
     }
 
@@ -151,7 +154,7 @@ impl Cursor {
             }
             _ if is_type => {
                 let Token { text, at, .. } = self.take();
-                return Err(Fault::new(&at, format!("`{text}` is a type, not a value"))
+                return Err(SnippetError::new(&at, format!("`{text}` is a type, not a value"))
                     .hint(format!("make a value with `{text}(…)`")));
             }
             _ if self.sees_name(0) => Form::Name(self.take().text),
@@ -183,8 +186,8 @@ fn literal(token: &Token) -> Outcome<Literal> {
         (Ok(value), _) if digits.len() < text.len() => Ok(Literal::Unsigned(value)),
         (Ok(value), _) => Ok(Literal::Whole(value.into())),
         (_, Ok(value)) if value.is_finite() => Ok(Literal::Float(value)),
-        (_, Ok(_)) => Err(Fault::new(&token.at, "this number is too large").hint("the largest is about 3.4e38")),
-        (_, Err(_)) => Err(Fault::new(&token.at, format!("`{}` is not a number", token.text))
+        (_, Ok(_)) => Err(SnippetError::new(&token.at, "this number is too large").hint("the largest is about 3.4e38")),
+        (_, Err(_)) => Err(SnippetError::new(&token.at, format!("`{}` is not a number", token.text))
             .hint("write numbers as `2`, `0.5` or `1e-3`, and a product as `2. * p`")),
     }
 }

@@ -11,7 +11,7 @@ pub use directives::Macros;
 pub use tokens::{Kind, Token, tokens};
 pub use tree::*;
 
-use super::fault::Outcome;
+use super::error::Outcome;
 use cursor::Cursor;
 
 /// The statements of a snippet. The last may lack its `;`.

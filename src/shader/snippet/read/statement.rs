@@ -2,7 +2,7 @@
 
 use super::cursor::Cursor;
 use super::*;
-use crate::shader::snippet::fault::Fault;
+use crate::shader::snippet::error::SnippetError;
 use crate::shader::snippet::habits;
 
 impl Cursor {
@@ -22,7 +22,7 @@ impl Cursor {
                 definitions.push(self.structure()?);
             } else if ["uniform", "varying", "attribute", "layout", "in", "out"].iter().any(|word| self.sees(word)) {
                 let Token { text, at, .. } = self.take();
-                return Err(Fault::new(&at, format!("a file of functions cannot declare `{text}` variables"))
+                return Err(SnippetError::new(&at, format!("a file of functions cannot declare `{text}` variables"))
                     .hint("remove it, and pass the value from the snippet as an argument"));
             } else if self.ahead(self.after_extent().unwrap_or(1) + 1).text == "(" {
                 definitions.extend(self.function()?.map(Definition::Function));
@@ -155,7 +155,7 @@ impl Cursor {
 
     fn open_header(&mut self) -> Outcome<()> {
         let hint = "GLSL needs the brackets: `if (p < 0.5) { … }`, `for (int i = 0; i < 5; i++) { … }`";
-        self.expect("(").map_err(|fault| fault.hint(hint))
+        self.expect("(").map_err(|error| error.hint(hint))
     }
 
     fn repetition(&mut self) -> Outcome<Loop> {
@@ -203,7 +203,7 @@ impl Cursor {
         while names.is_empty() || self.skip(",") {
             let (name, extent) = (self.name()?, self.extent()?);
             if self.sees("(") {
-                return Err(Fault::new(&name.at, "a function cannot be defined here")
+                return Err(SnippetError::new(&name.at, "a function cannot be defined here")
                     .hint("put it at the top level of a file, and name that in the script with `glsl(\"file\");`"));
             }
             let value = self.skip("=").then(|| self.expression()).transpose()?;
@@ -242,6 +242,6 @@ impl Cursor {
             "discard" => ("`discard` cannot be used here".into(), "return a colour with alpha 0, such as `vec4(0)`"),
             _ => return Ok(()),
         };
-        Err(Fault::new(at, message).hint(hint))
+        Err(SnippetError::new(at, message).hint(hint))
     }
 }

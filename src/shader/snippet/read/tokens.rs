@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::diagnostic::pasted_character;
-use crate::shader::snippet::fault::{Fault, Outcome};
+use crate::shader::snippet::error::{Outcome, SnippetError};
 use crate::shader::snippet::marks;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +60,7 @@ fn gap(rest: &str, start: usize) -> Outcome<Option<usize>> {
     } else if rest.starts_with("//") {
         Some(rest.find(['\n', '\r']).unwrap_or(rest.len()))
     } else if let Some(comment) = rest.strip_prefix("/*") {
-        let open = || Fault::new(&(start..start + 2), "this comment is never closed").hint("end it with `*/`");
+        let open = || SnippetError::new(&(start..start + 2), "this comment is never closed").hint("end it with `*/`");
         Some(comment.find("*/").ok_or_else(open)? + 4)
     } else {
         ["\\\n", "\\\r\n"].into_iter().find(|joint| rest.starts_with(joint)).map(str::len)
@@ -73,12 +73,12 @@ fn token(rest: &str, first: char, start: usize) -> Outcome<(Kind, usize)> {
     } else if rest.strip_prefix('.').unwrap_or(rest).starts_with(|next: char| next.is_ascii_digit()) {
         Ok((Kind::Number, number_length(rest)))
     } else if rest.starts_with("..") {
-        Err(Fault::new(&(start..start + 2), "a snippet has no ranges")
+        Err(SnippetError::new(&(start..start + 2), "a snippet has no ranges")
             .hint("for a random value from a to b, write `mix(a, b, rand())`"))
     } else if matches!(first, '"' | '\'') {
         match rest[1..].find([first, '\n']).filter(|length| rest[1 + length..].starts_with(first)) {
             Some(length) => Ok((Kind::Text, length + 2)),
-            None => Err(Fault::new(&(start..start + 1), "this quote is never closed")
+            None => Err(SnippetError::new(&(start..start + 1), "this quote is never closed")
                 .hint(format!("end the name with `{first}`, or remove the quote"))),
         }
     } else {
@@ -103,17 +103,17 @@ fn number_length(text: &str) -> usize {
     end
 }
 
-fn stray(character: char, start: usize) -> Fault {
+fn stray(character: char, start: usize) -> SnippetError {
     let at = start..start + character.len_utf8();
     if let Some(diagnostic) = pasted_character(character) {
-        return Fault::of(&at, diagnostic);
+        return SnippetError::of(&at, diagnostic);
     }
     let is_visible = !character.is_whitespace() && !character.is_control();
     let what = match is_visible {
         true => format!("`{character}`"),
         false => format!("the invisible character U+{:04X}", u32::from(character)),
     };
-    Fault::new(&at, format!("{what} cannot be used in GLSL")).hint(match character {
+    SnippetError::new(&at, format!("{what} cannot be used in GLSL")).hint(match character {
         '°' => "trigonometry uses radians: write `radians(90.)`",
         '$' => "`${…}` works only between backticks; a `param` can be used by its name",
         _ if character.is_alphabetic() => "names are made of a to z, digits and `_`",

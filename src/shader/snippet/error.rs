@@ -4,15 +4,15 @@ use std::ops::Range;
 
 use crate::diagnostic::{Diagnostic, Span};
 
-pub type Outcome<T> = Result<T, Fault>;
+pub type Outcome<T> = Result<T, SnippetError>;
 
 #[derive(Debug)]
-pub struct Fault {
+pub struct SnippetError {
     at: Range<usize>,
     diagnostic: Diagnostic,
 }
 
-impl Fault {
+impl SnippetError {
     pub fn new(at: &Range<usize>, message: impl Into<String>) -> Self {
         Self::of(at, Diagnostic::error(message))
     }

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::check::{Body, Checker, Uses};
-use super::fault::{Fault, Outcome};
+use super::error::{Outcome, SnippetError};
 use super::{Library, Scope, marks, read};
 use crate::limits;
 
-pub struct Draft {
+pub struct CheckedSnippet {
     /// All that stands before the snippet's function, but for the scope's variables.
     surroundings: String,
     pub body: Body,
@@ -18,10 +18,10 @@ pub struct Draft {
     pub operations: usize,
 }
 
-impl Draft {
+impl CheckedSnippet {
     pub fn new(code: &str, scope: &Scope) -> Outcome<Self> {
         if code.len() > limits::SNIPPET_BYTES {
-            return Err(Fault::new(
+            return Err(SnippetError::new(
                 &(0..0),
                 format!("this snippet is longer than {} KiB", limits::SNIPPET_BYTES >> 10),
             )
