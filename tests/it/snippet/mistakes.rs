@@ -131,7 +131,7 @@ fn wrong_types() {
             ("⟦position⟧ > 1 ? 1 : 0", "a number is needed"),
             ("float a; if (a ⟦=⟧ 1) return 1; return 0;", "`==`"),
             ("⟦sin(p, p)⟧", "`sin` takes 1 argument, not 2"),
-            ("⟦mix(0, 1)⟧", "`mix(a, b, share)`"),
+            ("⟦mix(0, 1)⟧", "`mix(a, b, fraction)`"),
             ("⟦rand(1, 2)⟧", "`mix(a, b, rand())`"),
             ("⟦noise(p, t)⟧", "noise(vec2("),
             ("⟦vec3(0, 1)⟧.x", "3 numbers, not 2"),
