@@ -36,6 +36,8 @@ struct Particle {
     stepped: Stepped,
     // What `update` has made of its look.
     style: RecordStyle,
+    // What first made its state not finite in this step.
+    not_finite: u32,
 }
 
 // A simulated particle at the end of its last step.

@@ -6,6 +6,9 @@
 const SKIN = 1e-4;
 const DISTANCE_SKIN = 1e-3;
 const MISS = 2.0;
+// The steps of sphere tracing, and then the even ones over what is left of a path that grazes a surface.
+const MARCHES = 256.0;
+const MOST_BOUNCES = 6;
 const NO_CONTACT = Contact(vec3f(), -1.0);
 
 struct Hit {
@@ -14,6 +17,23 @@ struct Hit {
     point: vec3f,
     normal: vec3f,
     surface_velocity: vec3f,
+    // The data row of its collider.
+    collider: u32,
+}
+
+// What is left of a particle's way through a step.
+struct Path {
+    // Where the last hit left it, as that collider lies at the end of the step, and that collider's velocity there.
+    start: vec3f,
+    carried: vec3f,
+    last_collider: u32,
+    end: vec3f,
+    seconds: f32,
+}
+
+// Its start as it truly was, for the colliders that it has not just left.
+fn true_start(path: Path) -> vec3f {
+    return path.start - path.carried * path.seconds;
 }
 
 fn first_contact(first: Contact, second: Contact) -> Contact {
@@ -41,7 +61,7 @@ fn hit_box(start: vec3f, end: vec3f, reach: vec3f) -> Hit {
     if all(abs(start) < reach) {
         let axis = largest_axis(abs(start) - reach);
         let normal = axis * select(vec3f(1.0), vec3f(-1.0), start < vec3f());
-        return Hit(0.0, start * (1.0 - axis) + normal * reach, normal, vec3f());
+        return Hit(0.0, start * (1.0 - axis) + normal * reach, normal, vec3f(), NOWHERE);
     }
     let towards = select(vec3f(1.0), vec3f(-1.0), path < vec3f());
     let pace = towards / max(abs(path), vec3f(1e-20));
@@ -49,7 +69,7 @@ fn hit_box(start: vec3f, end: vec3f, reach: vec3f) -> Hit {
     let leaves = (towards * reach - start) * pace;
     let along = max(enters.x, max(enters.y, enters.z));
     let hits = along >= 0.0 && along <= min(min(leaves.x, 1.0), min(leaves.y, leaves.z));
-    return Hit(select(MISS, along, hits), start + path * along, -towards * largest_axis(enters), vec3f());
+    return Hit(select(MISS, along, hits), start + path * along, -towards * largest_axis(enters), vec3f(), NOWHERE);
 }
 
 fn hit_ball(start: vec3f, end: vec3f, reach: vec3f) -> Hit {
@@ -63,17 +83,23 @@ fn hit_ball(start: vec3f, end: vec3f, reach: vec3f) -> Hit {
         along = select(MISS, outside / (closing + sqrt(root)), closing > 0.0 && root >= 0.0);
     }
     let out = unit_or(origin + path * min(along, 1.0), vec3f(0.0, 1.0, 0.0));
-    return Hit(select(MISS, along, along <= 1.0), out * reach, normalize(out / reach), vec3f());
+    return Hit(select(MISS, along, along <= 1.0), out * reach, normalize(out / reach), vec3f(), NOWHERE);
 }
 
-// The path is taken into the collider's frame, so a moving collider sweeps up what lies in its way.
-fn hit_shape(collider: ColliderPose, is_ball: bool, radius: f32, start: vec3f, end: vec3f, first: bool) -> Hit {
+// The path is taken into the collider's frame, so a collider that moves or grows sweeps up what lies in its way.
+fn hit_shape(row: u32, is_ball: bool, radius: f32, path: Path) -> Hit {
+    let collider = load_collider(row);
     let conjugate = vec4f(-1.0, -1.0, -1.0, 1.0);
-    let rotation_at_start = select(collider.rotation, collider.previous_rotation, first);
-    let position_at_start = select(collider.position, collider.previous_position, first);
-    let local_start = rotate(rotation_at_start * conjugate, start - position_at_start);
-    let local_end = rotate(collider.rotation * conjugate, end - collider.position);
+    let has_left_it = path.last_collider == row;
+    let back = select(path.seconds / substep_seconds(), 0.0, has_left_it);
+    let previous_rotation = collider.previous_rotation * sign(dot(collider.previous_rotation, collider.rotation) + 1e-9);
+    let rotation_at_start = normalize(mix(collider.rotation, previous_rotation, back));
+    let position_at_start = mix(collider.position, collider.previous_position, back);
     let reach = collider.half_size + radius;
+    let shrunk = (collider.previous_half_size + radius) / reach;
+    let start = select(true_start(path), path.start, has_left_it);
+    let local_start = rotate(rotation_at_start * conjugate, start - position_at_start) / mix(vec3f(1.0), shrunk, back);
+    let local_end = rotate(collider.rotation * conjugate, path.end - collider.position);
     var hit: Hit;
     if is_ball {
         hit = hit_ball(local_start, local_end, reach);
@@ -82,83 +108,136 @@ fn hit_shape(collider: ColliderPose, is_ball: bool, radius: f32, start: vec3f, e
     }
     let point = rotate(collider.rotation, hit.point) + collider.position;
     let normal = rotate(collider.rotation, hit.normal);
-    let was = rotate(collider.previous_rotation, hit.point) + collider.previous_position;
-    return Hit(hit.along, point + normal * SKIN, normal, (point - was) / substep_seconds());
+    let was = rotate(collider.previous_rotation, hit.point * shrunk) + collider.previous_position;
+    return Hit(hit.along, point + normal * SKIN, normal, (point - was) / substep_seconds(), row);
 }
 
-fn distance_at(particle: ParticleRef, point: vec3f) -> f32 {
+struct Nearest {
+    metres: f32,
+    collider: u32,
+}
+
+// The nearest of the distance colliders, or the one of an index.
+fn distance_at(particle: ParticleRef, point: vec3f, time: f32, wanted: u32) -> Nearest {
     particle.position = point;
-    var nearest = ENDLESS;
+    particle.t = time;
+    var nearest = Nearest(ENDLESS, NOWHERE);
     // {distances}
-    return nearest - collide_radius(particle).x;
+    return Nearest(nearest.metres - collide_radius(particle).x, nearest.collider);
 }
 
-// Sphere tracing. A path that grazes the surface for long is judged by its end.
-fn hit_distance(particle: ParticleRef, start: vec3f, end: vec3f) -> Hit {
-    let metres = max(distance(start, end), 1e-9);
+fn nearer(nearest: Nearest, wanted: u32, index: u32, metres: f32) -> Nearest {
+    let is_nearer = metres < nearest.metres && (wanted == NOWHERE || wanted == index);
+    return Nearest(select(nearest.metres, metres, is_nearer), select(nearest.collider, index, is_nearer));
+}
+
+// Sphere tracing, through time too if the distance depends on it.
+fn hit_distance(particle: ParticleRef, path: Path, end_time: f32) -> Hit {
+    let start = true_start(path);
+    let metres = max(distance(start, path.end), 1e-9);
+    // A surface may come faster than the particle goes, and the nearest one does not tell how fast.
+    let longest = select(1.0, 1.0 / 16.0, MOVING_DISTANCE);
+    var closing = metres;
     var along = 0.0;
     var gap = 0.0;
-    for (var march = 0; march <= 32; march++) {
-        gap = distance_at(particle, mix(start, end, along));
+    var leap = 0.0;
+    var collider = NOWHERE;
+    for (var march = 0.0; march <= 2.0 * MARCHES; march += 1.0) {
+        let last_gap = gap;
+        let nearest = distance_at(particle, mix(start, path.end, along), end_time - path.seconds * (1.0 - along), NOWHERE);
+        gap = nearest.metres;
+        collider = nearest.collider;
         if gap < DISTANCE_SKIN / 4.0 || along == 1.0 {
             break;
         }
-        along = select(min(along + gap / metres, 1.0), 1.0, march == 31);
+        let least = select(0.0, (1.0 - along) / max(2.0 * MARCHES - march, 1.0), march >= MARCHES);
+        if MOVING_DISTANCE {
+            closing = max(closing, select(0.0, (last_gap - gap) / leap, leap > 0.0));
+        }
+        leap = max(min(gap / closing, longest), least);
+        along = min(along + leap, 1.0);
     }
-    let point = mix(start, end, along);
-    // The slope by four corners of a tetrahedron, taken on the side that the particle comes from.
-    let before = point - (end - start) / metres * DISTANCE_SKIN;
+    let point = mix(start, path.end, along);
+    let back = path.seconds * (1.0 - along);
+    // The slope by central differences, on the side that the particle comes from. They span less than the skin, so
+    // that the floor on which a particle slides does not tilt the wall that it meets.
+    let spread = DISTANCE_SKIN / 10.0 * max(1.0, length(point) / 4.0);
+    let along_before = max(along - 1.1 * spread / closing, select(-ENDLESS, 0.0, MOVING_DISTANCE));
+    let before = mix(start, path.end, along_before);
+    let time_before = end_time - select(back, path.seconds * (1.0 - along_before), MOVING_DISTANCE);
     var slope = vec3f();
-    for (var corner = 0u; corner < 4u; corner++) {
-        let way = vec3f(((vec3u(corner) >> vec3u(0u, 1u, 0u)) ^ vec3u(0u, 0u, corner >> 1u)) & vec3u(1u)) * 2.0 - 1.0;
-        slope += way * distance_at(particle, before + way * DISTANCE_SKIN);
+    var mean = 0.0;
+    for (var side = 0u; side < 6u; side++) {
+        let way = vec3f(vec3u(side / 2u) == vec3u(0u, 1u, 2u)) * (f32(side & 1u) * 2.0 - 1.0);
+        let there = distance_at(particle, before + way * spread, time_before, collider).metres;
+        slope += way * there;
+        mean += there / 6.0;
     }
-    let normal = unit_or(slope, vec3f(0.0, 1.0, 0.0));
-    return Hit(select(MISS, along, gap < DISTANCE_SKIN / 4.0), point + normal * (DISTANCE_SKIN - gap), normal, vec3f());
+    let normal = unit_or(slope / spread, vec3f(0.0, 1.0, 0.0));
+    var speed = 0.0;
+    if MOVING_DISTANCE {
+        let earlier_time = min(time_before - substep_seconds() / 8.0, time_before - abs(time_before) * 2e-7);
+        speed = (distance_at(particle, before, earlier_time, collider).metres - mean) / (time_before - earlier_time);
+    }
+    let rest = point + normal * (DISTANCE_SKIN - gap + speed * back);
+    return Hit(select(MISS, along, gap < DISTANCE_SKIN / 4.0), rest, normal, normal * speed, NOWHERE);
 }
 
-fn first_hit(particle: ParticleRef, start: vec3f, end: vec3f, first: bool) -> Hit {
-    var hit = Hit(MISS, end, vec3f(), vec3f());
+fn first_hit(particle: ParticleRef, path: Path, end_time: f32) -> Hit {
+    var hit = Hit(MISS, path.end, vec3f(), vec3f(), NOWHERE);
     let radius = collide_radius(particle).x;
     // {colliders}
     if DISTANCE_COLLIDER {
-        hit = earlier(hit, hit_distance(particle, start, end));
+        hit = earlier(hit, hit_distance(particle, path, end_time));
     }
     return hit;
 }
 
 // The speed into a surface that an acceleration alone explains, by two steps and a fall through the skin.
-// Up to it a particle rests: it does not bounce, and raises no event.
+// Up to it a contact is not an impact: it emits no event, and its friction is that of sliding.
 fn resting_speed(weight: f32, skin: f32) -> f32 {
     return 2.0 * (weight * emitter.dt + sqrt(weight * skin)) + 1e-3;
 }
 
-// `weight` is the acceleration that forces and neighbours gave it on this way. Gives the first impact.
-fn collide(particle: ParticleRef, step_start: vec3f, weight: vec3f, seconds: f32) -> Contact {
-    var start = step_start;
-    var left = seconds;
+// `weight` is the acceleration that forces and neighbours gave it on this way, and `lead` is its integrator's. Gives the
+// first impact.
+fn collide(particle: ParticleRef, step_start: vec3f, weight: vec3f, lead: f32, seconds: f32) -> Contact {
+    let end_time = particle.t + seconds;
+    var path = Path(step_start, vec3f(), NOWHERE, particle.stepped.position, seconds);
     var first_impact = NO_CONTACT;
-    for (var bounces = 0; bounces < 4; bounces++) {
-        let hit = first_hit(particle, start, particle.stepped.position, bounces == 0);
+    for (var bounces = 0; bounces < MOST_BOUNCES; bounces++) {
+        let hit = first_hit(particle, path, end_time);
         if hit.along > 1.0 {
+            particle.stepped.position = path.end;
             return first_impact;
         }
-        left *= 1.0 - hit.along;
         let relative = particle.stepped.velocity - hit.surface_velocity;
-        let closing = max(-dot(relative, hit.normal), 0.0);
         let sliding = relative - hit.normal * dot(relative, hit.normal);
-        let is_impact = closing > resting_speed(abs(dot(weight, hit.normal)), select(SKIN, DISTANCE_SKIN, DISTANCE_COLLIDER));
+        let depth = max(dot(hit.point - path.end, hit.normal), 0.0);
+        let pressing = -dot(weight, hit.normal);
+        // Back along the parabola from the path's end to the surface, so that a bounce neither adds energy nor takes any.
+        let closing_at_end = max(pressing * lead * seconds - dot(relative, hit.normal), 0.0);
+        let arrival = sqrt(max(closing_at_end * closing_at_end - 2.0 * pressing * depth, 0.0));
+        let since_arrival = 2.0 * depth / max(closing_at_end + arrival, 1e-20);
+        // A hop that is shorter than a step and a half is over. So is the way of one that was born inside.
+        let restitution = bounce(particle).x;
+        let hops = min(restitution, 1.0) * arrival > 0.75 * max(pressing, 0.0) * seconds + 1e-3;
+        let is_swept = since_arrival * arrival <= arrival * seconds + 2.0 * DISTANCE_SKIN;
+
+        let left = path.seconds * (1.0 - hit.along);
+        let closing = max(-dot(relative, hit.normal), 0.0);
+        let is_impact = closing > resting_speed(abs(pressing), select(SKIN, DISTANCE_SKIN, DISTANCE_COLLIDER));
+        let rebound = select(closing, (1.0 + restitution) * select(closing, arrival, is_swept), hops);
         let grip = friction(particle).x;
-        let slowing = select(min(grip * closing / max(length(sliding), 1e-20), 1.0), grip, is_impact);
-        let change = hit.normal * closing * select(1.0, 1.0 + bounce(particle).x, is_impact) - sliding * slowing;
-        start = hit.point;
-        particle.stepped.velocity += change;
-        particle.stepped.position += change * left;
-        particle.stepped.position += hit.normal * max(dot(start - particle.stepped.position, hit.normal), 0.0);
+        let slowing = select(min(grip * rebound / max(length(sliding), 1e-20), 1.0), grip, is_impact);
+        particle.stepped.velocity += hit.normal * rebound - sliding * slowing;
+        var end = path.end - sliding * slowing * left;
+        end += hit.normal * select(max(depth, rebound * left), rebound * since_arrival, hops && is_swept);
+        path = Path(hit.point, hit.surface_velocity, hit.collider, end, left);
         if is_impact {
-            first_impact = first_contact(first_impact, Contact(start, left));
+            first_impact = first_contact(first_impact, Contact(hit.point, left));
         }
     }
-    particle.stepped.position = start;
+    particle.stepped.position = path.start;
     return first_impact;
 }

@@ -13,13 +13,14 @@ struct Flock {
 // All that its neighbours do to a particle in a step or a substep.
 struct Surroundings {
     flock: Flock,
-    // What those that it touches add to its position and its velocity.
+    // What those that it touches add to its position, and to its velocity by impacts and by resting on it.
     push: vec3f,
-    kick: vec3f,
+    impulse: vec3f,
+    load: vec3f,
     first_impact: Contact,
 }
 
-const ALONE = Surroundings(Flock(), vec3f(), vec3f(), NO_CONTACT);
+const ALONE = Surroundings(Flock(), vec3f(), vec3f(), vec3f(), NO_CONTACT);
 
 // By its place in the last step's list.
 fn load_neighbour(place: u32) -> Neighbour {
@@ -45,21 +46,30 @@ fn cell_of(point: vec3f) -> vec3i {
     return vec3i(floor(point / stepping.cell_metres));
 }
 
-// Ids rise along the list, so it can be searched.
+// Ids rise along the list, so it can be searched. The search is over as many places as there are gaps in the ids, and
+// halves them four times a round, since Mesa's software driver ends a thread's loops after 65,535 rounds in all.
 fn other_particle(wanted: f32) -> Other {
     let count = pool[POOL_NEIGHBOURS];
     let first = load_neighbour(0u).id;
     let goal = (u32(round(wanted)) - first) & 0xffffffu;
-    var low = 0u;
-    for (var high = count; low < high;) {
-        let middle = (low + high) / 2u;
-        if load_neighbour(middle).id - first < goal { low = middle + 1u; } else { high = middle; }
+    let gaps = load_neighbour(max(count, 1u) - 1u).id - first + 1u - count;
+    var range = min(vec2u(goal - min(goal, gaps), goal), vec2u(count));
+    while range.x < range.y {
+        range = halve(halve(halve(halve(range, first, goal), first, goal), first, goal), first, goal);
     }
+    let low = range.x;
     let found = load_neighbour(low);
     if wanted < -0.5 || low >= count || found.id - first != goal {
         return Other(vec3f(), vec3f(), false);
     }
     return Other(found.position, found.velocity, found.mass > 0.0);
+}
+
+// The half of a range of places that holds the first id to lie `goal` or more above `first`.
+fn halve(range: vec2u, first: u32, goal: u32) -> vec2u {
+    let middle = (range.x + range.y) / 2u;
+    let is_above = range.x < range.y && load_neighbour(middle).id - first < goal;
+    return select(vec2u(range.x, middle), vec2u(middle + 1u, range.y), is_above);
 }
 
 // Sums up the neighbours and the contacts. `home` is where the particle was when the grid was made. A thread without
@@ -68,6 +78,7 @@ fn meet_neighbours(particle: ParticleRef, home: vec3f, exists: bool) -> Surround
     let count = pool[POOL_NEIGHBOURS];
     let cell = cell_of(home);
     let position = particle.stepped.position;
+    let chance = f32(hash(particle.seed ^ bitcast<u32>(particle.age)) >> 16u) / 65536.0;
     var flock: Flock;
     var contacts = BallContacts(ContactSum(), ContactSum(), NO_CONTACT);
     var ball: Ball;
@@ -79,8 +90,10 @@ fn meet_neighbours(particle: ParticleRef, home: vec3f, exists: bool) -> Surround
         let high = (low + 3u) & stepping.cell_mask;
         let first = pool[stepping.cell_starts_at + low];
         let row_end = pool[stepping.cell_starts_at + high] + select(0u, count, high < low);
-        let last = min(row_end, first + select(0u, NEIGHBOURS_PER_ROW, exists));
-        for (var entry = first; entry < last; entry++) {
+        let last = select(first, row_end, exists);
+        // A crowded row is sampled evenly from a random start, and each sample stands for those that it skips.
+        let stride = max(ceil(f32(last - first) / f32(NEIGHBOURS_PER_ROW)), 1.0);
+        for (var entry = first + u32(chance * stride); entry < last; entry += u32(stride)) {
             let place = pool[stepping.cell_list_at + select(entry, entry - count, entry >= count)];
             let candidate = load_neighbour(place);
             let gap = position - candidate.position;
@@ -100,9 +113,9 @@ fn meet_neighbours(particle: ParticleRef, home: vec3f, exists: bool) -> Surround
             let away = normalize(select(aside, gap, apart > 1e-9));
             if FLOCKS {
                 let within = vec3f(apart) < stepping.flock_radii;
-                flock.crowding += select(vec3f(), away * (1.0 - apart / stepping.flock_radii.x), within.x);
-                flock.heading += select(vec4f(), vec4f(other.velocity, 1.0), within.y);
-                flock.centre += select(vec4f(), vec4f(-gap, 1.0), within.z);
+                flock.crowding += select(vec3f(), stride * away * (1.0 - apart / stepping.flock_radii.x), within.x);
+                flock.heading += select(vec4f(), stride * vec4f(other.velocity, 1.0), within.y);
+                flock.centre += select(vec4f(), stride * vec4f(-gap, 1.0), within.z);
             }
             if COLLIDES_SELF {
                 touch(&contacts, ball, other, away, aside, stepping.ball_diameter - apart);
@@ -111,6 +124,5 @@ fn meet_neighbours(particle: ParticleRef, home: vec3f, exists: bool) -> Surround
     }
     let parts = max(vec2f(contacts.impacts.count, contacts.rests.count / STABLE_CONTACTS), vec2f(1.0));
     let push = contacts.impacts.push / parts.x + contacts.rests.push / parts.y;
-    let kick = contacts.impacts.kick / parts.x + contacts.rests.kick / parts.y;
-    return Surroundings(flock, push, kick, contacts.first_impact);
+    return Surroundings(flock, push, contacts.impacts.kick / parts.x, contacts.rests.kick / parts.y, contacts.first_impact);
 }

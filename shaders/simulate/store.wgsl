@@ -72,6 +72,17 @@ fn load_carried(particle: ParticleRef, slot: u32) {
     }
 }
 
+// Notes the first cause of a value that is not finite, as a `NOT_FINITE_` code. 0 is none.
+fn blame(particle: ParticleRef, cause: u32) {
+    particle.not_finite = select(particle.not_finite, cause, particle.not_finite == 0u);
+}
+
+fn report_not_finite(cause: u32) {
+    if cause != 0u {
+        pool[POOL_NOT_FINITE] = cause;
+    }
+}
+
 fn report_loops() {
     if LOOPS {
         if any_loop_capped() {

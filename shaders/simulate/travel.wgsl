@@ -6,14 +6,17 @@ fn substep_seconds() -> f32 {
     return emitter.dt / f32(stepping.substeps);
 }
 
-fn keep_pins(particle: ParticleRef, start: vec3f, is_newborn: bool) {
+// The state of a particle that a pin holds, after a fraction of its way from `start` to the pin. Others keep `free`.
+fn pinned(id: u32, free: Motion, start: vec3f, fraction: f32) -> Motion {
+    var motion = free;
     for (var index = 0u; index < stepping.pins; index++) {
         let pin = load_pin(ROW_PINS + index * PIN_TARGET_ROWS);
-        if u32(pin.id) == particle.id {
-            particle.stepped.position = pin.position;
-            particle.stepped.velocity = select((pin.position - start) / substep_seconds(), vec3f(), is_newborn);
+        if u32(pin.id) == id {
+            let way = pin.position - start;
+            motion = Motion(pin.position - way * (1.0 - fraction), way / substep_seconds(), 0.0);
         }
     }
+    return motion;
 }
 
 // The part of a vector that lies past a length.
@@ -23,24 +26,33 @@ fn excess(v: vec3f, most: f32) -> vec3f {
 
 // Gives the first impact on the way.
 fn travel(particle: ParticleRef, around: Surroundings, seconds: f32, is_newborn: bool) -> Contact {
-    let start = particle.stepped.position;
-    let velocity_before = particle.stepped.velocity;
-    particle.stepped.velocity += around.kick;
+    let velocity_before = particle.stepped.velocity + around.impulse;
+    particle.stepped.velocity = velocity_before + around.load;
     particle.velocity = particle.stepped.velocity;
-    integrate(particle, around.flock, seconds);
+    let motion = integrate(particle, around.flock, seconds);
+    return first_contact(around.first_impact, arrive(particle, motion, velocity_before, around.push, seconds, is_newborn));
+}
+
+// Takes a particle to where its integrator sends it, as far as its speed limit, colliders and pins allow.
+fn arrive(particle: ParticleRef, motion: Motion, velocity_before: vec3f, push: vec3f, seconds: f32, is_newborn: bool) -> Contact {
+    let start = particle.stepped.position;
+    particle.stepped.position = motion.position;
+    particle.stepped.velocity = motion.velocity;
     if SPEED_LIMITED {
         let limit = max_speed(particle).x;
-        particle.stepped.velocity -= excess(particle.stepped.velocity, limit);
-        particle.stepped.position -= excess(particle.stepped.position - start, limit * seconds);
+        particle.stepped.velocity -= excess(motion.velocity, limit);
+        particle.stepped.position -= excess(motion.position - start, limit * seconds);
     }
-    particle.stepped.position += around.push;
-    var impact = around.first_impact;
+    particle.stepped.position += push;
+    var impact = NO_CONTACT;
     if COLLIDES {
         let weight = (particle.stepped.velocity - velocity_before) / max(seconds, 1e-9);
-        impact = first_contact(impact, collide(particle, start, weight, seconds));
+        impact = collide(particle, start, weight, motion.lead, seconds);
     }
     if PINNED {
-        keep_pins(particle, start, is_newborn);
+        let held = pinned(particle.id, Motion(particle.stepped.position, particle.stepped.velocity, 1.0), start, 1.0);
+        particle.stepped.position = held.position;
+        particle.stepped.velocity = select(held.velocity, vec3f(), is_newborn && held.lead == 0.0);
     }
     return impact;
 }

@@ -222,11 +222,7 @@ impl<'a> PassList<'a> {
     pub fn simulation(&mut self, emitter: &Emitter, linked: &LinkedSimulation) -> Result<SimulationPasses, Diagnostic> {
         use PassUse::{Always, OnRequest};
         let (rules, plain) = (&linked.rules, ShaderKey::default);
-        let stages = match emitter.props.word(Prop::Integrator) {
-            Integrator::Rk4 => 4.0,
-            Integrator::Midpoint => 2.0,
-            _ => 1.0,
-        };
+        let stages = f64::from(emitter.props.word::<Integrator>(Prop::Integrator).stages());
         // A distance collider is marched along, for each of a step's bounces.
         let marches = if emitter.colliders.is_empty() { 1.0 } else { 16.0 };
         let motion = PARTICLE * (1 + emitter.forces.len() + emitter.colliders.len()) as f64 * stages;

@@ -1,6 +1,6 @@
 //! The table of built-in forces. Each is the function `force_NAME` in `shaders/simulate/forces.wgsl`.
 
-use super::{Point, Snippet};
+use super::{Integrator, Point, Snippet};
 use crate::diagnostic::Span;
 use glam::Vec3;
 
@@ -10,6 +10,8 @@ pub struct ForceRow {
     pub name: &'static str,
     pub first: (&'static str, ForceArgument),
     pub second: Option<&'static str>,
+    /// One that may be left out, for 0. It lies in the first argument's y.
+    pub third: Option<&'static str>,
     pub help: &'static str,
 }
 
@@ -26,11 +28,12 @@ pub enum ForceArgument {
 }
 
 macro_rules! forces {
-    ($($name:ident($first:ident: $kind:ident $(, $second:ident)?) $help:literal)+) => {
+    ($($name:ident($first:ident: $kind:ident $(, $second:ident $(, [$third:ident])?)?) $help:literal)+) => {
         pub static FORCES: &[ForceRow] = &[$(ForceRow {
             name: stringify!($name),
             first: (stringify!($first), ForceArgument::$kind),
             second: [$(Some(stringify!($second)),)? None][0],
+            third: [$($(Some(stringify!($third)),)?)? None][0],
             help: $help,
         }),+];
     };
@@ -49,7 +52,7 @@ forces! {
     separate(radius: Radius, strength) "Pushes away from each neighbour, from `strength` at no distance to 0 at the radius."
     align(radius: Radius, strength) "strength × (the neighbours' mean velocity − v)."
     cohere(radius: Radius, strength) "strength × (the neighbours' mean position − position)."
-    chain(rest_length: Number, k) "Springs to the particles whose ids are one lower and one higher."
+    chain(rest_length: Number, k, [damping]) "Springs to the particles whose ids are one lower and one higher, with dampers beside them."
 }
 
 #[derive(Clone, Debug)]
@@ -77,6 +80,19 @@ impl Force {
         }
     }
 
+    /// For a drag, a wind or a spring, its factors of −v, −speed × v and −x.
+    pub fn resistance(&self) -> Option<Vec3> {
+        let ForceLaw::Builtin { row, first, second } = &self.law else { return None };
+        match (row.name, first) {
+            ("linear_drag", Point::Fixed(k)) => Some(Vec3::X * k.x),
+            ("quadratic_drag", Point::Fixed(k)) => Some(Vec3::Y * k.x),
+            ("wind", _) => Some(Vec3::X * *second),
+            ("seek", _) => Some(Vec3::X),
+            ("spring", _) => Some(Vec3::Z * *second),
+            _ => None,
+        }
+    }
+
     /// The reach of a force between neighbours.
     pub fn radius(&self) -> Option<f32> {
         match &self.law {
@@ -93,6 +109,18 @@ impl Force {
 impl ForceRow {
     /// Its parameters' names, with a comma between them.
     pub fn parameters(&self) -> String {
-        self.second.map_or(self.first.0.into(), |second| format!("{}, {second}", self.first.0))
+        let required = self.second.map_or(self.first.0.into(), |second| format!("{}, {second}", self.first.0));
+        self.third.map_or(required.clone(), |third| format!("{required}, {third}?"))
+    }
+}
+
+impl Integrator {
+    /// How often it sums the forces in a step.
+    pub fn stages(self) -> u32 {
+        match self {
+            Self::Rk4 => 4,
+            Self::Midpoint => 2,
+            Self::Auto | Self::Euler | Self::ExplicitEuler | Self::None => 1,
+        }
     }
 }

@@ -107,7 +107,7 @@ table! {
         Friction "friction" 40 Birth(Number), [0.0], UNIT, "", [], => "The fraction of its speed along a surface that an impact takes; while sliding, the coefficient of friction.";
         CollideSelf "collide_self" 41 Fixed(Number), [], (1e-6, 1e6), "m", [], => "Particles collide with each other, as balls of this radius.";
         CollideRadius "collide_radius" 42 Birth(Number), [0.0], FROM_ZERO, "m", [], => "The distance that a particle keeps from colliders. It is the radius of `collide_self` if not given.";
-        Integrator "integrator" 43 word::<words::Integrator>(), [], ANY, "", [], => "How a step turns forces into motion. `euler` changes velocity first, then position.";
+        Integrator "integrator" 43 word::<words::Integrator>(), [], ANY, "", [], => "How a step turns forces into motion. `auto` is `euler`, which changes velocity first, but solves strong drags and springs exactly.";
         StepRate "step_rate" 44 Fixed(Number), [], STEPS, "1/s", [], => "Steps a second, in place of the scene's.";
         MaxSpeed "max_speed" 45 Birth(Number), [1e9], FROM_ZERO, "m/s", [], => "Speed is cut to this after each step.";
         Aging "aging" 46 Fixed(Flag), [1.0], UNIT, "", [], => "Whether age grows by itself.";

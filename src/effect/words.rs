@@ -46,7 +46,7 @@ words! {
     Relative { Local = "local", World = "world" }
     RadialType { Circle = "circle" | "circlexy", CircleXz = "circlexz", Sphere = "sphere" }
     ModelFill { Triangle = "triangle", Edge = "edge", Vertex = "vertex" }
-    Integrator { Euler = "euler", ExplicitEuler = "explicit_euler", Midpoint = "midpoint", Rk4 = "rk4", None = "none" }
+    Integrator { Auto = "auto", Euler = "euler", ExplicitEuler = "explicit_euler", Midpoint = "midpoint", Rk4 = "rk4", None = "none" }
     OutputKind {
         Quad = "quad", Mesh = "mesh", Sphere = "sphere", Cube = "cube", Point = "point", Line = "line",
         Ribbon = "ribbon", Ribbon3d = "ribbon3d", Tube = "tube", Strip = "strip",

@@ -141,18 +141,19 @@ impl<'a> FrameContext<'a> {
 }
 
 fn collider_pose(now: Affine3A, before: Affine3A, shape: BuiltinShape) -> ColliderPose {
-    let mut half_size = scale_of(now).max(Vec3::splat(1e-6)) / 2.0;
-    let mut centre = Vec3::ZERO;
-    if shape == BuiltinShape::Plane {
-        half_size.y = PLANE_METRES / 2.0;
-        centre.y = -PLANE_METRES / 2.0;
-    }
+    let is_plane = shape == BuiltinShape::Plane;
+    let half_size = |pose| {
+        let size = scale_of(pose).max(Vec3::splat(1e-6));
+        if is_plane { size.with_y(PLANE_METRES) / 2.0 } else { size / 2.0 }
+    };
+    let centre = if is_plane { Vec3::NEG_Y * PLANE_METRES / 2.0 } else { Vec3::ZERO };
     let position = |pose: Affine3A| Vec3::from(pose.translation) + rotation_of(pose) * centre;
     ColliderPose {
         rotation: rotation_of(now).into(),
         position: position(now),
         previous_rotation: rotation_of(before).into(),
         previous_position: position(before),
-        half_size,
+        half_size: half_size(now),
+        previous_half_size: half_size(before),
     }
 }

@@ -26,6 +26,28 @@ pub struct Statistics {
     pub loop_capped: bool,
     /// Whether some were left out of a frame, because its budget was used up.
     pub over_budget: bool,
+    /// Why a particle has ended with a value that is not finite, if one has.
+    pub(crate) not_finite: Option<NotFinite>,
+}
+
+/// What gave a particle a value that is not finite.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NotFinite {
+    Birth,
+    Motion,
+    Update,
+    Force(usize),
+}
+
+impl NotFinite {
+    fn of_code(code: u32) -> Option<Self> {
+        match code {
+            NOT_FINITE_BIRTH => Some(Self::Birth),
+            NOT_FINITE_MOTION => Some(Self::Motion),
+            NOT_FINITE_UPDATE => Some(Self::Update),
+            _ => code.checked_sub(NOT_FINITE_FORCE).map(|index| Self::Force(index as usize)),
+        }
+    }
 }
 
 /// Which statistics a frame takes.
@@ -54,7 +76,7 @@ fn byte(emitter: usize, word: u32) -> u64 {
 /// Asks for what the commands so far have counted, to complete what the CPU knows. The counts start again from 0.
 pub fn read(cx: &mut FrameContext, known: Vec<Statistics>, pools: &[(usize, &Pool)]) -> Ticket<Vec<Statistics>> {
     for (emitter, pool) in pools {
-        let from = u64::from(POOL_DROPPED) * 4..u64::from(POOL_LOOP_CAPPED + 1) * 4;
+        let from = u64::from(POOL_DROPPED) * 4..u64::from(POOL_NOT_FINITE + 1) * 4;
         cx.commands.copy(&pool.words, from, cx.statistics, byte(*emitter, STATISTIC_DROPPED));
     }
     let words = cx.commands.read(cx.statistics, 0..byte(known.len(), 0));
@@ -70,6 +92,7 @@ pub fn read(cx: &mut FrameContext, known: Vec<Statistics>, pools: &[(usize, &Poo
                 any_in_view: word(STATISTIC_SEEN) >= SEEN_IN_VIEW,
                 loop_capped: known.loop_capped || word(STATISTIC_LOOP_CAPPED) + word(STATISTIC_STEP_LOOP_CAPPED) != 0,
                 over_budget: word(STATISTIC_OVER_BUDGET) != 0,
+                not_finite: NotFinite::of_code(word(STATISTIC_NOT_FINITE)),
             }
         };
         known.into_iter().zip(words.chunks(STATISTIC_WORDS as usize)).map(complete).collect()

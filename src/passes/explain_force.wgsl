@@ -19,5 +19,5 @@ fn explain_force(@builtin(global_invocation_id) invocation: vec3u) {
     if ON_GRID {
         around = meet_neighbours(&particle, particle.position, true);
     }
-    forces[params.force] = vec4f(total_force(&particle, ForceContext(around.flock, 0.0), params.force), 0.0);
+    forces[params.force] = vec4f(total_force(&particle, around.flock, params.force).force, 0.0);
 }

@@ -163,6 +163,7 @@ fn live(particle: ParticleRef, step: Step) -> u32 {
                 remember(particle.slot, 0.0, particle.stepped.position);
             }
         }
+        blame(particle, select(NOT_FINITE_BIRTH, 0u, finite3(particle.stepped.position + particle.stepped.velocity)));
         impact = advance(particle, step);
     }
     // An age that nothing has set keeps to the count of steps, and gathers no rounding error.
@@ -177,6 +178,7 @@ fn live(particle: ParticleRef, step: Step) -> u32 {
         particle.position = position_at(particle, particle.elapsed);
         particle.velocity = velocity_at(particle, particle.elapsed);
     }
+    blame(particle, select(NOT_FINITE_MOTION, 0u, finite3(particle.position + particle.velocity)));
     if ROW_STYLE > 0u {
         update(particle, step.seconds);
     }
@@ -185,6 +187,7 @@ fn live(particle: ParticleRef, step: Step) -> u32 {
         particle.end_seconds = min(particle.end_seconds, particle.elapsed - clamp(age - particle.life, 0.0, step.seconds));
     }
     if !finite3(particle.position + particle.velocity) || !finite(age) {
+        blame(particle, NOT_FINITE_UPDATE);
         particle.life = -ENDLESS;
         particle.end_seconds = -ENDLESS;
         return 0u;
@@ -239,5 +242,8 @@ fn step_particles(@builtin(global_invocation_id) invocation: vec3u) {
     let after_next_step = (particle.stepped.steps + 1.0) * emitter.dt;
     flags |= select(0u, FLAG_LASTING, alive_at(&particle, after_next_step - stepping.trail_seconds));
     pool[stepping.flags_at + place] = flags;
+    // A substep has told the cause already.
+    let is_told = SUBSTEPPED && particle.not_finite == NOT_FINITE_MOTION && pool[POOL_NOT_FINITE] != 0u;
+    report_not_finite(select(0u, particle.not_finite, lives_on && particle.life == -ENDLESS && !is_told));
     report_loops();
 }

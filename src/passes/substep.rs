@@ -1,4 +1,4 @@
-//! A part of a step, for contacts and chains.
+//! A part of a step, for contacts, chains and the stages of forces between particles.
 
 use super::Declaration;
 use super::binding::*;
@@ -13,6 +13,10 @@ shared! {
     struct SubstepParams {
         /// Its number within the step.
         substep: u32,
+        stage: u32,
+        /// The first neighbours of the parts of that buffer that last from stage to stage.
+        starts_at: u32,
+        sums_at: u32,
     }
 }
 

@@ -1,5 +1,6 @@
-// Contacts and chains are too stiff for a whole step. Their emitters travel in substeps, from one half of `neighbours`
-// to the other, and the step then takes up the result.
+// Contacts and chains are too stiff for a whole step, and each stage of a Runge-Kutta step needs the other particles
+// at that stage. Such emitters travel in substeps, from one half of `neighbours` to the other, and the step then takes
+// up the result.
 
 @compute @workgroup_size(GROUP)
 fn substep(@builtin(global_invocation_id) invocation: vec3u) {
@@ -25,13 +26,55 @@ fn substep(@builtin(global_invocation_id) invocation: vec3u) {
     if ON_GRID {
         around = meet_neighbours(&particle, home, exists);
     }
-    impact = first_contact(impact, travel(&particle, around, seconds, false));
+    var is_whole = true;
+    if STAGED {
+        let state = take_shared_stage(&particle, around.flock, so_far, place, exists);
+        is_whole = params.stage + 1u == STAGES;
+        if is_whole {
+            impact = first_contact(impact, arrive(&particle, state, particle.stepped.velocity, vec3f(), seconds, false));
+        } else {
+            particle.stepped.position = state.position;
+            particle.stepped.velocity = state.velocity;
+        }
+    } else {
+        impact = first_contact(impact, travel(&particle, around, seconds, false));
+    }
     if !exists {
         return;
     }
     // The last one leaves its results by slot, since the list is about to change.
-    let is_last = params.substep + 1u == stepping.substeps;
+    let is_last = is_whole && params.substep + 1u == stepping.substeps;
     store_neighbour(stepping.next_neighbours_at + select(place, particle.slot, is_last), &particle);
-    store_contact(particle.slot, impact);
+    if is_whole {
+        store_contact(particle.slot, impact);
+    }
     report_loops();
+    report_not_finite(select(0u, particle.not_finite, so_far.mass > 0.0));
+}
+
+// One stage, with the substep's start and the sums kept in two more parts of `neighbours`. It leaves the particle at
+// that start.
+fn take_shared_stage(particle: ParticleRef, flock: Flock, so_far: Neighbour, place: u32, exists: bool) -> Motion {
+    let start_row = (params.starts_at + place) * NEIGHBOUR_ROWS;
+    let sums_row = (params.sums_at + place) * NEIGHBOUR_ROWS;
+    var start = so_far;
+    var sums: Neighbour;
+    if params.stage > 0u {
+        start = load_neighbour_rows(start_row);
+        sums = load_neighbour_rows(sums_row);
+    }
+    var stages = Stages(start.position, start.velocity, sums.position, sums.velocity);
+    let here = Motion(so_far.position, so_far.velocity, 0.0);
+    var state = take_stage(particle, flock, &stages, params.stage, here, substep_seconds());
+    if PINNED {
+        let ahead = stage_seconds(params.stage + 1u, 1.0);
+        state = pinned(particle.id, state, start.position, select(ahead, 1.0, params.stage + 1u == STAGES));
+    }
+    if exists {
+        store_neighbour_rows(start_row, start);
+        store_neighbour_rows(sums_row, Neighbour(stages.velocities, 0u, stages.accelerations, 0.0));
+    }
+    particle.stepped.position = start.position;
+    particle.stepped.velocity = start.velocity;
+    return state;
 }

@@ -14,6 +14,7 @@ pub const SIMULATE: &str = files!(
     "simulate/store",
     "simulate/travel",
     "simulate/forces",
+    "simulate/integrate",
     "simulate/neighbours",
     "simulate/balls",
     "simulate/collide"

@@ -147,7 +147,8 @@ impl Player {
             self.statistics.latest = vec![Statistics::default(); program.emitters.len()];
         }
         for statistics in &mut self.statistics.latest {
-            *statistics = Statistics { dropped: 0, loop_capped: false, over_budget: false, ..*statistics };
+            *statistics =
+                Statistics { dropped: 0, loop_capped: false, over_budget: false, not_finite: None, ..*statistics };
         }
         if self.statistics.arriving.take().is_some() {
             self.request_statistics();

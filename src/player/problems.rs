@@ -2,11 +2,34 @@
 
 use super::{Player, Statistics, context};
 use crate::diagnostic::Diagnostic;
-use crate::effect::Prop;
+use crate::effect::{Emitter, Prop, Update};
 use crate::gpu::context::FrameContext;
 use crate::gpu::simulate::capacity_at;
-use crate::gpu::statistics::{self, Counting};
+use crate::gpu::statistics::{self, Counting, NotFinite};
 use crate::gpu::ticket::{Arrival, Ticket};
+
+fn not_finite_warning(emitter: &Emitter, cause: NotFinite) -> Diagnostic {
+    const DIVISION: &str =
+        "look for a division by 0, `normalize` of a zero vector, or `sqrt` or `log` of a negative number";
+    const OVERFLOW: &str = "its motion has blown up: use a higher `step_rate`, or weaker forces";
+    let mut births = [Prop::Position, Prop::Velocity].into_iter().filter_map(|prop| emitter.props.snippet(prop));
+    let (source, place, hint) = match (cause, &emitter.update) {
+        (NotFinite::Force(index), _) if index < emitter.forces.len() => {
+            let force = &emitter.forces[index];
+            match force.name() {
+                "snippet" => ("this force".into(), Some(&force.span), DIVISION),
+                name => (format!("`{name}`"), Some(&force.span), OVERFLOW),
+            }
+        }
+        (NotFinite::Update, Some(Update::Snippet(snippet))) => ("`update`".into(), Some(&snippet.span), DIVISION),
+        (NotFinite::Update, Some(Update::Closure(_, span))) => ("`update`".into(), Some(span), DIVISION),
+        (NotFinite::Birth, _) => ("its birth".into(), births.next().map(|snippet| &snippet.span), DIVISION),
+        _ => ("a step".into(), emitter.props.span(Prop::Integrator), OVERFLOW),
+    };
+    let message =
+        format!("a particle of `{}` ended, because {source} gave a value that is not finite", emitter.name.name);
+    Diagnostic::warning(message).at(place.unwrap_or(&emitter.name.span)).hint(hint)
+}
 
 impl Player {
     /// The errors that came up while playing, and warnings from the last statistics.
@@ -27,6 +50,7 @@ impl Player {
                 let heavy = Diagnostic::warning(format!("there is too much to draw, so part of `{name}` is left out"));
                 problems.push(heavy.at(&emitter.name.span).hint("use fewer or smaller particles; `render` draws all"));
             }
+            problems.extend(statistics.not_finite.map(|cause| not_finite_warning(emitter, cause)));
             if statistics.loop_capped {
                 let capped =
                     Diagnostic::warning(format!("a loop in a snippet of `{name}` reached its cap, and was cut short"));

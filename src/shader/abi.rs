@@ -201,8 +201,10 @@ constants! {
     POOL_EVENTS: u32 = 4;
     POOL_DROPPED: u32 = 5;
     POOL_LOOP_CAPPED: u32 = 6;
+    /// The cause for which a particle last ended with a value that is not finite, or 0.
+    POOL_NOT_FINITE: u32 = 7;
     /// The events being emitted, and where they and their births start in the buffer that takes them.
-    POOL_EMITTED: u32 = 7;
+    POOL_EMITTED: u32 = 11;
     POOL_FIRST_EVENT: u32 = 8;
     POOL_FIRST_BIRTH: u32 = 9;
     POOL_NEIGHBOURS: u32 = 10;
@@ -210,6 +212,18 @@ constants! {
     FLAG_KEPT: u32 = 1;
     /// It is not known to end in the next step, and so counts against the capacity. It must be the next bit up.
     FLAG_LASTING: u32 = 2;
+
+    NOT_FINITE_BIRTH: u32 = 1;
+    NOT_FINITE_MOTION: u32 = 2;
+    NOT_FINITE_UPDATE: u32 = 3;
+    /// The first force. The others follow.
+    NOT_FINITE_FORCE: u32 = 4;
+
+    /// The radians of its quickest swing that a chain may go through in a substep. From about twice as many, its swings
+    /// pump each other up.
+    CHAIN_RADIANS: f32 = 0.6;
+    /// The fraction of their relative speed that a link may take from its ends in a substep.
+    CHAIN_DAMPING: f32 = 0.25;
 
     OWNS_COLOR: u32 = 1;
     OWNS_OPACITY: u32 = 2;
@@ -240,10 +254,11 @@ constants! {
     STATISTIC_SEEN: u32 = 1;
     STATISTIC_LOOP_CAPPED: u32 = 2;
     STATISTIC_OVER_BUDGET: u32 = 3;
-    /// Copies of `POOL_DROPPED` and `POOL_LOOP_CAPPED`.
+    /// Copies of `POOL_DROPPED`, `POOL_LOOP_CAPPED` and `POOL_NOT_FINITE`.
     STATISTIC_DROPPED: u32 = 4;
     STATISTIC_STEP_LOOP_CAPPED: u32 = 5;
-    STATISTIC_WORDS: u32 = 6;
+    STATISTIC_NOT_FINITE: u32 = 6;
+    STATISTIC_WORDS: u32 = 7;
     SEEN_VISIBLE: u32 = 1;
     SEEN_IN_VIEW: u32 = 2;
 

@@ -129,6 +129,7 @@ shared! {
         previous_rotation: Vec4,
         previous_position: Vec3,
         half_size: Vec3,
+        previous_half_size: Vec3,
     }
 
     /// It starts with its position, so that it can follow a node.

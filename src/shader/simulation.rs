@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use glam::{Vec3, vec3};
+use glam::{DVec2, Vec3, vec3};
 
-use super::abi::FLAG_LASTING;
+use super::abi::{CHAIN_DAMPING, CHAIN_RADIANS, FLAG_LASTING};
 use super::data::Data;
 use super::link::{LinkContext, Linker};
 use super::names::SnippetStage;
@@ -18,9 +18,8 @@ use crate::effect::*;
 const FIRST_CONDITION_MARK: usize = 8;
 /// Substeps a second at which a heap of balls ten deep is pressed by a few millimetres.
 const CONTACT_RATE: f64 = 300.0;
-/// The radians of its quickest swing that a chain may go through in a substep. Past 1.6 it is unstable.
-const CHAIN_RADIANS: f64 = 1.2;
-const MOST_SUBSTEPS: f64 = 32.0;
+const MOST_CONTACT_SUBSTEPS: f64 = 32.0;
+const MOST_CHAIN_SUBSTEPS: f64 = 128.0;
 
 pub struct LinkedSimulation {
     /// For the kernels that move particles, or only load them.
@@ -45,8 +44,10 @@ pub struct StepRules {
     pub linked: bool,
     /// Whether no particle outlives its `life_time`, unless a closure sets its age.
     pub mortal: bool,
-    /// The parts into which its motion cuts a step, if it has contacts or a chain.
+    /// The parts into which its motion cuts a step, if it has contacts, a chain or stages.
     pub substeps: Option<u32>,
+    /// The passes of a substep: those of a Runge-Kutta method whose forces act between particles, or 1.
+    pub stages: u32,
 }
 
 impl StepRules {
@@ -63,14 +64,18 @@ impl StepRules {
 
 fn substeps(emitter: &Emitter, dt: f64) -> Option<u32> {
     let lightest = emitter.props.extent(Prop::Mass).map_or(1.0, |[low, _]| f64::from(low.x));
-    let stiffness = emitter.forces.iter().filter_map(|force| match force.law {
-        ForceLaw::Builtin { second, .. } if force.name() == "chain" => Some(f64::from(second.abs())),
+    let links = emitter.forces.iter().filter_map(|force| match force.law {
+        ForceLaw::Builtin { first: Point::Fixed(link), second, .. } if force.name() == "chain" => {
+            Some(DVec2::new(second.abs().into(), link.y.into()) / lightest)
+        }
         _ => None,
     });
-    let chain = stiffness.reduce(|a, b| a + b).map(|k| 2.0 * (k / lightest).sqrt() / CHAIN_RADIANS);
-    let rate =
-        chain.into_iter().chain(emitter.props.has(Prop::CollideSelf).then_some(CONTACT_RATE)).reduce(f64::max)?;
-    Some(whole_above(rate * dt).clamp(1.0, MOST_SUBSTEPS) as u32)
+    let chain = links.reduce(|a, b| a + b).map(|link| {
+        let rate = (2.0 * link.x.sqrt() / f64::from(CHAIN_RADIANS)).max(link.y / f64::from(CHAIN_DAMPING));
+        (rate * dt).ceil().clamp(1.0, MOST_CHAIN_SUBSTEPS) as u32
+    });
+    let contacts = whole_above(CONTACT_RATE * dt).clamp(1.0, MOST_CONTACT_SUBSTEPS) as u32;
+    chain.max(emitter.props.has(Prop::CollideSelf).then_some(contacts))
 }
 
 impl LinkContext<'_> {
@@ -89,7 +94,6 @@ impl LinkContext<'_> {
             |name| emitter.forces.iter().find(|force| force.name() == name).and_then(Force::radius).unwrap_or(0.0);
         let flock_radii = vec3(radius("separate"), radius("align"), radius("cohere"));
         let ball_diameter = 2.0 * props.number(Prop::CollideSelf) as f32;
-        let substeps = substeps(emitter, dt);
         let node = &effect.nodes[emitter.node].props;
 
         let mut linker = Linker::new(self, index, ShaderKey::default());
@@ -100,7 +104,17 @@ impl LinkContext<'_> {
         linker.property(Prop::CollideRadius, props, Prop::CollideRadius);
         let is_limited = linker.group(props, &[Prop::MaxSpeed]);
         linker.link_forces(emitter);
-        linker.link_colliders(emitter);
+        let has_force = |name| emitter.forces.iter().any(|force| force.name() == name);
+        let acts_between = linker.uses_other || has_force("chain") || flock_radii.max_element() > 0.0;
+        // Contacts are solved once a substep, so they leave no room for stages.
+        let stages = match acts_between && ball_diameter == 0.0 {
+            true => props.word::<Integrator>(Prop::Integrator).stages(),
+            false => 1,
+        };
+        let substeps = substeps(emitter, dt).or((stages > 1).then_some(1));
+        let resistance = emitter.forces.iter().filter_map(Force::resistance).reduce(|a, b| a + b);
+        let resistance_row = linker.data.push_point(&Point::Fixed(resistance.unwrap_or_default()), 0.0, effect) as u32;
+        let is_distance_moving = linker.link_colliders(emitter);
         let first_pin = linker.data.rows.len() as u32;
         for pin in &emitter.pins {
             linker.data.push_point(&pin.point, pin.id as f32, effect);
@@ -108,6 +122,13 @@ impl LinkContext<'_> {
         defs!(
             linker.key,
             INTEGRATOR = props.word::<Integrator>(Prop::Integrator),
+            STAGED = stages > 1,
+            RESISTED = resistance.is_some(),
+            ROW_RESISTANCE = resistance_row,
+            FIELDS = emitter.forces.iter().any(|force| force.resistance().is_none() && force.name() != "gravity"),
+            QUADRATIC_DRAG = has_force("quadratic_drag"),
+            SPRUNG = has_force("spring"),
+            MOVING_DISTANCE = is_distance_moving,
             SPEED_LIMITED = is_limited,
             ON_GRID = flock_radii.max_element().max(ball_diameter) > 0.0,
             FLOCKS = flock_radii.max_element() > 0.0,
@@ -145,8 +166,8 @@ impl LinkContext<'_> {
             KEEPS_DEAD = is_scripted || emitter.outputs.iter().any(Output::may_have_trail),
             HEARS_EVENTS = hears_events,
         );
-        let linked = linker.uses_other || emitter.forces.iter().any(|force| force.name() == "chain");
-        let rules = StepRules { flag_bits, flock_radii, ball_diameter, linked, mortal, substeps };
+        let linked = linker.uses_other || has_force("chain");
+        let rules = StepRules { flag_bits, flock_radii, ball_diameter, linked, mortal, substeps, stages };
         Ok(LinkedSimulation {
             motion,
             step: linker.finished_key(),
@@ -163,7 +184,7 @@ impl Linker<'_, '_> {
             let call = match &force.law {
                 ForceLaw::Builtin { row, first, second } => {
                     let at = self.data.push_point(first, *second, self.context.effect);
-                    format!("force_{}(particle, context, data[{at}].xyz, data[{at}].w)", row.name)
+                    format!("force_{}(particle, flock, data[{at}].xyz, data[{at}].w)", row.name)
                 }
                 ForceLaw::Snippet(snippet) => {
                     if self.snippet(snippet, &format!("force{index}"), Gives::Vector, SnippetStage::Step).is_none() {
@@ -172,11 +193,13 @@ impl Linker<'_, '_> {
                     format!("call_force{index}(particle)")
                 }
             };
-            self.key.line("forces", format!("total += if_wanted(wanted, {index}u, {call});"));
+            self.key.line("forces", format!("total = add_force(total, wanted, {index}u, {call});"));
         }
     }
 
-    fn link_colliders(&mut self, emitter: &Emitter) {
+    /// Gives whether a distance depends on the time.
+    fn link_colliders(&mut self, emitter: &Emitter) -> bool {
+        let mut is_moving = false;
         for (index, collider) in emitter.colliders.iter().enumerate() {
             match collider {
                 Collider::Mesh(name) => {
@@ -184,16 +207,23 @@ impl Linker<'_, '_> {
                     let Some(MeshSource::Builtin(shape)) = mesh.outputs[0].mesh() else { continue };
                     let row = self.data.push_collider(mesh.node, shape);
                     let is_ball = shape == BuiltinShape::Sphere;
-                    let hit = format!("hit_shape(load_collider({row}u), {is_ball}, radius, start, end, first)");
+                    let hit = format!("hit_shape({row}u, {is_ball}, radius, path)");
                     self.key.line("colliders", format!("hit = earlier(hit, {hit});"));
                 }
                 Collider::Distance(snippet) => {
-                    if self.snippet(snippet, &format!("distance{index}"), Gives::Number, SnippetStage::Step).is_some() {
-                        self.key.line("distances", format!("nearest = min(nearest, call_distance{index}(particle));"));
+                    if let Some(code) =
+                        self.snippet(snippet, &format!("distance{index}"), Gives::Number, SnippetStage::Step)
+                    {
+                        is_moving |= code.reads.contains("t");
+                        self.key.line(
+                            "distances",
+                            format!("nearest = nearer(nearest, wanted, {index}u, call_distance{index}(particle));"),
+                        );
                     }
                 }
             }
         }
+        is_moving
     }
 
     /// Gives the bits of the flags that each event takes.

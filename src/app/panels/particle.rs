@@ -225,6 +225,7 @@ fn steps(ui: &mut Ui, program: &Program, index: usize) {
     let rate = program.groups[group].step_rate;
     let integrator: Integrator = program.effect.emitters[index].props.word(Prop::Integrator);
     let rule = match integrator {
+        Integrator::Auto => "v += a·dt\nx += v·dt\nstrong drags and springs\nare solved exactly",
         Integrator::Euler => "v += a·dt\nx += v·dt",
         Integrator::ExplicitEuler => "x += v·dt\nv += a·dt",
         Integrator::Midpoint => "x and v move by their rates\nat the middle of the step",

@@ -7,6 +7,7 @@ mod idle;
 mod lights;
 mod motion;
 mod names;
+mod stability;
 
 pub use double_step::{adds_velocity_to_position, moves_twice};
 pub use idle::{Idle, idle_settings};
@@ -25,6 +26,7 @@ pub fn check(effect: &Effect) -> Vec<Diagnostic> {
         motion::check(effect, emitter, born_of_particles, &mut found);
         found.extend(counts::check(emitter).err());
         found.extend(double_step::check(emitter));
+        found.extend(stability::check(effect, emitter));
     }
     lights::check(effect, &mut found);
     found

@@ -19,7 +19,7 @@ use crate::compile::{Program, Replay, SimulationGroup};
 use crate::diagnostic::Diagnostic;
 use crate::effect::Update;
 use crate::limits;
-use crate::shader::abi::{POOL_DROPPED, POOL_LOOP_CAPPED};
+use crate::shader::abi::{POOL_DROPPED, POOL_NOT_FINITE};
 use checkpoints::{Checkpoints, copy_all};
 use scripted::ClosureStep;
 use step::Stepper;
@@ -29,7 +29,7 @@ const SEEK_SECONDS: f64 = 1.0;
 const CHECKPOINT_SECONDS: f64 = 1.0;
 /// The bytes of a pool that count dropped births, and those that hold all its warnings.
 const DROPPED: Range<u64> = POOL_DROPPED as u64 * 4..(POOL_DROPPED as u64 + 1) * 4;
-const WARNINGS: Range<u64> = DROPPED.start..(POOL_LOOP_CAPPED as u64 + 1) * 4;
+const WARNINGS: Range<u64> = DROPPED.start..(POOL_NOT_FINITE as u64 + 1) * 4;
 
 /// The first step that ends at or after a time.
 pub fn step_at(seconds: f64, step_rate: f64) -> i64 {

@@ -85,6 +85,7 @@ impl PoolShape {
             fewest_births: births.clone().min().unwrap_or(u64::MAX),
             event_sources: births.count() as u64,
             neighbour_copies: match rules {
+                Some(rules) if rules.stages > 1 => 4,
                 Some(rules) if rules.substeps.is_some() => 2,
                 rules => rules.is_some_and(|rules| rules.has_neighbours()).into(),
             },

@@ -26,6 +26,8 @@ struct Records {
     words: Vec<u32>,
     layout: RecordLayout,
     dt: f32,
+    /// Whether the closure has ended a particle with a value that is not finite.
+    has_not_finite: bool,
 }
 
 impl Records {
@@ -93,6 +95,7 @@ impl Records {
         core.velocity = now.velocity;
         if !(now.position + now.velocity + now.age).is_finite() {
             state.end_seconds = -ENDLESS;
+            self.has_not_finite = true;
         } else if !now.alive {
             state.end_seconds = core.steps * self.dt;
         }
@@ -127,7 +130,7 @@ impl ClosureStep {
         let records = commands.read(&pool.records, 0..pool.shape.slots * u64::from(layout.rows) * ROW);
         Self {
             arriving: Some(Ticket::all(vec![list, records])),
-            records: Records { words: Vec::new(), layout, dt: dt as f32 },
+            records: Records { words: Vec::new(), layout, dt: dt as f32, has_not_finite: false },
             slots: Vec::new(),
             done: 0,
             call_particles: FIRST_CALL_PARTICLES,
@@ -182,6 +185,9 @@ impl ClosureStep {
             if self.done < self.slots.len() && should_pause() {
                 return Ok(false);
             }
+        }
+        if self.records.has_not_finite {
+            gpu.queue().write_buffer(&pool.words, u64::from(POOL_NOT_FINITE) * 4, &NOT_FINITE_UPDATE.to_le_bytes());
         }
         gpu.queue().write_buffer(&pool.records, 0, bytemuck::cast_slice(&self.records.words));
         Ok(true)

@@ -172,15 +172,25 @@ impl Stepper<'_> {
     ) {
         let (Some(substeps), Some(pass)) = (self.plan.rules.substeps, &self.plan.passes.substep) else { return };
         let seconds = self.group.dt() / f64::from(substeps);
+        let (stages, starts_at) = (self.plan.rules.stages, 2 * self.slots());
         for substep in 0..substeps {
-            stepping.neighbours_at = substep % 2 * self.slots();
-            stepping.next_neighbours_at = self.slots() - stepping.neighbours_at;
             let end = self.seconds(0) - f64::from(substeps - 1 - substep) * seconds;
             let particles =
                 ParticleBindings { data: UniformRows(cx.data(&self.plan.data, end, seconds)), ..particles.clone() };
-            let simulation = self.bindings(&particles, StepUniforms { substeps, ..*stepping });
-            let bindings = SubstepBindings { simulation, params: SubstepParams { substep }.into() };
-            cx.commands.dispatch(pass, bindings, self.meeting_neighbours(threads.clone()));
+            for stage in 0..stages {
+                stepping.neighbours_at = (substep * stages + stage) % 2 * self.slots();
+                stepping.next_neighbours_at = self.slots() - stepping.neighbours_at;
+                let simulation = self.bindings(&particles, StepUniforms { substeps, ..*stepping });
+                let params = SubstepParams { substep, stage, starts_at, sums_at: starts_at + self.slots() }.into();
+                cx.commands.dispatch(
+                    pass,
+                    SubstepBindings { simulation, params },
+                    self.meeting_neighbours(threads.clone()),
+                );
+            }
+        }
+        if stages > 1 {
+            stepping.neighbours_at = starts_at;
         }
     }
 

@@ -105,7 +105,7 @@ pub fn force(draft: &mut Draft, call: &Call, row: &'static ForceRow) -> Made {
     count_arguments(call, &row.parameters())?;
     let given = &call.arguments[0];
     let along = |axis: Vec3, least| Ok(Point::Fixed(axis * scalar(given, name, least, 1e9)? as f32));
-    let first = match kind {
+    let mut first = match kind {
         ForceArgument::Number => along(Vec3::X, -1e9),
         ForceArgument::Radius => along(Vec3::X, 1e-6),
         ForceArgument::Downward if number(&given.value).is_some() => along(Vec3::NEG_Y, -1e9),
@@ -115,5 +115,8 @@ pub fn force(draft: &mut Draft, call: &Call, row: &'static ForceRow) -> Made {
         ForceArgument::Point => draft.point(given, name),
     }?;
     let second = row.second.map_or(Ok(0.0), |name| scalar(&call.arguments[1], name, -1e9, 1e9))? as f32;
+    if let (Some(name), Some(given), Point::Fixed(numbers)) = (row.third, call.arguments.get(2), &mut first) {
+        numbers.y = scalar(given, name, 0.0, 1e9)? as f32;
+    }
     Ok(Dynamic::from(Some(Force { law: ForceLaw::Builtin { row, first, second }, span: call.span() })))
 }

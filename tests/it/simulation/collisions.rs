@@ -93,3 +93,44 @@ fn a_moving_floor_drags_only_by_friction() {
     assert_near(only(&mut throw(&belt, resting), "a", 2.0).position, Vec3::ZERO, 1e-3);
     assert_near(only(&mut throw(&belt, &format!("{resting}.friction(0.5)")), "a", 2.0).velocity, [3.0, 0.0, 0.0], 1e-3);
 }
+
+#[test]
+fn a_surface_that_grows_or_moves_gives_its_speed() {
+    let grown = throw("mesh(`solid`, `sphere`).scale(|t| 0.1 + 4 * t)", ".bounce(1)");
+    let field = |distance| {
+        play(&format!("emitter(`a`).burst(1).life_time(9).position([0, 1, 0]).bounce(1).collide(`={distance}`);"))
+    };
+    for mut rig in [grown, field("length(position) - .05 - 2 * t"), field("abs(position.y - .05 - 2 * t)")] {
+        let particle = only(&mut rig, "a", 1.0);
+        assert_near(particle.velocity, [0.0, 4.0, 0.0], 0.01);
+        assert_close(particle.position.y, 1.0 + 4.0 * (1.0 - 0.95 / 2.0), 0.01);
+    }
+}
+
+#[test]
+fn nothing_slides_through_a_thin_wall_still_or_moving() {
+    let meshes = |speed| {
+        format!(
+            "mesh(`floor`, `plane`).scale(900); mesh(`wall`, `cube`).scale([0.01, 9, 90]).at(|t| [5 - {speed} * t, 0, 0]);
+             sliding.collide(`floor`).collide(`wall`);"
+        )
+    };
+    let distances =
+        |speed| format!("sliding.collide(`=position.y`).collide(`=abs(position.x - 5 + {speed} * t) - .005`);");
+    let still = "sliding.collide(`=position.y`).collide(`=abs(position.x - 5) - .005`);".to_owned();
+    for (colliders, wall_speed) in [(meshes(0), 0.0), (meshes(9), 9.0), (still, 0.0), (distances(9), 9.0)] {
+        for speed in [5.0, 40.0] {
+            let mut rig = play(&format!(
+                "let sliding = emitter(`a`).burst(200).life_time(9).position([0..1, 0.001, -5..5]).velocity([{speed:?}, 0, 0])
+                     .force(gravity(9.8)); {colliders}"
+            ));
+            for particle in rig.particles("a", 1.3) {
+                assert!(
+                    particle.position.x < 5.0 - wall_speed * 1.3 && particle.position.y < 0.002,
+                    "{colliders} {particle:?}"
+                );
+                assert_near(particle.velocity, [-wall_speed - 0.5 * (speed + wall_speed), 0.0, 0.0], 0.1);
+            }
+        }
+    }
+}

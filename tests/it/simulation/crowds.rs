@@ -120,3 +120,54 @@ fn other_gives_the_last_state_and_a_pin_follows_its_node() {
     assert_near(rig.0.forces(0, 3, &shot(1.0))[0], [6.0, 0.0, 0.0], 1e-3);
     assert_eq!(rig.0.forces(0, 4, &shot(1.0)), [Vec3::Y]);
 }
+
+/// Two masses on one spring of 2 N/m swing at 2 rad/s.
+#[test]
+fn forces_between_particles_have_their_integrators_order() {
+    for force in ["chain(0, 2)", "`=2 * (other(1 - id).position - position)`", "cohere(9, 2)"] {
+        for (integrator, order) in [("euler", 1.0), ("midpoint", 2.0), ("rk4", 4.0)] {
+            let [coarse, fine] = [5, 10].map(|rate| {
+                let mut rig = play(&format!(
+                    "emitter(`a`).burst(2).life_time(9).position(`=vec3(id * 2 - 1, 0, 0)`).force({force})
+                         .integrator(`{integrator}`).step_rate({rate});"
+                ));
+                let particle = rig.particles("a", 1.0)[1];
+                (particle.position.x - 2f32.cos()).hypot(particle.velocity.x / 2.0 + 2f32.sin())
+            });
+            assert_close((coarse / fine).log2(), order, 0.25);
+        }
+    }
+}
+
+/// Their distance obeys x'' = −2k x − 2c x'.
+#[test]
+fn a_chains_damping_is_a_damper_beside_each_spring() {
+    let mut rig = play(
+        "emitter(`a`).burst(2).life_time(9).position(`=vec3(id * 3, 0, 0)`).force(chain(2, 8, 0.5)).integrator(`rk4`);",
+    );
+    let (pair, turn) = (rig.particles("a", 2.0), (16f32 - 0.25).sqrt());
+    let stretch = (-1f32).exp() * ((2.0 * turn).cos() + 0.5 / turn * (2.0 * turn).sin());
+    assert_close(pair[1].position.x - pair[0].position.x, 2.0 + stretch, 1e-4);
+}
+
+#[test]
+fn a_dense_flock_favours_neither_the_old_nor_the_young() {
+    let mut rig = play(
+        "emitter(`a`).burst(3000).life_time(9).position([0.1..0.9, 0.1..0.9, 0.1..0.9])
+             .velocity(`=vec3(id < 1500 ? .1 : -.1, 0, 0)`).force(align(2, 5));",
+    );
+    assert_near(rig.particles("a", 0.2).iter().map(|it| it.velocity).sum::<Vec3>() / 3000.0, Vec3::ZERO, 1e-4);
+}
+
+#[test]
+fn a_loop_over_four_thousand_others_runs_to_its_end_with_or_without_gaps() {
+    for (ended, living) in [(-1, 4000.0), (1, 2000.0)] {
+        let mut rig = play(&format!(
+            "emitter(`a`).burst(4000).life_time(9).update(`=if (id % 2 == {ended}) alive = false;`)
+                 .force(`=float count = 0; for (int i = 0; i < 4000; i++) {{ if (other(i).alive && other(i).position.z == 0) count += 1; }}
+                     return vec3(0, count, 0);`);"
+        ));
+        let [before, after] = [2.0, 3.0].map(|steps| rig.particles("a", steps / 60.0)[0].velocity.y);
+        assert_close((after - before) / DT, living, 0.1);
+    }
+}

@@ -1,6 +1,7 @@
 //! Simulated and scripted particles. Emitters that differ only in numbers share their shaders, which keeps this quick.
 
 mod collisions;
+mod conservation;
 mod crowds;
 mod events;
 mod motion;

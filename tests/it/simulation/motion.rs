@@ -220,3 +220,39 @@ fn odd_lives_leave_nothing_immortal() {
         assert_eq!(rig.particles("a", 7.1).len(), 0, "{life}");
     }
 }
+
+#[test]
+fn a_named_integrator_that_blows_up_is_told_a_step_rate_that_holds() {
+    // The drag takes 200 times the speed in a second. Euler and the midpoint rule can follow 2 a step, and RK4 2.78.
+    for (integrator, holding) in [("euler", 101), ("explicit_euler", 101), ("midpoint", 101), ("rk4", 72)] {
+        let script = |rate| {
+            format!(
+                "emitter(`a`).burst(1).life_time(9).mass(0.005).velocity([1, 0, 0]).force(linear_drag(1)).step_rate({rate})
+                     .integrator(`{integrator}`);"
+            )
+        };
+        let [warning] = &crate::rig::compile(&script(60)).diagnostics[..] else { panic!("{integrator}") };
+        assert!(warning.render(false).contains(&format!("step_rate({holding})")), "{warning:?}");
+        assert_eq!(warning.span.as_ref().unwrap().line_column().0, 2);
+        assert!(only(&mut play(&script(60)), "a", 0.1).velocity.length() > 2.0);
+        assert_eq!(crate::rig::compile(&script(holding)).diagnostics, []);
+        assert!(only(&mut play(&script(holding)), "a", 2.0).velocity.length() < 1.0);
+    }
+}
+
+#[test]
+fn a_particle_that_ends_on_a_value_that_is_not_finite_is_warned_of_at_the_cause() {
+    let cases = [
+        (".force(gravity(1))\n.force(`=position / length(position)`)", "this force"),
+        (".force(chain(1, 1))\n.force(`=position / length(position)`)", "this force"),
+        (".force(gravity(0))\n.update(`=velocity.x = log(position.x);`)", "`update`"),
+        ("\n.update(|p, dt| { p.velocity.x = 1e30 * 1e30; })", "`update`"),
+        (".force(spring([0, 0, 0], 1))\n.position(`=vec3(log(id), 0, 0)`)", "its birth"),
+    ];
+    for (setters, cause) in cases {
+        let mut rig = play(&format!("emitter(`a`).burst(1).life_time(9){setters};"));
+        assert_eq!(super::statistics(&mut rig, "a", 0.5).living, 0, "{setters}");
+        let [warning] = &rig.0.problems()[..] else { panic!("{setters}: {:?}", rig.0.problems()) };
+        assert!(warning.message.contains(cause) && warning.span.as_ref().unwrap().line_column().0 == 2, "{warning:?}");
+    }
+}
