@@ -1,6 +1,13 @@
 // Contacts between particles that collide with each other as balls.
+//
+// Both balls of a pair work its contact out from the same numbers, so what one gains the other loses. A ball has one
+// impact in a substep, with the partner that chose it too, which makes each an exact collision of two bodies. Resting
+// contacts are soft, and all act at once.
 
-// All contacts are solved at once, so a resting one does only a fraction of its work in a substep.
+// {fn load_ball_rows: load BallProperties from neighbours}
+// {fn store_ball_rows: store BallProperties in neighbours}
+
+// A resting contact does only a fraction of its work in a substep.
 // With these fractions a ball is stable among `STABLE_CONTACTS` others.
 const FIRMNESS = 0.3;
 const GRIP = 0.1;
@@ -14,67 +21,186 @@ const DEEPEST_LOAD = 140.0;
 // A floor holds balls in exactly one plane, from which no straight push could lift one that does not fit. So a resting
 // contact slants up or down, by up to this many times the fraction of the diameter that overlaps.
 const SLANT = 2.0;
+// An impact may wait this many steps for its turn, and is made up for by up to that many. An older overlap bears a
+// load, which an impact would drop.
+const LATEST_IMPACT = 2.0;
+const LATEST_MADE_UP = 1.25;
+// Balls that keep this fraction of their diameter apart are not listed as near.
+const NEAR_MARGIN = 0.15;
 
-// The sum of a ball's contacts of one kind.
-struct ContactSum {
-    push: vec3f,
-    kick: vec3f,
-    count: f32,
-}
-
-struct BallContacts {
-    impacts: ContactSum,
-    rests: ContactSum,
-    first_impact: Contact,
-}
-
-// What a ball brings to each contact. It is read before the loop over them, where reading is slow.
+// A ball in a substep.
 struct Ball {
-    position: vec3f,
-    velocity: vec3f,
-    mass: f32,
-    bounce: f32,
-    friction: f32,
-    // Its acceleration's size and direction.
+    place: u32,
+    state: Neighbour,
+    properties: BallProperties,
+}
+
+// Two balls, as the first sees them.
+struct Pair {
+    // Straight away from the other, or along `aside` if they are at one point.
+    away: vec3f,
+    aside: vec3f,
+    overlap: f32,
+    relative: vec3f,
     weight: f32,
-    down: vec3f,
+    is_impact: bool,
+    is_resting: bool,
+    // When they first touch, from the start of the substep.
+    seconds: f32,
 }
 
-fn ball_of(particle: ParticleRef) -> Ball {
-    let stepped = particle.stepped;
-    let pulled = acceleration_at(particle, Flock(), stepped.position, stepped.velocity, 0.0);
-    let down = unit_or(pulled, vec3f());
-    return Ball(stepped.position, stepped.velocity, mass(particle).x, bounce(particle).x, friction(particle).x, length(pulled), down);
+// Where its list of near balls starts in the pool. Its partner and the count of its resting contacts follow the list.
+fn contacts_at(place: u32) -> u32 {
+    return stepping.contacts_at + place * CONTACT_WORDS;
 }
 
-// Meets a ball that it overlaps, or would within this substep. `straight` points away from that ball.
-fn touch(contacts: ptr<function, BallContacts>, ball: Ball, other: Neighbour, straight: vec3f, aside: vec3f, overlap: f32) {
+// As it was at the start of the step.
+fn load_start(place: u32) -> Neighbour {
+    return load_neighbour_rows((stepping.starts_at + place) * NEIGHBOUR_ROWS);
+}
+
+fn load_ball(place: u32) -> Ball {
+    return Ball(place, load_neighbour(place), load_ball_rows((stepping.details_at + place) * NEIGHBOUR_ROWS));
+}
+
+// Whether two balls may touch within the step that they start in these states.
+fn are_near(a: Neighbour, b: Neighbour) -> bool {
+    let reach = stepping.ball_diameter * (1.0 + NEAR_MARGIN) + distance(a.velocity, b.velocity) * emitter.dt;
+    return distance(a.position, b.position) < reach && a.id != b.id && min(a.mass, b.mass) > 0.0;
+}
+
+// The balls near one are in its list. If there were too many for that, they are looked for in the grid again.
+fn is_crowded(ball: Ball) -> bool {
+    return ball.properties.near > LISTED_CONTACTS;
+}
+
+fn near_run(ball: Ball, row: i32) -> Run {
+    if is_crowded(ball) {
+        return grid_run(cell_of(load_start(ball.place).position), row, 0.0);
+    }
+    return Run(0u, ball.properties.near, 1u);
+}
+
+// The place of an entry of such a run, or `NOWHERE`.
+fn near_place(ball: Ball, entry: u32) -> u32 {
+    if is_crowded(ball) {
+        let place = place_in_grid(entry, pool[POOL_NEIGHBOURS]);
+        return select(NOWHERE, place, are_near(load_start(ball.place), load_start(place)));
+    }
+    return pool[contacts_at(ball.place) + entry];
+}
+
+fn pair_of(ball: Ball, other: Ball) -> Pair {
+    var pair: Pair;
+    let gap = ball.state.position - other.state.position;
+    pair.aside = parting_line(ball.state.id, other.state.id);
+    pair.away = normalize(select(pair.aside, gap, length(gap) > 1e-9));
+    pair.overlap = stepping.ball_diameter - length(gap);
+    pair.relative = ball.state.velocity - other.state.velocity;
+    pair.weight = max(length(ball.properties.pull), length(other.properties.pull));
+
+    let approach = -dot(gap, pair.relative);
+    let outside = dot(gap, gap) - stepping.ball_diameter * stepping.ball_diameter;
+    let root = sqrt(max(approach * approach - dot(pair.relative, pair.relative) * outside, 0.0));
+    pair.seconds = outside / max(approach + root, 1e-20);
+    // Weight presses balls together only in a heap. With two others near at most, the slowest contact is an impact.
+    let in_heap = max(ball.properties.near, other.properties.near) > 2u;
+    let resting = resting_speed(select(0.0, pair.weight, in_heap), 0.0);
+    let closing = -dot(pair.relative, pair.away);
+    let is_fast = closing > max(resting, 2.0 * resting + pair.overlap / (LATEST_IMPACT * emitter.dt));
+    pair.is_impact = is_fast && root > 0.0 && pair.seconds < substep_seconds();
+    pair.is_resting = !is_fast && pair.overlap + max(closing, 0.0) * substep_seconds() > 0.0;
+    return pair;
+}
+
+// Notes the ball that this one strikes first, and how many it rests on.
+fn choose_partner(place: u32) {
+    let ball = load_ball(place);
+    var partner = NOWHERE;
+    var earliest = ENDLESS;
+    var resting = 0u;
+    for (var row = 0; row < select(1, 9, is_crowded(ball)); row++) {
+        let run = near_run(ball, row);
+        for (var entry = run.first; entry < run.end; entry += run.stride) {
+            let near = near_place(ball, entry);
+            if near == NOWHERE {
+                continue;
+            }
+            let pair = pair_of(ball, load_ball(near));
+            resting += u32(pair.is_resting);
+            if pair.is_impact && (pair.seconds < earliest || (pair.seconds == earliest && near < partner)) {
+                partner = near;
+                earliest = pair.seconds;
+            }
+        }
+    }
+    pool[contacts_at(place) + LISTED_CONTACTS] = partner;
+    pool[contacts_at(place) + LISTED_CONTACTS + 1u] = resting;
+}
+
+fn partner_of(place: u32) -> u32 {
+    return pool[contacts_at(place) + LISTED_CONTACTS];
+}
+
+fn resting_contacts(place: u32) -> f32 {
+    return f32(pool[contacts_at(place) + LISTED_CONTACTS + 1u]);
+}
+
+// Adds what the balls that it touches do to one in this substep.
+fn meet_balls(around: ptr<function, Surroundings>, place: u32, exists: bool) {
+    let ball = load_ball(place);
+    let own_contacts = resting_contacts(place);
+    for (var row = 0; row < select(1, 9, is_crowded(ball)) && exists && own_contacts > 0.0; row++) {
+        let run = near_run(ball, row);
+        for (var entry = run.first; entry < run.end; entry += run.stride) {
+            let near = near_place(ball, entry);
+            if near != NOWHERE {
+                rest_on(around, ball, load_ball(near), max(own_contacts, resting_contacts(near)));
+            }
+        }
+    }
+    let partner = select(NOWHERE, partner_of(place), exists);
+    if partner != NOWHERE && partner_of(partner) == place {
+        strike(around, ball, load_ball(partner));
+    }
+}
+
+fn strike(around: ptr<function, Surroundings>, ball: Ball, other: Ball) {
+    let pair = pair_of(ball, other);
+    let seconds = max(pair.seconds, -LATEST_MADE_UP * emitter.dt);
+    let normal = unit_or(ball.state.position - other.state.position + pair.relative * seconds, pair.away);
+    let closing = -dot(pair.relative, normal);
+    let sliding = pair.relative + normal * closing;
+    let bounce = (ball.properties.bounce + other.properties.bounce) / 2.0;
+    let friction = (ball.properties.friction + other.properties.friction) / 2.0;
+    // One that its weight alone explains emits no event, and its friction is that of sliding.
+    let is_heard = closing > resting_speed(pair.weight, 0.0);
+    let slowing = select(min(friction * closing / max(length(sliding), 1e-20), 1.0), friction, is_heard);
+    let mass_ratio = other.state.mass / (other.state.mass + ball.state.mass);
+    around.impulse = (normal * closing * (1.0 + bounce) - sliding * slowing) * mass_ratio;
+    // The substep moves it at its new velocity from the start.
+    around.push -= around.impulse * seconds;
+    if is_heard {
+        let point = ball.state.position + ball.state.velocity * seconds - normal * stepping.ball_diameter / 2.0;
+        around.first_impact = Contact(point, substep_seconds() - max(seconds, 0.0));
+    }
+}
+
+// `contacts` is the larger of the two balls' counts of resting contacts.
+fn rest_on(around: ptr<function, Surroundings>, ball: Ball, other: Ball, contacts: f32) {
+    let pair = pair_of(ball, other);
     let seconds = substep_seconds();
-    let mass_ratio = other.mass / (other.mass + ball.mass);
-    let relative = ball.velocity - other.velocity;
-    // An overlap that is too deep to be new bears a load, which an impact would drop.
-    let resting = resting_speed(ball.weight, 0.0);
-    let strikes = -dot(relative, straight) > max(resting, 2.0 * resting + overlap / emitter.dt);
-    let slant = ball.down * dot(ball.down, aside);
-    let away = unit_or(straight + slant * select(SLANT * max(overlap, 0.0) / stepping.ball_diameter, 0.0, strikes), straight);
-    let closing = -dot(relative, away);
-    if overlap + max(closing, 0.0) * seconds <= 0.0 {
-        return;
-    }
-    let sliding = relative + away * closing;
-    let speed = max(length(sliding), 1e-20);
-    if strikes {
-        contacts.impacts.push += away * max(overlap, 0.0) * mass_ratio;
-        contacts.impacts.kick += (away * closing * (1.0 + ball.bounce) - sliding * ball.friction) * mass_ratio;
-        contacts.impacts.count += 1.0;
-        let impact = Contact(ball.position - away * (stepping.ball_diameter - overlap) / 2.0, seconds);
-        contacts.first_impact = first_contact(contacts.first_impact, impact);
-    } else {
-        let sprung = min(overlap, DEEPEST_LOAD * ball.weight * seconds * seconds / SPRINGINESS);
-        let load = FIRMNESS * max(closing + min(sprung, sprung * SPRINGINESS) / seconds, 0.0);
-        let slowing = min(ball.friction * load / speed + select(0.0, VISCOSITY, load > 0.0), GRIP);
-        contacts.rests.push += away * (overlap - sprung) * FIRMNESS * mass_ratio;
-        contacts.rests.kick += (away * load - sliding * slowing) * mass_ratio;
-        contacts.rests.count += 1.0;
-    }
+    let down = unit_or(ball.properties.pull + other.properties.pull, vec3f());
+    let slant = down * dot(down, pair.aside) * SLANT * max(pair.overlap, 0.0) / stepping.ball_diameter;
+    let away = unit_or(pair.away + slant, pair.away);
+    let closing = -dot(pair.relative, away);
+    let sliding = pair.relative + away * closing;
+    let sprung = min(pair.overlap, DEEPEST_LOAD * pair.weight * seconds * seconds / SPRINGINESS);
+    let load = FIRMNESS * max(closing + min(sprung, sprung * SPRINGINESS) / seconds, 0.0);
+    let friction = (ball.properties.friction + other.properties.friction) / 2.0;
+    let slowing = min(friction * load / max(length(sliding), 1e-20) + select(0.0, VISCOSITY, load > 0.0), GRIP);
+    let mass_ratio = other.state.mass / (other.state.mass + ball.state.mass);
+    let fraction = select(0.0, mass_ratio / max(contacts / STABLE_CONTACTS, 1.0), pair.is_resting);
+    around.push += away * (pair.overlap - sprung) * FIRMNESS * fraction;
+    around.load += (away * load - sliding * slowing) * fraction;
 }

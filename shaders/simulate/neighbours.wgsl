@@ -72,57 +72,67 @@ fn halve(range: vec2u, first: u32, goal: u32) -> vec2u {
     return select(vec2u(range.x, middle), vec2u(middle + 1u, range.y), is_above);
 }
 
-// Sums up the neighbours and the contacts. `home` is where the particle was when the grid was made. A thread without
-// a particle meets nobody.
-fn meet_neighbours(particle: ParticleRef, home: vec3f, exists: bool) -> Surroundings {
-    let count = pool[POOL_NEIGHBOURS];
+// Entries of the grid's list, of which every `stride`th is looked at.
+struct Run {
+    first: u32,
+    end: u32,
+    stride: u32,
+}
+
+// The particles in one of the nine rows of three cells around a cell. A crowded row is sampled evenly, and `chance`,
+// from 0 to 1, says from where.
+fn grid_run(cell: vec3i, row: i32, chance: f32) -> Run {
+    let low = cell_key(cell + vec3i(-1, row % 3 - 1, row / 3 - 1));
+    let high = (low + 3u) & stepping.cell_mask;
+    let first = pool[stepping.cell_starts_at + low];
+    let end = pool[stepping.cell_starts_at + high] + select(0u, pool[POOL_NEIGHBOURS], high < low);
+    let stride = max((end - first + NEIGHBOURS_PER_ROW - 1u) / NEIGHBOURS_PER_ROW, 1u);
+    return Run(first + u32(chance * f32(stride)), end, stride);
+}
+
+// A run may go round the end of the list, which has `count` entries.
+fn place_in_grid(entry: u32, count: u32) -> u32 {
+    return pool[stepping.cell_list_at + select(entry, entry - count, entry >= count)];
+}
+
+// Two particles at one point part along a line that both agree on.
+fn parting_line(id: u32, other_id: u32) -> vec3f {
+    let bits = (vec3u((id ^ other_id) * 0x9e3779b9u) >> vec3u(2u, 12u, 22u)) & vec3u(1023u);
+    let line = vec3f(bits) / 512.0 - 0.999;
+    return select(line, -line, id < other_id);
+}
+
+// Sums up the neighbours. `home` is where the particle was when the grid was made. A thread without a particle meets
+// nobody.
+fn meet_flock(particle: ParticleRef, home: vec3f, exists: bool) -> Flock {
     let cell = cell_of(home);
     let position = particle.stepped.position;
     let chance = f32(hash(particle.seed ^ bitcast<u32>(particle.age)) >> 16u) / 65536.0;
+    let radii = stepping.flock_radii;
+    let reach = max(radii.x, max(radii.y, radii.z));
+    let count = pool[POOL_NEIGHBOURS];
     var flock: Flock;
-    var contacts = BallContacts(ContactSum(), ContactSum(), NO_CONTACT);
-    var ball: Ball;
-    if COLLIDES_SELF {
-        ball = ball_of(particle);
-    }
     for (var row = 0; row < 9; row++) {
-        let low = cell_key(cell + vec3i(-1, row % 3 - 1, row / 3 - 1));
-        let high = (low + 3u) & stepping.cell_mask;
-        let first = pool[stepping.cell_starts_at + low];
-        let row_end = pool[stepping.cell_starts_at + high] + select(0u, count, high < low);
-        let last = select(first, row_end, exists);
-        // A crowded row is sampled evenly from a random start, and each sample stands for those that it skips.
-        let stride = max(ceil(f32(last - first) / f32(NEIGHBOURS_PER_ROW)), 1.0);
-        for (var entry = first + u32(chance * stride); entry < last; entry += u32(stride)) {
-            let place = pool[stepping.cell_list_at + select(entry, entry - count, entry >= count)];
+        let run = grid_run(cell, row, chance);
+        let end = select(0u, run.end, exists);
+        for (var entry = run.first; entry < end; entry += run.stride) {
+            let place = place_in_grid(entry, count);
             let candidate = load_neighbour(place);
             let gap = position - candidate.position;
             let apart = length(gap);
-            if candidate.id == particle.id || (!COLLIDES_SELF && apart >= stepping.cell_metres) {
+            if candidate.id == particle.id || apart >= reach {
                 continue;
             }
             // Loaded again, so that the velocity and the mass are read only for those that are near.
             let other = load_neighbour(place);
-            if other.mass == 0.0 {
-                continue;
-            }
-            // Two at one point part along a line that both agree on.
-            let bits = (vec3u((particle.id ^ candidate.id) * 0x9e3779b9u) >> vec3u(2u, 12u, 22u)) & vec3u(1023u);
-            let line = vec3f(bits) / 512.0 - 0.999;
-            let aside = select(line, -line, particle.id < candidate.id);
-            let away = normalize(select(aside, gap, apart > 1e-9));
-            if FLOCKS {
-                let within = vec3f(apart) < stepping.flock_radii;
-                flock.crowding += select(vec3f(), stride * away * (1.0 - apart / stepping.flock_radii.x), within.x);
-                flock.heading += select(vec4f(), stride * vec4f(other.velocity, 1.0), within.y);
-                flock.centre += select(vec4f(), stride * vec4f(-gap, 1.0), within.z);
-            }
-            if COLLIDES_SELF {
-                touch(&contacts, ball, other, away, aside, stepping.ball_diameter - apart);
-            }
+            // A sample stands for those that were skipped too.
+            let weight = select(0.0, f32(run.stride), other.mass > 0.0);
+            let away = normalize(select(parting_line(particle.id, candidate.id), gap, apart > 1e-9));
+            let within = (vec3f(apart) < radii) & vec3(weight > 0.0);
+            flock.crowding += select(vec3f(), weight * away * (1.0 - apart / radii.x), within.x);
+            flock.heading += select(vec4f(), weight * vec4f(other.velocity, 1.0), within.y);
+            flock.centre += select(vec4f(), weight * vec4f(-gap, 1.0), within.z);
         }
     }
-    let parts = max(vec2f(contacts.impacts.count, contacts.rests.count / STABLE_CONTACTS), vec2f(1.0));
-    let push = contacts.impacts.push / parts.x + contacts.rests.push / parts.y;
-    return Surroundings(flock, push, contacts.impacts.kick / parts.x, contacts.rests.kick / parts.y, contacts.first_impact);
+    return flock;
 }

@@ -29,7 +29,7 @@ use crate::passes::step::{STEP, StepBindings};
 use crate::passes::substep::{SUBSTEP, SubstepBindings};
 use crate::passes::survey::{SURVEY, SurveyBindings};
 use crate::passes::{
-    AnyPass, Declaration, Pass, compact, copy_neighbours, draw_meshes, draw_quads, draw_ribbons, draw_spheres,
+    AnyPass, Declaration, Pass, compact, copy_neighbours, find_contacts, draw_meshes, draw_quads, draw_ribbons, draw_spheres,
     parallel_sort, rank_sort, serial_sort,
 };
 use crate::shader::output::LinkedOutput;
@@ -79,6 +79,8 @@ pub struct SimulationPasses {
     pub explain_force: Pass<ExplainForceBindings>,
     pub copy_neighbours: Option<Pass<SimulationBindings>>,
     pub grid: Option<(SortPasses, Pass<CellStartsBindings>)>,
+    /// The list of near balls, and the choice of partners.
+    pub contacts: Option<(Pass<SimulationBindings>, Pass<SimulationBindings>)>,
     pub substep: Option<Pass<SubstepBindings>>,
     pub events: Option<(Pass<ReserveEventsBindings>, Pass<EmitEventsBindings>)>,
 }
@@ -236,6 +238,7 @@ impl<'a> PassList<'a> {
             explain_force: self.add(OnRequest, EXPLAIN_FORCE.kernel(linked.motion.clone(), ITEM)),
             copy_neighbours: None,
             grid: None,
+            contacts: None,
             substep: None,
             events: None,
         };
@@ -245,6 +248,11 @@ impl<'a> PassList<'a> {
         }
         if on_grid {
             passes.grid = Some((self.sort(), self.add(Always, CELL_STARTS.kernel(plain(), 4.0 * ITEM))));
+        }
+        if rules.has_contacts() {
+            let [list, choose] = ["list_contacts", "choose_partners"]
+                .map(|entry| find_contacts::FIND_CONTACTS.entry(entry, linked.motion.clone(), PARTICLE).varying(true));
+            passes.contacts = Some((self.add(Always, list), self.add(Always, choose)));
         }
         if rules.substeps.is_some() {
             let pass = SUBSTEP.kernel(linked.motion.clone(), motion).repeating_snippets(stages * marches);

@@ -16,8 +16,8 @@ fn explain_force(@builtin(global_invocation_id) invocation: vec3u) {
     particle.position = particle.stepped.position;
     particle.velocity = particle.stepped.velocity;
     var around = ALONE;
-    if ON_GRID {
-        around = meet_neighbours(&particle, particle.position, true);
+    if FLOCKS {
+        around.flock = meet_flock(&particle, particle.position, true);
     }
     forces[params.force] = vec4f(total_force(&particle, around.flock, params.force).force, 0.0);
 }

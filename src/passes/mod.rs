@@ -14,6 +14,7 @@ pub mod draw_ribbons;
 pub mod draw_spheres;
 pub mod emit_events;
 pub mod explain_force;
+pub mod find_contacts;
 pub mod frame_budget;
 pub mod grid;
 pub mod groups;

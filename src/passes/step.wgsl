@@ -80,8 +80,8 @@ fn advance(particle: ParticleRef, step: Step) -> Contact {
         impact = take_up_substeps(particle);
     } else {
         var around = ALONE;
-        if ON_GRID && !SUBSTEPPED {
-            around = meet_neighbours(particle, start, step.exists);
+        if FLOCKS && !SUBSTEPPED {
+            around.flock = meet_flock(particle, start, step.exists);
         }
         impact = travel(particle, around, step.seconds, step.is_newborn);
     }

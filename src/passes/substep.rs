@@ -14,9 +14,6 @@ shared! {
         /// Its number within the step.
         substep: u32,
         stage: u32,
-        /// The first neighbours of the parts of that buffer that last from stage to stage.
-        starts_at: u32,
-        sums_at: u32,
     }
 }
 

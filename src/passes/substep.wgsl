@@ -23,8 +23,11 @@ fn substep(@builtin(global_invocation_id) invocation: vec3u) {
     set_moment(&particle, particle.stepped.age + select(0.0, done, AGING), emitter.time - emitter.dt + done);
     particle.launch = launch(&particle);
     var around = ALONE;
-    if ON_GRID {
-        around = meet_neighbours(&particle, home, exists);
+    if FLOCKS {
+        around.flock = meet_flock(&particle, home, exists);
+    }
+    if COLLIDES_SELF {
+        meet_balls(&around, place, exists);
     }
     var is_whole = true;
     if STAGED {
@@ -55,8 +58,8 @@ fn substep(@builtin(global_invocation_id) invocation: vec3u) {
 // One stage, with the substep's start and the sums kept in two more parts of `neighbours`. It leaves the particle at
 // that start.
 fn take_shared_stage(particle: ParticleRef, flock: Flock, so_far: Neighbour, place: u32, exists: bool) -> Motion {
-    let start_row = (params.starts_at + place) * NEIGHBOUR_ROWS;
-    let sums_row = (params.sums_at + place) * NEIGHBOUR_ROWS;
+    let start_row = (stepping.starts_at + place) * NEIGHBOUR_ROWS;
+    let sums_row = (stepping.details_at + place) * NEIGHBOUR_ROWS;
     var start = so_far;
     var sums: Neighbour;
     if params.stage > 0u {

@@ -125,6 +125,10 @@ shared! {
         /// The first neighbours of the half of that buffer that is read, and of the half that is written.
         neighbours_at: u32,
         next_neighbours_at: u32,
+        /// Two more parts of it: the states at the start, and the sums of stages or the properties of balls.
+        starts_at: u32,
+        details_at: u32,
+        contacts_at: u32,
     }
 }
 
@@ -165,6 +169,9 @@ constants! {
     /// An `update` that moves a particle farther has put it elsewhere, and it is not drawn on the way.
     LEAP_METRES: f32 = 1.0;
     NEIGHBOURS_PER_ROW: u32 = 512;
+    /// The near balls that a ball's list holds, and its words in the pool with its partner and its count of contacts.
+    LISTED_CONTACTS: u32 = 16;
+    CONTACT_WORDS: u32 = LISTED_CONTACTS + 2;
     /// Marks a sprite or a cross-section that is not there.
     GAP: f32 = 3e38;
     TUBE_SIDES: u32 = 10;

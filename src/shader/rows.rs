@@ -122,6 +122,16 @@ shared! {
         mass: f32,
     }
 
+    /// What a ball brings to its contacts throughout a step. It takes the rows of a `Neighbour`.
+    struct BallProperties {
+        /// The acceleration that its forces give it.
+        pull: Vec3,
+        /// How many balls are near it, up to one more than its list holds.
+        near: u32,
+        bounce: f32,
+        friction: f32,
+    }
+
     /// A box or an ellipsoid, now and one step before.
     struct ColliderPose {
         rotation: Vec4,

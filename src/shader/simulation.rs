@@ -56,6 +56,10 @@ impl StepRules {
         self.flock_radii.max_element().max(self.ball_diameter)
     }
 
+    pub fn has_contacts(&self) -> bool {
+        self.ball_diameter > 0.0
+    }
+
     /// Whether particles read each other's state.
     pub fn has_neighbours(&self) -> bool {
         self.linked || self.cell_metres() > 0.0

@@ -7,7 +7,7 @@ use crate::gpu::Gpu;
 use crate::gpu::buffers::{ROW, StorageBuffer};
 use crate::gpu::commands::Commands;
 use crate::gpu::lists::{compaction_words, sort_words};
-use crate::shader::abi::{BANK_ROWS, EmitterUniforms, POOL_HEADER};
+use crate::shader::abi::{CONTACT_WORDS, BANK_ROWS, EmitterUniforms, POOL_HEADER};
 use crate::shader::layout::Shared;
 use crate::shader::rows::{EventCounters, Neighbour, RecordLayout};
 
@@ -23,6 +23,7 @@ pub struct PoolShape {
     /// The copies of each particle's state that others read. Substeps go to and fro between two.
     neighbour_copies: u64,
     on_grid: bool,
+    has_contacts: bool,
 }
 
 /// Each slot's ring of past positions. It has no rows while a `trail_interval` of 0 turns the trail off.
@@ -85,11 +86,12 @@ impl PoolShape {
             fewest_births: births.clone().min().unwrap_or(u64::MAX),
             event_sources: births.count() as u64,
             neighbour_copies: match rules {
-                Some(rules) if rules.stages > 1 => 4,
+                Some(rules) if rules.stages > 1 || rules.has_contacts() => 4,
                 Some(rules) if rules.substeps.is_some() => 2,
                 rules => rules.is_some_and(|rules| rules.has_neighbours()).into(),
             },
             on_grid: rules.is_some_and(|rules| rules.cell_metres() > 0.0),
+            has_contacts: rules.is_some_and(|rules| rules.has_contacts()),
         }
     }
 
@@ -114,18 +116,23 @@ impl PoolShape {
         self.cell_keys_at() + sort_words(self.slots) as u32
     }
 
+    pub fn contacts_at(&self) -> u32 {
+        self.cell_starts_at() + (1 << cell_bits(self.slots))
+    }
+
     pub fn most_events(&self) -> u64 {
         self.slots / self.fewest_births + self.event_sources
     }
 
     pub fn sizes(&self) -> PoolSizes {
         let grid = if self.on_grid { sort_words(self.slots) + (1 << cell_bits(self.slots)) } else { 0 };
+        let contacts = if self.has_contacts { self.slots * u64::from(CONTACT_WORDS) } else { 0 };
         let record_rows = self.slots * u64::from(self.record.rows);
         let event_rows =
             u64::from(EventCounters::ROWS) + self.most_events() * u64::from(self.record.event_entry_rows());
         let neighbour_rows = self.neighbour_copies * self.slots * u64::from(Neighbour::ROWS);
         PoolSizes {
-            words: (u64::from(POOL_HEADER) + self.slots + compaction_words(self.slots) + grid) * 4,
+            words: (u64::from(POOL_HEADER) + self.slots + compaction_words(self.slots) + grid + contacts) * 4,
             records: record_rows.min(BANK_ROWS.into()) * ROW,
             more_records: self.record.banked.then(|| record_rows.saturating_sub(BANK_ROWS.into()) * ROW),
             history: self.history.map(|history| self.slots * u64::from(history.rows) * ROW),

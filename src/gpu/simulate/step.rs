@@ -88,6 +88,9 @@ impl Stepper<'_> {
             cell_keys_at: shape.cell_keys_at(),
             cell_starts_at: shape.cell_starts_at(),
             substeps: 1,
+            starts_at: 2 * self.slots(),
+            details_at: 3 * self.slots(),
+            contacts_at: shape.contacts_at(),
             ..Default::default()
         }
     }
@@ -172,7 +175,15 @@ impl Stepper<'_> {
     ) {
         let (Some(substeps), Some(pass)) = (self.plan.rules.substeps, &self.plan.passes.substep) else { return };
         let seconds = self.group.dt() / f64::from(substeps);
-        let (stages, starts_at) = (self.plan.rules.stages, 2 * self.slots());
+        let (stages, contacts) = (self.plan.rules.stages, &self.plan.passes.contacts);
+        let threads = self.meeting_neighbours(threads);
+        if let Some((list, _)) = contacts {
+            cx.commands.dispatch(
+                list,
+                self.bindings(particles, StepUniforms { substeps, ..*stepping }),
+                threads.clone(),
+            );
+        }
         for substep in 0..substeps {
             let end = self.seconds(0) - f64::from(substeps - 1 - substep) * seconds;
             let particles =
@@ -181,16 +192,15 @@ impl Stepper<'_> {
                 stepping.neighbours_at = (substep * stages + stage) % 2 * self.slots();
                 stepping.next_neighbours_at = self.slots() - stepping.neighbours_at;
                 let simulation = self.bindings(&particles, StepUniforms { substeps, ..*stepping });
-                let params = SubstepParams { substep, stage, starts_at, sums_at: starts_at + self.slots() }.into();
-                cx.commands.dispatch(
-                    pass,
-                    SubstepBindings { simulation, params },
-                    self.meeting_neighbours(threads.clone()),
-                );
+                if let Some((_, choose_partners)) = contacts {
+                    cx.commands.dispatch(choose_partners, simulation.clone(), threads.clone());
+                }
+                let params = SubstepParams { substep, stage }.into();
+                cx.commands.dispatch(pass, SubstepBindings { simulation, params }, threads.clone());
             }
         }
         if stages > 1 {
-            stepping.neighbours_at = starts_at;
+            stepping.neighbours_at = stepping.starts_at;
         }
     }
 

@@ -3,6 +3,7 @@
 use glam::Vec3;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use sparkloom::player::Sample;
 
 use super::{assert_close, assert_near, only};
 use crate::rig::play;
@@ -103,5 +104,44 @@ proptest! {
         });
         assert_near(later_momentum, momentum, 1e-4);
         assert_close(later_energy / energy, 1.0, 1e-3);
+    }
+}
+
+/// The momentum and the kinetic energy of balls whose masses are 1, 2, 3, 1, 2, …
+fn totals(balls: &[Sample]) -> (Vec3, f32) {
+    let mass = |ball: &Sample| 1.0 + (ball.id % 3) as f32;
+    let energies = balls.iter().map(|ball| mass(ball) * ball.velocity.length_squared() / 2.0);
+    (balls.iter().map(|ball| mass(ball) * ball.velocity).sum(), energies.sum())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 4, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn balls_keep_their_momentum_however_many_touch(seed in 0..1000, side in 0.02f32..0.7) {
+        let mut rig = play(&format!(
+            "scene().seed({seed});
+             emitter(`a`).burst(200).life_time(9).position([0..{side:?}, 0..{side:?}, 0..{side:?}]).velocity([-2..2, -2..2, -2..2])
+                 .mass(`=1 + id % 3`).collide_self(0.1).bounce(0..1).friction(0..1).force(gravity({G}));"
+        ));
+        let [before, after] = [0.0, 0.5].map(|seconds| rig.particles("a", seconds));
+        prop_assert!(before.iter().zip(&after).filter(|(a, b)| (a.velocity.x - b.velocity.x).abs() > 0.01).count() > 150);
+        assert_near((totals(&after).0 - totals(&before).0) / 399.0, Vec3::NEG_Y * G * 0.5, 1e-4);
+    }
+
+    #[test]
+    fn an_elastic_gas_keeps_its_energy(seed in 0..1000, speed in 0.3f32..4.0) {
+        let mut rig = play(&format!(
+            "scene().seed({seed});
+             let gas = emitter(`a`).burst(125).life_time(FOREVER).radial_type(`sphere`).radial_velocity({speed:?})
+                 .position(`=(vec3(id % 5, floor(id / 5) % 5, floor(id / 25)) - 2) * .5`).mass(`=1 + id % 3`)
+                 .collide_self(0.15).bounce(1);
+             for (at, i) in [[6, 0, 0], [-6, 0, 0], [0, 6, 0], [0, -6, 0], [0, 0, 6], [0, 0, -6]] {{
+                 mesh(`${{i}}`, `cube`).at(at).scale(9);
+                 gas.collide(`${{i}}`);
+             }}"
+        ));
+        let [before, after] = [0.0, 30.0].map(|seconds| totals(&rig.particles("a", seconds)).1);
+        assert_close(after / before, 1.0, 0.02);
     }
 }

@@ -171,3 +171,29 @@ fn a_loop_over_four_thousand_others_runs_to_its_end_with_or_without_gaps() {
         assert_close((after - before) / DT, living, 0.1);
     }
 }
+
+#[test]
+fn a_cradle_hands_its_speed_to_the_last_ball() {
+    // The gaps are round numbers, so that contacts fall on the ends of steps.
+    for (count, lifted, speed) in [(2, 1, 2.0), (5, 1, 2.0), (5, 2, 1.0), (12, 1, 3.0), (5, 1, 0.25)] {
+        let mut rig = play(&format!(
+            "emitter(`a`).burst({count}).life_time(FOREVER).collide_self(0.5).bounce(1)
+                 .position(`=vec3(id < {lifted} ? id - 1 : id, 0, 0)`).velocity(`=vec3(id < {lifted} ? {speed:?} : 0, 0, 0)`);"
+        ));
+        for ball in rig.particles("a", 6.0) {
+            assert_near(ball.velocity, Vec3::X * if ball.id + lifted >= count { speed } else { 0.0 }, 1e-3);
+        }
+    }
+}
+
+#[test]
+fn a_slow_contact_in_free_fall_follows_the_bounce() {
+    for (bounce, direction) in [(0.0, "1, 0, 0"), (0.5, "1, 0, 0"), (1.0, "0, 1, 0")] {
+        let mut rig = play(&format!(
+            "emitter(`a`).burst(2).life_time(9).position(`=vec3({direction}) * .413 * id`).force(gravity(9.8))
+                 .velocity(`=vec3({direction}) * (.3 - .3 * id)`).bounce({bounce:?}).collide_self(0.1);"
+        ));
+        let pair = rig.particles("a", 1.5);
+        assert_close(pair[0].velocity.distance(pair[1].velocity), 0.3 * bounce, 2e-3);
+    }
+}
