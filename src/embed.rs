@@ -38,6 +38,9 @@ use crate::reload::Reloader;
 /// Scene time between two counts of the particles, from which the warnings come.
 const STATISTICS_SECONDS: f64 = 0.5;
 
+/// Turns a depth of z into one of 1 − z.
+const FLIP_DEPTH: Mat4 = Mat4::from_cols(Vec4::X, Vec4::Y, Vec4::NEG_Z, Vec4::new(0.0, 0.0, 1.0, 1.0));
+
 /// A 4×4 matrix, column by column.
 pub type Matrix = [[f32; 4]; 4];
 
@@ -50,7 +53,7 @@ pub struct Frame<'a> {
     pub depth: Option<&'a wgpu::TextureView>,
     /// From the world to the camera, which looks along −z with +y up.
     pub view: Matrix,
-    /// From the camera to clip space, with depth from 0 to 1 or from 1 to 0, as the format says.
+    /// From the camera to clip space, with depth from 0 to 1 or from 1 to 0. With a depth buffer, the format says which.
     pub projection: Matrix,
 }
 
@@ -74,9 +77,14 @@ pub struct Scene {
     reloader: Reloader,
     format: TargetFormat,
     seconds: f64,
+    /// The time that the player was last asked for.
+    played_seconds: f64,
     counted_at: f64,
+    compiles: u64,
     /// Of the last compile.
     diagnostics: Vec<Diagnostic>,
+    /// Whether the last frame's projection ran the other way from the depth buffer.
+    is_depth_mismatched: bool,
 }
 
 impl Scene {
@@ -93,7 +101,7 @@ impl Scene {
         format: TargetFormat,
         path: impl Into<PathBuf>,
     ) -> Self {
-        let options = GpuOptions { host: host.clone(), ..GpuOptions::default() };
+        let options = GpuOptions { host: host.clone(), ..GpuOptions::from_environment().unwrap_or_default() };
         let gpu = Gpu::on_device(device.clone(), queue.clone(), Destination::Embedded(format), &options);
         // A target of plain bytes holds sRGB values. Any other holds light, or converts by itself.
         let holds_srgb = format.color.add_srgb_suffix() != format.color;
@@ -104,8 +112,11 @@ impl Scene {
             player: Player::new(&gpu, Program::empty()).expect("a program with no emitters needs no memory"),
             format,
             seconds: 0.0,
+            played_seconds: -limits::TIME,
             counted_at: f64::NEG_INFINITY,
+            compiles: 0,
             diagnostics: Vec::new(),
+            is_depth_mismatched: false,
         }
     }
 
@@ -116,9 +127,10 @@ impl Scene {
         }
     }
 
-    /// Sends an event at the present time, from a position in the world if one is given.
+    /// Sends an event at the present time, from a position in the world if one is given. The script declares it with
+    /// `send("name")`, which may also give it a count and a payload.
     ///
-    /// Like all input it is kept by its time, so that a seek replays it. Input at an earlier time drops what came after.
+    /// It is kept by its time, so that a seek replays it. An event at an earlier time drops the input that came after.
     pub fn send(&mut self, event: &str, position: Option<[f32; 3]>) {
         self.player.send(event, self.player.input_time(self.seconds), position.map(Vec3::from));
     }
@@ -128,7 +140,7 @@ impl Scene {
     pub fn set_node(&mut self, name: &str, transform: Matrix) {
         let pose = Affine3A::from_mat4(Mat4::from_cols_array_2d(&transform));
         if pose.is_finite() {
-            self.player.place_node(name, self.seconds, pose);
+            self.player.place_node(name, [self.played_seconds, self.seconds], pose);
         }
     }
 
@@ -143,7 +155,8 @@ impl Scene {
         self.reloader.set_param(name, value);
     }
 
-    /// Records the frame into an encoder. Submit that before you set another time.
+    /// Records the frame into an encoder. Submit that before you set another time, give input, poll or wait: it holds
+    /// steps of the simulations. Several cameras may be drawn for first.
     ///
     /// It clears nothing, waits for nothing, and leaves the script's background and post effects out. While a
     /// simulation replays, its emitters are not drawn.
@@ -157,14 +170,21 @@ impl Scene {
             "the frame's depth must match the scene's format"
         );
         self.take_reload(Duration::ZERO);
+        self.played_seconds = self.seconds;
         if (self.seconds - self.counted_at).abs() >= STATISTICS_SECONDS {
             self.player.request_statistics();
             self.counted_at = self.seconds;
         }
         let texture = frame.color.texture();
         let shot = Shot { budgeted: true, ..Shot::new(self.seconds, [texture.width(), texture.height()]) };
-        let camera =
-            Viewpoint::of_matrices(Mat4::from_cols_array_2d(&frame.view), Mat4::from_cols_array_2d(&frame.projection));
+        let mut projection = Mat4::from_cols_array_2d(&frame.projection);
+        let is_mismatched = has_reversed_depth(projection) != self.format.reversed_depth;
+        self.is_depth_mismatched = is_mismatched && frame.depth.is_some();
+        if is_mismatched && frame.depth.is_none() {
+            // The script's own meshes still hide each other, in a depth buffer that runs as the format says.
+            projection = FLIP_DEPTH * projection;
+        }
+        let camera = Viewpoint::of_matrices(Mat4::from_cols_array_2d(&frame.view), projection);
         self.player.record_into(encoder, &shot, Canvas::Embedded { color: frame.color, depth: frame.depth, camera });
     }
 
@@ -174,6 +194,7 @@ impl Scene {
     /// if frames are fewer than steps; call this in spare moments, or use [`Self::wait`].
     pub fn poll(&mut self) -> bool {
         self.take_reload(Duration::ZERO);
+        self.played_seconds = self.seconds;
         self.player.work_towards(self.seconds)
     }
 
@@ -181,20 +202,39 @@ impl Scene {
     /// for frames that must be exact.
     pub fn wait(&mut self) {
         self.take_reload(Duration::MAX);
+        self.played_seconds = self.seconds;
         self.player.simulate(self.seconds);
     }
 
     /// The errors and warnings of the last compile, and those that have come up while playing.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        [self.diagnostics.clone(), self.player.problems()].concat()
+        let mut diagnostics = [self.diagnostics.clone(), self.player.problems()].concat();
+        if self.is_depth_mismatched {
+            let hint = format!("set `reversed_depth` to {} in the scene's format", !self.format.reversed_depth);
+            diagnostics
+                .push(Diagnostic::error("the projection's depth runs the other way from the format's").hint(hint));
+        }
+        diagnostics
+    }
+
+    /// How many compiles the scene has taken in, failed ones too. When it rises, show [`Self::diagnostics`] again.
+    pub fn compiles(&self) -> u64 {
+        self.compiles
     }
 
     fn take_reload(&mut self, wait: Duration) {
         while let Some(reload) = self.reloader.take(wait) {
+            self.compiles += 1;
             self.diagnostics = reload.compiled.diagnostics;
             if let Some(program) = reload.compiled.program {
                 self.player.adopt(program, true);
             }
         }
     }
+}
+
+/// Whether depth falls with distance.
+fn has_reversed_depth(projection: Mat4) -> bool {
+    let has_perspective = projection.z_axis.w != 0.0;
+    if has_perspective { projection.w_axis.z > 0.0 } else { projection.z_axis.z > 0.0 }
 }

@@ -16,6 +16,11 @@ use crate::gpu::statistics::Counting;
 
 /// The processor time that one frame spends on a replay or a closure.
 const ALLOWANCE: Duration = Duration::from_millis(8);
+/// Steps over no more scene time than this are ordinary play. They are never put off, or particles would blink out
+/// whenever the processor is held up.
+const STRIDE_SECONDS: f64 = 1.0;
+/// A frame's steps go into the other program's encoder unless they take longer than this slice.
+const PLAYING: Pace = Pace { may_block: false, ..Pace::BLOCKING };
 
 impl Player {
     /// Records steps towards a time, and gives the time that all groups can be drawn at. A group with a closure
@@ -24,7 +29,10 @@ impl Player {
         let gpu = self.gpu().clone();
         let end = gpu.now() + ALLOWANCE;
         let how = Advance { should_pause: &|| gpu.now() >= end, keeps_checkpoints: false, keeps_snapshots: true };
-        if !self.reach_timeline(seconds, &how) {
+        let unpaused = Advance { should_pause: &|| false, ..how };
+        let is_playing =
+            (seconds - self.horizon).abs() <= STRIDE_SECONDS && self.timeline.advance(self.horizon, &|| true);
+        if !self.reach_timeline(seconds, if is_playing { &unpaused } else { &how }) {
             return None;
         }
         let program = &self.program;
@@ -45,7 +53,12 @@ impl Player {
         }
         let target = shown.unwrap_or(seconds);
         for (group, state) in others {
-            if state.advance(&mut cx, group, target, &how).is_some() {
+            let lag = state.latest_whole().map(|whole| target - whole.seconds(group));
+            let is_playing = lag.is_some_and(|lag| (-group.dt()..=STRIDE_SECONDS).contains(&lag));
+            if is_playing && cx.commands.is_empty() {
+                cx.commands.pace = PLAYING;
+            }
+            if state.advance(&mut cx, group, target, if is_playing { &unpaused } else { &how }).is_some() {
                 shown = None;
             }
         }
@@ -57,6 +70,7 @@ impl Player {
         self.set_pace(Pace::INTERACTIVE);
         self.collect();
         let shown = self.record_steps_together(seconds);
+        self.set_pace(Pace::INTERACTIVE);
         self.steps.submit_slice();
         shown == Some(seconds) && self.steps.is_empty() && !self.groups.iter().any(|group| group.is_waiting())
     }
@@ -69,6 +83,7 @@ impl Player {
         if shown.is_some() && !self.steps.is_full() {
             self.steps.encode_into(encoder);
         } else {
+            self.set_pace(Pace::INTERACTIVE);
             self.steps.submit_slice();
             shown = shown.filter(|_| self.steps.is_empty());
         }
@@ -88,10 +103,17 @@ impl Player {
         self.drawing.encode_into(encoder);
     }
 
-    /// Has a node reach a pose at a time. It moves there from the end of the last frame's steps, which stay as they are.
-    pub(crate) fn place_node(&mut self, name: &str, seconds: f64, pose: Affine3A) {
-        let has_gone_back = self.input_time(seconds) < self.horizon;
-        let start = if has_gone_back { seconds } else { self.input_time(self.horizon.max(-crate::limits::TIME)) };
-        self.timeline.record(|recording| recording.place(name, [start, seconds.max(start)], pose));
+    /// Has a node go evenly to a pose between two times.
+    ///
+    /// Steps run a little ahead of the frames. Those that have been taken stay as they are, or every frame would need
+    /// a replay.
+    pub(crate) fn place_node(&mut self, name: &str, [start, end]: [f64; 2], pose: Affine3A) {
+        let earlier_change = self.timeline.take_changed_from().unwrap_or(f64::INFINITY);
+        self.timeline.record(|recording| recording.place(name, [start.min(end), end], pose));
+        self.timeline.take_changed_from();
+        let own_change = if end < start { end } else { self.input_time(start) };
+        for (group, state) in self.program.groups.iter().zip(&mut self.groups) {
+            state.forget_from(group, own_change.min(earlier_change));
+        }
     }
 }

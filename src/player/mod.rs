@@ -198,10 +198,12 @@ impl Player {
         self.cancel = flag;
     }
 
-    /// Records an event, with the count and the payload that the script gives it for a key or a click, if any.
+    /// Records an event, with the count and the payload of its `send` for a key or a click, or of one with no times.
     pub fn send(&mut self, name: &str, seconds: f64, position: Option<Vec3>) {
         let mut senders = self.program.effect.sends.iter().filter(|sender| sender.event.name == name);
-        let by_hand = senders.find(|sender| sender.on_click || !sender.keys.is_empty());
+        let by_hand = senders.clone().find(|sender| sender.on_click || !sender.keys.is_empty());
+        let by_hand =
+            by_hand.or_else(|| senders.find(|sender| sender.at_seconds.is_empty() && sender.every_seconds.is_none()));
         let count = by_hand.map_or(1, |sender| sender.count);
         let mut payload = by_hand.map(|sender| sender.payload.clone()).unwrap_or_default();
         payload.position = position.or(payload.position);

@@ -92,9 +92,9 @@ impl Recording {
     /// Moves a node to a pose between two times, in place of what it was to do from the first on. Its first pose is
     /// taken at once.
     pub fn place(&mut self, name: &str, seconds: [f64; 2], pose: Affine3A) {
+        let from = self.placed(name, seconds[0]).unwrap_or(pose);
         let known = self.placements.entry(name.to_owned()).or_default();
         known.truncate(known.partition_point(|earlier| earlier.seconds[0] < seconds[0]));
-        let from = known.last().map_or(pose, |last| last.pose(seconds[0]));
         known.push(Placement { seconds, poses: [from, pose] });
         if known.len() > limits::POINTER_MOVES {
             known.drain(..limits::POINTER_MOVES / 2);

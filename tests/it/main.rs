@@ -5,6 +5,7 @@ mod cli;
 mod devices;
 mod drawing;
 mod edit;
+mod embed;
 mod fast_paths;
 mod files;
 mod film;
