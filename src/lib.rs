@@ -1,8 +1,10 @@
 //! A live-coding playground for particles and ribbons.
 //!
-//! A [`compile::Compiler`] turns a script into a program, with no GPU. A [`player::Player`] brings the program to any
-//! time, and draws it or reads its particles back. [`reload::Reloader`] compiles again on every save, and `app` puts
-//! all of it in a window. Files, the clock, background work and storage come from a [`host::Host`].
+//! To play a script inside your own program, on its wgpu device, use an [`embed::Scene`].
+//!
+//! For pictures and numbers alone, a [`compile::Compiler`] turns a script into a program, with no GPU. A
+//! [`player::Player`] brings the program to any time, and draws it or reads its particles back. Files, the clock,
+//! background work and storage come from a [`host::Host`].
 //!
 //! The default features are `window`, `cli` and `file-events`. A program that embeds Sparkloom needs none of them.
 //!
@@ -21,26 +23,46 @@
 //! # Ok::<(), sparkloom::diagnostic::Diagnostic>(())
 //! ```
 
-#[cfg(feature = "window")]
-pub mod app;
-pub mod assets;
-#[cfg(feature = "cli")]
-pub mod cli;
-pub mod color;
+#![warn(missing_docs)]
+
 pub mod compile;
 pub mod diagnostic;
-pub mod edit;
-pub mod effect;
 pub mod embed;
 pub mod export;
 pub mod files;
 pub mod gpu;
 pub mod host;
-pub mod limits;
-mod passes;
 pub mod player;
+
+mod passes;
+
+// These are public only for the `sparkloom` program, the tests and the benchmarks. They may change in any release.
+#[cfg(feature = "window")]
+#[doc(hidden)]
+pub mod app;
+#[doc(hidden)]
+pub mod assets;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+#[doc(hidden)]
+pub mod color;
+#[doc(hidden)]
+pub mod edit;
+#[doc(hidden)]
+pub mod effect;
+#[doc(hidden)]
+pub mod limits;
+#[doc(hidden)]
 pub mod reload;
+#[doc(hidden)]
 pub mod script;
+#[doc(hidden)]
 pub mod shader;
+#[doc(hidden)]
 pub mod timeline;
+#[doc(hidden)]
 pub mod watch;
+
+/// The version of wgpu whose devices and textures Sparkloom takes.
+pub use wgpu;

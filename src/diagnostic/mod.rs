@@ -8,28 +8,36 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+#[doc(hidden)]
 pub use pasted::{pasted_character, wrong_encoding};
+#[doc(hidden)]
 pub use report::{echo, json_line, say};
 
 /// The decoded text of a file.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Source {
+    /// The file.
     pub path: PathBuf,
+    /// All of its text.
     pub text: String,
 }
 
 /// A range of bytes in a file's decoded text.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Span {
+    /// The file.
     pub source: Arc<Source>,
+    /// It starts and ends between characters.
     pub range: Range<usize>,
 }
 
 impl Span {
+    /// The span of a range in a file.
     pub fn new(source: &Arc<Source>, range: Range<usize>) -> Self {
         Self { source: source.clone(), range }
     }
 
+    /// The text that it covers.
     pub fn text(&self) -> &str {
         &self.source.text[self.range.clone()]
     }
@@ -49,26 +57,35 @@ impl fmt::Debug for Span {
     }
 }
 
+/// How bad a diagnostic is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
+    /// The script, or a part of it, does not play.
     Error,
+    /// It plays, but perhaps not as was meant.
     Warning,
 }
 
 /// Something to tell the user. Messages are short and lower-case; the hint says what to type.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
+    /// Error or warning.
     pub severity: Severity,
+    /// What is wrong.
     pub message: String,
+    /// Where, if it is in a file.
     pub span: Option<Span>,
+    /// How to fix it.
     pub hint: Option<String>,
 }
 
 impl Diagnostic {
+    /// An error with no place and no hint.
     pub fn error(message: impl Into<String>) -> Self {
         Self { severity: Severity::Error, message: message.into(), span: None, hint: None }
     }
 
+    /// A warning with no place and no hint.
     pub fn warning(message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(message) }
     }
@@ -79,12 +96,14 @@ impl Diagnostic {
         self
     }
 
+    /// Gives it a hint, in place of any that it has.
     pub fn hint(mut self, hint: impl Into<String>) -> Self {
         self.hint = Some(hint.into());
         self
     }
 
     /// Hints at the known name that is nearest to `written`, if one is near enough.
+    #[doc(hidden)]
     pub fn suggest<'a>(self, written: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         match nearest(written, known) {
             Some(name) => self.hint(format!("did you mean `{name}`?")),
@@ -92,12 +111,14 @@ impl Diagnostic {
         }
     }
 
+    /// False for a warning.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
 }
 
 /// The known name that `written` is most likely a slip for. Case and underscores do not count.
+#[doc(hidden)]
 pub fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let plain = |name: &str| name.to_lowercase().replace(['_', '-'], "");
     let written = plain(&written.chars().take(64).collect::<String>());
@@ -111,6 +132,7 @@ pub fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> O
 }
 
 /// A count with commas between its thousands.
+#[doc(hidden)]
 pub fn grouped(count: u64) -> String {
     match count / 1_000 {
         0 => count.to_string(),

@@ -29,6 +29,7 @@ pub fn pasted_character(character: char) -> Option<Diagnostic> {
     }))
 }
 
+/// The error for a character that was lost in decoding.
 pub fn wrong_encoding() -> Diagnostic {
     Diagnostic::error("a character here cannot be read, as the file is not UTF-8")
         .hint("save the file as UTF-8, and type the character again")

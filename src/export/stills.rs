@@ -53,6 +53,7 @@ pub struct Numbering {
 }
 
 impl Numbering {
+    /// Nothing if the name has no such place.
     pub fn find(path: &Path) -> Option<Self> {
         let name = path.file_name()?.to_str()?;
         let printf = || {
@@ -69,6 +70,7 @@ impl Numbering {
         Some(Self { folder: path.parent()?.to_owned(), before: before.into(), digits, after: after.into() })
     }
 
+    /// The file of one frame.
     pub fn path(&self, number: u64) -> PathBuf {
         self.folder.join(format!("{}{number:0digits$}{}", self.before, self.after, digits = self.digits))
     }

@@ -1,6 +1,7 @@
 //! Every read of a user's or an embedded file, remembering what was asked for; and one atomic write.
 
 mod copy;
+#[doc(hidden)]
 pub mod embedded;
 mod version;
 mod writing;
@@ -12,11 +13,14 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
+#[doc(hidden)]
 pub use version::Version;
+#[doc(hidden)]
 pub use writing::{cannot_write, changed_on_disk, write, write_on};
 
 use crate::diagnostic::{Diagnostic, Source};
 use crate::host::Host;
+#[doc(hidden)]
 pub use crate::host::folder_of;
 use crate::limits;
 
@@ -24,6 +28,7 @@ use crate::limits;
 const NEIGHBOURS: usize = 2_000;
 
 /// The files that were asked for, missing ones too, each as it was found.
+#[doc(hidden)]
 pub type Asked = BTreeMap<PathBuf, Version>;
 
 /// The files of one compile. Clones share what they remember. The default is the desktop's.
@@ -83,6 +88,7 @@ impl Files {
     }
 
     /// Whether files that an earlier compile asked for still have the same content. If so they count as asked for.
+    #[doc(hidden)]
     pub fn unchanged(&self, earlier: &mut Asked) -> bool {
         for (path, version) in &mut *earlier {
             let known = self.memory().asked.get(path).copied();
@@ -97,6 +103,7 @@ impl Files {
     }
 
     /// Runs `load`, and tells which files it alone asked for.
+    #[doc(hidden)]
     pub fn noting<T>(&self, load: impl FnOnce(&Files) -> T) -> (T, Asked) {
         let apart = Files::new(self.host.clone());
         apart.memory().unsaved = self.memory().unsaved.clone();
@@ -107,11 +114,13 @@ impl Files {
     }
 
     /// The files that were asked for so far.
+    #[doc(hidden)]
     pub fn asked(&self) -> Asked {
         self.memory().asked.clone()
     }
 
     /// The texts that were read, in order.
+    #[doc(hidden)]
     pub fn sources(&self) -> Vec<Arc<Source>> {
         self.memory().sources.clone()
     }
@@ -136,12 +145,14 @@ impl Files {
 }
 
 /// Text from UTF-8, or from the encoding that a byte-order mark names. Lines that all end in CR alone end in LF.
+#[doc(hidden)]
 pub fn decode(bytes: &[u8]) -> String {
     let text = UTF_8.decode(bytes).0;
     if text.contains('\n') { text.into_owned() } else { text.replace('\r', "\n") }
 }
 
 /// The reverse of [`decode`]: `text` with the byte-order mark, the encoding and the lone CRs of `model`.
+#[doc(hidden)]
 pub fn encode_like(model: &[u8], text: &str) -> Vec<u8> {
     let before = UTF_8.decode(model).0;
     let text = if before.contains('\r') && !before.contains('\n') { &text.replace('\n', "\r") } else { text };
@@ -158,17 +169,20 @@ pub fn encode_like(model: &[u8], text: &str) -> Vec<u8> {
 }
 
 /// The file that another file names. Either slash parts folders, so that a name means the same on every system.
+#[doc(hidden)]
 pub fn beside(file: &Path, name: &str) -> PathBuf {
     file.parent().unwrap_or(Path::new("")).join(name.replace('\\', "/"))
 }
 
 /// Whether a name is a web address, or a path that Windows would read from another computer.
+#[doc(hidden)]
 pub fn is_remote(name: &str) -> bool {
     let name = name.replace('\\', "/");
     name.contains("://") || name.starts_with("//") || name.starts_with("/??/")
 }
 
 /// The system's own words for an error, without its number.
+#[doc(hidden)]
 pub fn reason(error: &io::Error) -> String {
     let words = error.to_string();
     match words.split_once(" (os error") {
@@ -202,6 +216,7 @@ fn cannot_read(host: &Host, path: &Path, limit: u64, error: io::Error) -> Diagno
 }
 
 /// A path's extension in lower case, or nothing.
+#[doc(hidden)]
 pub fn ending(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

@@ -81,6 +81,7 @@ impl Pipelines {
 
 impl Gpu {
     /// How many pipelines have been built on this device.
+    #[doc(hidden)]
     pub fn pipelines_created(&self) -> usize {
         self.0.pipelines.created.load(Ordering::Relaxed)
     }

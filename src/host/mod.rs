@@ -23,7 +23,9 @@ use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use file_system::{FileEvent, FileSystem, FileWatch, Replace, Stamp, changed_meanwhile, folder_of};
+#[doc(hidden)]
+pub use file_system::folder_of;
+pub use file_system::{FileEvent, FileSystem, FileWatch, Replace, Stamp, changed_meanwhile};
 pub use memory::{MemoryFiles, MemoryStorage};
 
 /// The services of the place where Sparkloom runs. Clones share them.

@@ -18,14 +18,17 @@ use crate::gpu::buffers::check_memory;
 use crate::gpu::commands::Commands;
 use crate::gpu::context::FrameContext;
 pub use crate::gpu::probe::Sample;
+#[doc(hidden)]
+pub use crate::gpu::render::FastPath;
 use crate::gpu::render::Renderer;
-pub use crate::gpu::render::{FastPath, Shot, View};
+pub use crate::gpu::render::{Shot, View};
 pub use crate::gpu::ribbon_mesh::RibbonMesh;
 use crate::gpu::simulate::{GroupState, step_at};
 pub use crate::gpu::statistics::Statistics;
 use crate::gpu::statistics::{self, Counting};
 use crate::gpu::ticket::Ticket;
 use crate::gpu::uploads::{Uploads, new_texture};
+#[doc(inline)]
 pub use crate::timeline::Camera;
 use crate::timeline::Timeline;
 pub use frames::Progress;
@@ -217,16 +220,19 @@ impl Player {
     }
 
     /// Those that the last frame took.
+    #[doc(hidden)]
     pub fn fast_paths(&self) -> &[FastPath] {
         &self.renderer.fast_paths
     }
 
     /// The steps that simulations have taken since the last swap, replays included.
+    #[doc(hidden)]
     pub fn steps_taken(&self) -> u64 {
         self.groups.iter().map(|group| group.steps_taken).sum()
     }
 
     /// The GPU memory that checkpoints of simulations hold.
+    #[doc(hidden)]
     pub fn checkpoint_bytes(&self) -> u64 {
         self.groups.iter().map(GroupState::checkpoint_bytes).sum()
     }

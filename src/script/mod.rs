@@ -49,7 +49,7 @@ pub fn run(files: &Files, path: &Path, cancel: &Arc<AtomicBool>) -> Ran {
     run_with(files, path, cancel, &BTreeMap::new())
 }
 
-/// Like [`run`], but each `param` that is named in `overrides` has that value in place of the script's.
+/// Like [`run()`], but each `param` that is named in `overrides` has that value in place of the script's.
 ///
 /// An override of another kind than the script's value is an error at that value. One that names no `param` is ignored,
 /// since a save may have removed it.

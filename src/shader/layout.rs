@@ -1,4 +1,4 @@
-//! Structs that Rust and WGSL share. Each is declared once with [`shared!`], and both sides are generated from that.
+//! Structs that Rust and WGSL share. Each is declared once with `shared!`, and both sides are generated from that.
 
 use std::fmt::Write;
 

@@ -3,12 +3,16 @@
 use glam::camera::rh::{proj::directx, view};
 use glam::{Mat4, Vec2, Vec3};
 
+/// A point of view, with +y up.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
+    /// Where it stands.
     pub position: Vec3,
+    /// The point in the middle of the picture.
     pub look_at: Vec3,
-    /// Vertical.
+    /// The vertical field of view.
     pub fov_degrees: f32,
+    /// If given, there is no perspective, and the picture spans so many metres from top to bottom.
     pub orthographic_height: Option<f32>,
 }
 
