@@ -4,7 +4,7 @@ use image::RgbaImage;
 use sparkloom::limits;
 use sparkloom::player::Shot;
 
-use crate::rig::{Rig, is_software, play};
+use crate::rig::{GPU, Rig, is_software, play};
 
 fn budgeted(rig: &mut Rig, size: [u32; 2]) -> RgbaImage {
     let shot = Shot { budgeted: true, ..Shot::new(1.0, size) };
@@ -36,7 +36,8 @@ fn too_much_to_draw_is_cut_short_with_a_warning_at_its_emitter() {
 
 #[test]
 fn what_fits_or_is_out_of_sight_is_drawn_in_full_on_every_frame() {
-    let budget = if is_software() { limits::SOFTWARE_FRAME_PIXELS } else { limits::FRAME_PIXELS };
+    let is_slow = is_software() || GPU.device().adapter_info().device_type == wgpu::DeviceType::Cpu;
+    let budget = if is_slow { limits::SOFTWARE_FRAME_PIXELS } else { limits::FRAME_PIXELS };
     // Each sprite fills the picture, and only the newest is green.
     let count = budget * 2 / 5 / (640 * 360);
     let mut rig = play(&format!(
