@@ -24,6 +24,8 @@
 //! ```
 
 #![warn(missing_docs)]
+// Some of the player and the GPU layer serves only the window and the command line.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
 pub mod compile;
 pub mod diagnostic;

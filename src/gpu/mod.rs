@@ -20,5 +20,6 @@ pub(crate) mod statistics;
 pub(crate) mod ticket;
 pub(crate) mod uploads;
 
+#[cfg(feature = "cli")]
 pub(crate) use adapters::describe_adapters;
 pub use device::{DevicePath, Gpu, GpuOptions};
