@@ -79,10 +79,21 @@ pub struct Diagnostic {
     pub hint: Option<String>,
 }
 
+const TIMEOUT: &str = "this takes too long";
+
 impl Diagnostic {
     /// An error with no place and no hint.
     pub fn error(message: impl Into<String>) -> Self {
         Self { severity: Severity::Error, message: message.into(), span: None, hint: None }
+    }
+
+    /// The error of work that ran out of seconds.
+    pub(crate) fn timeout() -> Self {
+        Self::error(TIMEOUT)
+    }
+
+    pub(crate) fn is_timeout(&self) -> bool {
+        self.message == TIMEOUT
     }
 
     /// A warning with no place and no hint.

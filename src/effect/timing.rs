@@ -2,7 +2,7 @@
 
 use glam::Vec4;
 
-use super::{Course, Emitter, Output, OutputKind, Prop, Props, Role, Setting, Value};
+use super::{Course, Effect, Emitter, Output, OutputKind, Prop, Props, Role, Setting, Value};
 
 /// The points that an output draws for each particle.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,6 +30,15 @@ fn as_written(value: f32) -> f64 {
 /// Rounds up, but not for a rounding error. Such an error is never taken to be more than a quarter.
 pub fn whole_above(value: f64) -> f64 {
     (value - (value * 1e-7).min(0.25)).ceil()
+}
+
+impl Effect {
+    /// The earliest time that an emitter has. It is below 0 only by its `emitter_time`, or by that of a possible parent.
+    pub fn earliest_seconds(&self, emitter: &Emitter) -> f64 {
+        let charged = if emitter.spawn_on.is_empty() { std::slice::from_ref(emitter) } else { &self.emitters };
+        let start = |emitter: &Emitter| emitter.props.number(Prop::Delay) - emitter.props.number(Prop::EmitterTime);
+        charged.iter().map(start).fold(0.0, f64::min)
+    }
 }
 
 impl Emitter {

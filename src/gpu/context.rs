@@ -66,8 +66,14 @@ impl<'a> FrameContext<'a> {
         }
     }
 
+    /// The nearest time that an emitter has. Its first step starts earlier, where a track need have no value.
+    pub fn own_time(&self, index: usize, seconds: f64) -> f64 {
+        if seconds >= 0.0 { seconds } else { seconds.max(self.program.effect.earliest_seconds(self.emitter(index))) }
+    }
+
     /// From the frame in which an emitter's particles move to the world.
     pub fn frame(&mut self, index: usize, seconds: f64) -> Affine3A {
+        let seconds = self.own_time(index, seconds);
         let emitter = self.emitter(index);
         match emitter.props.word(Prop::Relative) {
             Relative::Local => self.timeline.node(emitter.node, seconds),
@@ -89,14 +95,15 @@ impl<'a> FrameContext<'a> {
     pub fn emitter_uniforms(&mut self, index: usize, seconds: f64) -> EmitterUniforms {
         let effect = &self.program.effect;
         let emitter = self.emitter(index);
+        let own_seconds = self.own_time(index, seconds);
         let frame = self.frame(index, seconds);
         let model = emitter.props.name(Prop::Model).and_then(|name| effect.mesh(&name.name));
         let destination = effect.node_in(&emitter.props, Prop::Destination);
-        let destination = destination.map(|node| Vec3::from(self.timeline.node(node, seconds).translation));
+        let destination = destination.map(|node| Vec3::from(self.timeline.node(node, own_seconds).translation));
         EmitterUniforms {
             to_world: frame.into(),
             from_world: inverse(frame).into(),
-            model_scale: model.map_or(Vec3::ONE, |mesh| scale_of(self.timeline.node(mesh.node, seconds))),
+            model_scale: model.map_or(Vec3::ONE, |mesh| scale_of(self.timeline.node(mesh.node, own_seconds))),
             time: seconds as f32,
             destination: destination.map_or(Vec3::ZERO, |position| inverse(frame).transform_point3(position)),
             epochs: (seconds / f64::from(EPOCH)) as u32,
@@ -104,7 +111,7 @@ impl<'a> FrameContext<'a> {
             inherited_velocity: emitter.inherit.velocity,
             inherited_color: emitter.inherit.color,
             inherited_size: emitter.inherit.size,
-            size_unit: emitter.outputs.first().map_or(1.0, |output| self.size_unit(index, output, seconds)),
+            size_unit: emitter.outputs.first().map_or(1.0, |output| self.size_unit(index, output, own_seconds)),
             seed: emitter.seed,
             slots: emitter.slots() as u32,
             period: emitter.period_seconds().min(1e30) as f32,
@@ -118,13 +125,15 @@ impl<'a> FrameContext<'a> {
         if data.live.is_empty() {
             return cast_slice(&data.rows).into();
         }
+        let earlier = (seconds - dt).max(data.earliest_seconds);
+        let seconds = seconds.max(data.earliest_seconds);
         let mut rows = data.rows.clone();
         for &(at, live) in &data.live {
             match live {
                 Live::Place { node } => rows[at] = self.timeline.node(node, seconds).translation.extend(rows[at].w),
                 Live::Collider { node, shape } => {
                     let now = self.timeline.node(node, seconds);
-                    let before = self.timeline.node(node, seconds - dt);
+                    let before = self.timeline.node(node, earlier);
                     collider_pose(now, before, shape).write(bytemuck::cast_slice_mut::<Vec4, _>(&mut rows[at..]));
                 }
             }

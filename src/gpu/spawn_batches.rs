@@ -129,6 +129,7 @@ impl FrameContext<'_> {
     /// The rotation and the position of a birth, in the emitter's frame at that time.
     fn birth_pose(&mut self, index: usize, payload: &Payload, seconds: f64) -> (Quat, Vec3) {
         let emitter = self.emitter(index);
+        let seconds = self.own_time(index, seconds);
         let starts_at_event = emitter.inherit.position || !emitter.spawn_on.is_empty();
         let source = self.source(emitter).map(|node| self.timeline.node(node, seconds));
         let position = match (payload.position, source) {

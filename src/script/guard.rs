@@ -139,7 +139,7 @@ impl From<Stop> for Diagnostic {
         match stop {
             Stop::Operations | Stop::NeedsLargeStack => Self::error("this runs for too long")
                 .hint("look for a loop that never ends; to change something over time, use a track: `|t| …`"),
-            Stop::Deadline => Self::error("this takes too long")
+            Stop::Deadline => Self::timeout()
                 .hint("look for a loop that never ends, or use fewer variables and smaller lists and strings"),
             Stop::Cancelled => Self::error("the run was cancelled by a newer save"),
         }

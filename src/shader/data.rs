@@ -36,12 +36,15 @@ pub enum Live {
 pub struct Data {
     pub rows: Vec<Vec4>,
     pub live: Vec<(usize, Live)>,
+    /// Before this time, the live rows are as they are then.
+    pub earliest_seconds: f64,
 }
 
 impl Default for Data {
     fn default() -> Self {
         static DEFAULTS: LazyLock<Data> = LazyLock::new(|| {
-            let mut data = Data { rows: vec![Vec4::ZERO; attribute_header(limits::ATTRIBUTES)], live: Vec::new() };
+            let rows = vec![Vec4::ZERO; attribute_header(limits::ATTRIBUTES)];
+            let mut data = Data { rows, live: Vec::new(), earliest_seconds: 0.0 };
             for row in TABLE.iter().take_while(|row| row.owner != Owner::Node) {
                 data.set_range(header(row.prop), [row.default_components().as_vec4(); 2]);
             }

@@ -66,6 +66,7 @@ impl Linker<'_, '_> {
         let effect = self.context.effect;
         let emitter = &effect.emitters[self.emitter];
         let mut data = std::mem::take(&mut self.data);
+        data.earliest_seconds = effect.earliest_seconds(emitter);
         data.set_all(&emitter.props, effect);
         data.set_all(&output.props, effect);
         for (index, attribute) in emitter.attributes.iter().enumerate() {

@@ -167,7 +167,7 @@ impl Timeline {
         self.nodes.asked_for_pointer()
     }
 
-    /// A property that may be a track. One that fails gives the default, and shows in [`Self::problems`].
+    /// A property that may be a track. At a time when it fails it gives the default, and shows in [`Self::problems`].
     pub fn track(&mut self, props: &Props, prop: Prop, seconds: f64) -> DVec4 {
         self.tracks.at(props, prop, seconds)
     }
@@ -182,7 +182,7 @@ impl Timeline {
         }
     }
 
-    /// Tracks that failed, which are not called again until the next swap, and limits that were reached.
+    /// The first fault of each track since the last swap, and limits that were reached.
     pub fn problems(&self) -> Vec<Diagnostic> {
         self.tracks.problems.iter().chain(&self.schedule.budget.problem).cloned().collect()
     }

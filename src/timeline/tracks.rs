@@ -24,8 +24,12 @@ impl SampleKey {
 pub(super) struct Tracks {
     /// A value for each step from time 0 on.
     samples: HashMap<SampleKey, Vec<f64>>,
-    /// Addresses of the tracks that failed.
-    failed: HashSet<usize>,
+    /// The samples among which a default stands in for a fault.
+    flawed: HashSet<SampleKey>,
+    /// Addresses of the tracks that have a problem listed, which is their first.
+    reported: HashSet<usize>,
+    /// Addresses of the tracks that ran out of time. Calling one for each step would hold the picture up for minutes.
+    timed_out: HashSet<usize>,
     pub problems: Vec<Diagnostic>,
 }
 
@@ -35,8 +39,10 @@ impl Tracks {
         let spawning = |props| [Prop::SpawnRate, Prop::Enable].map(|prop| SampleKey::new(effect, props, prop));
         let wanted: HashSet<_> =
             effect.emitters.iter().flat_map(|emitter| spawning(&emitter.props)).flatten().collect();
-        self.samples.retain(|key, _| wanted.contains(key));
-        self.failed.clear();
+        self.samples.retain(|key, _| wanted.contains(key) && !self.flawed.contains(key));
+        self.flawed.clear();
+        self.reported.clear();
+        self.timed_out.clear();
         self.problems.clear();
     }
 
@@ -51,12 +57,14 @@ impl Tracks {
     fn try_at(&mut self, props: &Props, prop: Prop, seconds: f64) -> Option<DVec4> {
         let Some(Value::Track(track)) = props.get(prop) else { return Some(props.components(prop)) };
         let address = Arc::as_ptr(track).addr();
-        if self.failed.contains(&address) {
+        if self.timed_out.contains(&address) {
             return None;
         }
-        let failure = |problem| {
-            self.failed.insert(address);
-            if !self.problems.contains(&problem) {
+        let failure = |problem: Diagnostic| {
+            if problem.is_timeout() {
+                self.timed_out.insert(address);
+            }
+            if self.reported.insert(address) && !self.problems.contains(&problem) {
                 self.problems.push(problem);
             }
         };
@@ -73,7 +81,10 @@ impl Tracks {
                 return *sample;
             }
             let seconds = (samples.len() as f64 + into_step) / f64::from_bits(step_rate);
-            let Some(value) = self.try_at(props, prop, seconds) else { return prop.row().default_components().x };
+            let value = self.try_at(props, prop, seconds).unwrap_or_else(|| {
+                self.flawed.insert(key);
+                prop.row().default_components()
+            });
             self.samples.entry(key).or_default().push(value.x);
             budget.spend(size_of::<f64>());
         }

@@ -224,6 +224,17 @@ fn a_failing_track_gives_the_default_and_a_located_problem() {
 }
 
 #[test]
+fn a_fault_of_a_track_changes_no_other_time() {
+    let script = "camera().fov(|t| if t > 1 && t < 2 { sqrt(-t) } else { 30 });
+        emitter(`e`).spawn_rate(|t| if t > 1 && t < 2 { sqrt(-t) } else { 100 });";
+    let mut timeline = timeline(script);
+    assert_eq!([1.5, 0.5, 1.25, 3.0].map(|seconds| timeline.camera(seconds).fov_degrees), [60.0, 30.0, 60.0, 30.0]);
+    // The default rate is 10.
+    assert_eq!(timeline.count(0, EVER, 2.995), 100 + 10 + 100);
+    assert_eq!(timeline.problems().len(), 2);
+}
+
+#[test]
 fn a_long_sum_can_be_paused() {
     let mut timeline = timeline(r#"emitter("e").spawn_rate(|t| 10);"#);
     assert!(!timeline.advance(60.0, &|| true));

@@ -179,7 +179,7 @@ impl ClosureStep {
                 self.call_particles = (4 * self.call_particles).min(4_096);
             }
             if self.spent.as_secs_f64() > allowed {
-                return Err(Diagnostic::error("this takes too long")
+                return Err(Diagnostic::timeout()
                     .hint("use fewer particles, or less work for each; an `update` snippet runs on the GPU"));
             }
             if self.done < self.slots.len() && should_pause() {

@@ -58,3 +58,14 @@ fn a_snippet_reads_a_node() {
     let script = "node(`n`).position(|t| [t, 2, 3]); emitter(`e`).burst(1).offset(`=node_position(\"n\")`);";
     assert_at(play(script).particles("e", 0.5)[0].position, vec3(0.5, 2.0, 3.0));
 }
+
+#[test]
+fn tracks_are_asked_only_for_times_that_their_emitter_has() {
+    let mut rig = play(
+        "mesh(`floor`, `plane`).at(|t| [0, -9 - sqrt(t), 0]);
+         emitter(`e`).at(|t| [sqrt(t), 0, 0]).burst(1).life_time(9).force(gravity(0)).collide(`floor`);
+         emitter(`early`).at(|t| [sqrt(t + 3), 0, 0]).emitter_time(3).burst(1).life_time(9).force(gravity(0));",
+    );
+    assert_at(rig.particles("e", 1.0)[0].position, Vec3::X);
+    assert_at(rig.particles("early", 1.0)[0].position, 2.0 * Vec3::X);
+}
