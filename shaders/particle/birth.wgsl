@@ -49,6 +49,19 @@ fn spawn_from_batch(particle: ParticleRef, index: u32) {
         for (var row = 0u; row < CARRIED; row++) {
             particle.carried[row] = bitcast<vec4f>(spawn_batches[event_at + EVENT_ROWS + row]);
         }
+        for (var row = 0u; row < BIRTH_VALUES; row++) {
+            let pair_at = event_at + EVENT_ROWS + CARRIED + 2u * row;
+            let first = bitcast<vec3f>(spawn_batches[pair_at].xyz);
+            particle.birth_values[row] = mix(first, bitcast<vec3f>(spawn_batches[pair_at + 1u].xyz), fraction);
+        }
+    }
+}
+
+// For a birth whose time only the GPU knows. The data has each value at the end of this step, and at its start.
+fn take_live_birth_values(particle: ParticleRef) {
+    for (var row = 0u; row < BIRTH_VALUES; row++) {
+        let at = ROW_LIVE_BIRTH_VALUES + 2u * row;
+        particle.birth_values[row] = mix(data[at].xyz, data[at + 1u].xyz, particle.elapsed / emitter.dt);
     }
 }
 
@@ -72,16 +85,42 @@ fn cone_direction(particle: ParticleRef) -> vec3f {
 }
 
 // The model is pieces of three corners each, the first with the fraction of the mesh up to the piece's end.
-fn model_point(seed: u32) -> vec3f {
-    let random = random4(seed, STREAM_MODEL, 0u);
+fn model_piece(fraction: f32) -> mat3x3f {
     var low = 0u;
     for (var high = arrayLength(&model) / 3u - 1u; low < high;) {
         let middle = (low + high) / 2u;
-        if model[3u * middle].w <= random.x { low = middle + 1u; } else { high = middle; }
+        if model[3u * middle].w <= fraction { low = middle + 1u; } else { high = middle; }
+    }
+    return mat3x3f(model[3u * low].xyz, model[3u * low + 1u].xyz, model[3u * low + 2u].xyz);
+}
+
+// How much a scale enlarges a piece, as a fraction of the most that it enlarges any.
+fn relative_growth(piece: mat3x3f, scale: vec3f) -> f32 {
+    let is_triangle = word(P_MODEL_FILL) == FILL_TRIANGLE;
+    let side = piece[1] - piece[0];
+    let measure = select(side, cross(side, piece[2] - piece[0]), is_triangle);
+    let gains = select(scale, scale.yzx * scale.zxy, is_triangle);
+    let most = length(measure) * max(gains.x, max(gains.y, gains.z));
+    return select(1.0, length(measure * gains) / most, most > 0.0);
+}
+
+const MODEL_TRIES = 64u;
+
+fn model_point(particle: ParticleRef) -> vec3f {
+    let random = random4(particle.seed, STREAM_MODEL, 0u);
+    var piece = model_piece(random.x);
+    if MODEL_RESIZES {
+        // The fractions are those of the unscaled mesh, so rejection sampling makes the births even.
+        let scale = particle.birth_values[min(select(0u, 3u, TAKES_AXES), BIRTH_VALUES)];
+        var chance = random.w;
+        for (var tries = 1u; tries < MODEL_TRIES && chance * ALMOST_ONE > relative_growth(piece, scale); tries++) {
+            let next = random4(particle.seed, STREAM_MODEL, tries);
+            piece = model_piece(next.x);
+            chance = next.w;
+        }
     }
     let out = select(random.y, sqrt(random.y), word(P_MODEL_FILL) == FILL_TRIANGLE);
-    let on_far_edge = mix(model[3u * low + 1u].xyz, model[3u * low + 2u].xyz, random.z);
-    return mix(model[3u * low].xyz, on_far_edge, out) * emitter.model_scale;
+    return mix(piece[0], mix(piece[1], piece[2], random.z), out) * emitter.model_scale;
 }
 
 fn launch(particle: ParticleRef) -> Launch {
@@ -99,12 +138,17 @@ fn launch(particle: ParticleRef) -> Launch {
 fn posed(particle: ParticleRef, point: vec3f) -> vec3f {
     var placed = point;
     if MODELLED {
-        placed += model_point(particle.seed);
+        placed += model_point(particle);
     }
     return posed_direction(particle, placed) + particle.birth_position;
 }
 
 fn posed_direction(particle: ParticleRef, direction: vec3f) -> vec3f {
+    if TAKES_AXES {
+        let axes = &particle.birth_values;
+        let scaled = mat3x3f(axes[0], axes[min(1u, BIRTH_VALUES)], axes[min(2u, BIRTH_VALUES)]) * direction;
+        return rotate(particle.birth_rotation, scaled);
+    }
     if HAS_ORIGIN {
         return rotate(particle.birth_rotation, direction);
     }

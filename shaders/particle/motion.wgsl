@@ -43,6 +43,15 @@ fn flight(particle: ParticleRef, left_out: f32) -> vec3f {
     return point;
 }
 
+// In the emitter's frame. With `relative("world")` it keeps the axes that a local particle's would have had at birth.
+fn posed_offset(particle: ParticleRef) -> vec3f {
+    let own = offset(particle).xyz;
+    if TAKES_AXES {
+        return posed_direction(particle, own);
+    }
+    return own;
+}
+
 // The step that brings a point of the emitter's frame back into the `wrap` box.
 fn wrap_shift(point: vec3f) -> vec3f {
     let low = fixed(P_WRAP).xyz;
@@ -63,10 +72,10 @@ fn position_at(particle: ParticleRef, seconds: f32) -> vec3f {
     var then = *particle;
     set_moment(&then, then.age + select(seconds - then.elapsed, 0.0, !AGING), then.t + seconds - then.elapsed);
     if INTEGRATED {
-        return stepped_position_at(&then, seconds) + transform_vector(emitter.to_world, offset(&then).xyz);
+        return stepped_position_at(&then, seconds) + transform_vector(emitter.to_world, posed_offset(&then));
     }
     let drifts = !SWIRL && is_ancient(&then) && all(then.launch.acceleration == vec3f());
-    var point = flight(&then, select(0.0, then.elapsed, drifts)) + offset(&then).xyz;
+    var point = flight(&then, select(0.0, then.elapsed, drifts)) + posed_offset(&then);
     if WRAPPED {
         point += select(vec3f(), drift(&then), drifts);
         point += wrap_shift(point);
@@ -89,7 +98,7 @@ fn velocity_at(particle: ParticleRef, seconds: f32) -> vec3f {
         var change = vec3f();
         for (var end = 0; end < 2; end++) {
             set_moment(&then, particle.age + ends[end] - particle.elapsed, particle.t + ends[end] - particle.elapsed);
-            var point = offset(&then).xyz;
+            var point = posed_offset(&then);
             if !INTEGRATED {
                 point += flight(&then, 0.0);
             }

@@ -20,6 +20,8 @@ struct Particle {
     birth_rotation: vec4f,
     birth_position: vec3f,
     launch: Launch,
+    // What it keeps of the nodes as they were then: see `BirthValue`.
+    birth_values: array<vec3f, BIRTH_VALUES + 1u>,
 
     // Seconds since birth. It differs from the age only if the script holds or sets that.
     elapsed: f32,

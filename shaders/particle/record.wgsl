@@ -50,6 +50,9 @@ fn load_particle(particle: ParticleRef, slot: u32) {
         for (var row = 0u; row < CARRIED; row++) {
             particle.carried[row] = bitcast<vec4f>(read_record(event_at + EVENT_ROWS + row));
         }
+        for (var row = 0u; row < BIRTH_VALUES; row++) {
+            particle.birth_values[row] = bitcast<vec3f>(read_record(event_at + EVENT_ROWS + CARRIED + row).xyz);
+        }
     }
     for (var row = 0u; row < ATTRIBUTES; row++) {
         particle.attributes[row] = bitcast<vec4f>(read_record(at + ROW_ATTRIBUTES + row));

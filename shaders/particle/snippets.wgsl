@@ -28,6 +28,7 @@ struct Appearance {
 }
 
 var<private> in_seed: u32;
+var<private> in_birth_values: array<vec3f, BIRTH_VALUES + 1u>;
 var<private> in_footprint: f32;
 var<private> loop_capped: bool;
 
@@ -35,8 +36,13 @@ fn number(index: u32) -> f32 {
     return fixed(index / 4u)[index % 4u];
 }
 
+// A birth snippet's row has only a w, which numbers a birth value from 1.
 fn node_place(row: u32) -> vec3f {
-    return fixed(row).xyz;
+    let place = fixed(row);
+    if BIRTH_VALUES > 0u {
+        return select(place.xyz, in_birth_values[u32(max(place.w - 1.0, 0.0))], place.w > 0.0);
+    }
+    return place.xyz;
 }
 
 fn steady_random(site: u32) -> f32 {

@@ -26,6 +26,10 @@ fn store_origin(particle: ParticleRef) {
         for (var row = 0u; row < CARRIED; row++) {
             write_record(at + RECORD_ORIGIN_ROWS + EVENT_ROWS + row, bitcast<vec4u>(particle.carried[row]));
         }
+        for (var row = 0u; row < BIRTH_VALUES; row++) {
+            let value = vec4f(particle.birth_values[row], 0.0);
+            write_record(at + RECORD_ORIGIN_ROWS + EVENT_ROWS + CARRIED + row, bitcast<vec4u>(value));
+        }
     }
 }
 

@@ -31,7 +31,7 @@ pub struct Mesh {
     pub indices: Vec<u32>,
     /// About the origin.
     pub radius: f32,
-    fills: [OnceLock<Vec<[f32; 4]>>; ModelFill::ALL.len()],
+    pieces: [OnceLock<Vec<[Vec3; 3]>>; ModelFill::ALL.len()],
 }
 
 /// Triangles as a file gives them. Normals and UVs count only if every position has one.
@@ -119,31 +119,29 @@ impl Mesh {
             }
         }
         let radius = vertices.iter().map(|vertex| Vec3::from(vertex.position).length()).fold(0.0, f32::max);
-        Self { id: super::fresh_id(), vertices, indices, radius, fills: Default::default() }
+        Self { id: super::fresh_id(), vertices, indices, radius, pieces: Default::default() }
     }
 
     /// The pieces that particles are born on, as three rows each: the corners a, b, c of a triangle, a, b, b of an
     /// edge, or a, a, a of a vertex. The first row's w is the fraction of all area, length or count that lies in this
-    /// piece and those before it.
-    pub fn fill(&self, fill: ModelFill) -> &[[f32; 4]] {
-        self.fills[fill.index()].get_or_init(|| {
-            let pieces = self.pieces(fill);
-            let measure = |[a, b, c]: &[Vec3; 3]| match fill {
-                ModelFill::Triangle => f64::from((b - a).cross(c - a).length()),
-                ModelFill::Edge => f64::from(a.distance(*b)),
-                ModelFill::Vertex => 1.0,
-            };
-            // Never zero, so that a mesh of no area still has fractions that end at 1.
-            let weight = |piece| measure(piece).max(1e-60);
-            let total: f64 = pieces.iter().map(weight).sum();
-            let mut so_far = 0.0;
-            let mut rows = Vec::with_capacity(pieces.len() * 3);
-            for piece @ [a, b, c] in &pieces {
-                so_far += weight(piece);
-                rows.extend([a.extend((so_far / total) as f32), b.extend(0.0), c.extend(0.0)].map(<[f32; 4]>::from));
-            }
-            rows
-        })
+    /// piece and those before it, once the mesh is scaled. The corners are not scaled.
+    pub fn fill(&self, fill: ModelFill, scale: Vec3) -> Vec<[f32; 4]> {
+        let pieces = self.pieces[fill.index()].get_or_init(|| self.pieces(fill));
+        let measure = |[a, b, c]: [Vec3; 3]| match fill {
+            ModelFill::Triangle => f64::from((b - a).cross(c - a).length()),
+            ModelFill::Edge => f64::from(a.distance(b)),
+            ModelFill::Vertex => 1.0,
+        };
+        // Never zero, so that a mesh of no area still has fractions that end at 1.
+        let weight = |piece: &[Vec3; 3]| measure(piece.map(|corner| corner * scale)).max(1e-60);
+        let total: f64 = pieces.iter().map(weight).sum();
+        let mut so_far = 0.0;
+        let mut rows = Vec::with_capacity(pieces.len() * 3);
+        for piece @ [a, b, c] in pieces {
+            so_far += weight(piece);
+            rows.extend([a.extend((so_far / total) as f32), b.extend(0.0), c.extend(0.0)].map(<[f32; 4]>::from));
+        }
+        rows
     }
 
     pub(super) fn bytes(&self) -> usize {

@@ -96,6 +96,7 @@ impl Compiler {
             diagnostics,
             attributes: Vec::new(),
             carried: Vec::new(),
+            birth_values: Vec::new(),
             loops: Vec::new(),
         };
         link.find_fields();

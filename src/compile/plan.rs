@@ -26,8 +26,10 @@ impl Planner<'_> {
     pub fn emitter(&mut self, index: usize, dt: Option<f64>) -> Option<EmitterPlan> {
         let effect = self.link.effect;
         let emitter = &effect.emitters[index];
+        self.link.find_birth_values(index);
+        let birth_values = self.link.birth_values.clone();
         let carried: Vec<&str> = self.link.carried.iter().map(|field| &*field.name).collect();
-        let record = RecordLayout::new(effect, emitter, &carried);
+        let record = RecordLayout::new(effect, emitter, &carried, &birth_values);
         let outputs: Vec<_> = emitter.outputs.iter().map(|output| self.output(index, output, &record)).collect();
         let simulation = match dt {
             Some(dt) => Some(self.simulation(index, &record, dt)?),
@@ -41,7 +43,7 @@ impl Planner<'_> {
         let birth_region = bounds::of_births(effect, emitter, model.as_deref());
         let bounds = bounds::of_all(effect, emitter, model.as_deref(), &outputs);
         let loop_span = self.link.loops.drain(..).min_by_key(|span| span.range.start);
-        Some(EmitterPlan { record, simulation, outputs, model, birth_region, bounds, loop_span })
+        Some(EmitterPlan { record, birth_values, simulation, outputs, model, birth_region, bounds, loop_span })
     }
 
     /// Loads every `image`, so that a bad one is reported even if nothing uses it.

@@ -10,6 +10,7 @@ use crate::assets::{Mesh, Texture};
 use crate::diagnostic::Span;
 use crate::effect::{Effect, Word};
 use crate::passes::AnyPass;
+use crate::shader::birth_values::BirthValue;
 use crate::shader::data::Data;
 use crate::shader::rows::{RecordLayout, SpriteLayout};
 use crate::shader::scene::SceneFeatures;
@@ -33,6 +34,7 @@ pub struct Program {
 
 pub struct EmitterPlan {
     pub record: RecordLayout,
+    pub birth_values: Vec<BirthValue>,
     pub simulation: Option<SimulationPlan>,
     pub outputs: Vec<OutputPlan>,
     pub model: Option<Arc<Mesh>>,

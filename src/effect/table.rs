@@ -80,8 +80,8 @@ table! {
         RadialVelocity "radial_velocity" 17 Birth(Number), [0.0], ANY, "m/s", [], => "Speed along the random direction.";
         RadialAcceleration "radial_acceleration" 18 Birth(Number), [0.0], ANY, "m/s²", [], => "Acceleration along the random direction.";
         Source "source" 19 Form::Node, [], ANY, "", [], => "Births take this node's place and turn at that moment, and are then left behind.";
-        Relative "relative" 20 word::<words::Relative>(), [], ANY, "", [], => "`world` makes the emitter's own place its source.";
-        Model "model" 21 Form::Node, [], ANY, "", [], => "Births lie on this mesh, at its scale but around the emitter.";
+        Relative "relative" 20 word::<words::Relative>(), [], ANY, "", [], => "With `world`, a particle keeps the place, rotation and scale that the emitter had at its birth.";
+        Model "model" 21 Form::Node, [], ANY, "", [], => "Births lie evenly on this mesh, at its scale but around the emitter.";
         ModelFill "model_fill" 22 word::<words::ModelFill>(), [], ANY, "", [], => "The part of the model on which births lie.";
         Bounds "bounds" 23 Interval(Vector), [], ANY, "m", [], => "A box around all that the emitter draws, for culling. Worked out where it can be.";
         FrustumCulled "frustum_culled" 24 Fixed(Flag), [1.0], UNIT, "", [], => "Skips drawing while the bounds are out of view.";

@@ -10,6 +10,7 @@ use crate::diagnostic::Diagnostic;
 use crate::effect::{BuiltinShape, Emitter, Output, Prop, Relative};
 use crate::passes::binding::{Read, Vec4F, Words};
 use crate::shader::abi::{EPOCH, EmitterUniforms, STATISTIC_WORDS};
+use crate::shader::birth_values::BirthValue;
 use crate::shader::data::{Data, Live};
 use crate::shader::layout::Shared;
 use crate::shader::rows::ColliderPose;
@@ -131,6 +132,11 @@ impl<'a> FrameContext<'a> {
         for &(at, live) in &data.live {
             match live {
                 Live::Place { node } => rows[at] = self.timeline.node(node, seconds).translation.extend(rows[at].w),
+                Live::FirstPlace { node } => rows[at] = self.timeline.node(node, 0.0).translation.extend(0.0),
+                Live::Birth(value) => {
+                    rows[at] = self.birth_value(value, seconds).extend(0.0);
+                    rows[at + 1] = self.birth_value(value, earlier).extend(0.0);
+                }
                 Live::Collider { node, shape } => {
                     let now = self.timeline.node(node, seconds);
                     let before = self.timeline.node(node, earlier);
@@ -141,12 +147,33 @@ impl<'a> FrameContext<'a> {
         cast_slice(&rows).into()
     }
 
+    /// In the world.
+    pub fn birth_value(&mut self, value: BirthValue, seconds: f64) -> Vec3 {
+        let pose = self.timeline.node(value.node(), seconds);
+        match value {
+            BirthValue::Axis { axis, .. } => pose.matrix3.col(axis).into(),
+            BirthValue::ModelScale { .. } => scale_of(pose),
+            BirthValue::Place { .. } => pose.translation.into(),
+        }
+    }
+
     /// The mesh that an emitter's births lie on.
     pub fn model(&mut self, index: usize) -> Option<Read<Vec4F>> {
-        let fill = self.emitter(index).props.word(Prop::ModelFill);
-        let mesh = self.program.emitters[index].model.as_ref()?;
-        Some((&self.uploads.fill(mesh, fill)).into())
+        let props = &self.emitter(index).props;
+        let plan = &self.program.emitters[index];
+        let mesh = plan.model.as_ref()?;
+        let node = self.program.effect.mesh(&props.name(Prop::Model)?.name)?.node;
+        // A scale that changes is made up for at each birth, in `model_point`.
+        let resizes = plan.birth_values.contains(&BirthValue::ModelScale { node });
+        let scale = if resizes { Vec3::ONE } else { scale_of(self.timeline.node(node, 0.0)) };
+        Some((&self.uploads.fill(mesh, props.word(Prop::ModelFill), proportions(scale))).into())
     }
+}
+
+/// A scale whose largest component is 1. An even one gives exactly 1, whatever rounding a rotation has brought in.
+fn proportions(scale: Vec3) -> Vec3 {
+    let proportions = scale / scale.max_element();
+    if !proportions.is_finite() || proportions.abs_diff_eq(Vec3::ONE, 1e-5) { Vec3::ONE } else { proportions }
 }
 
 fn collider_pose(now: Affine3A, before: Affine3A, shape: BuiltinShape) -> ColliderPose {

@@ -9,6 +9,7 @@ use crate::diagnostic::Diagnostic;
 use crate::effect::{Emitter, Payload, Prop};
 use crate::passes::binding::Table;
 use crate::shader::abi::{BANK_ROWS, EmitterUniforms};
+use crate::shader::birth_values::BirthValue;
 use crate::shader::layout::{ROW_WORDS, Shared};
 use crate::shader::rows::{Event, GpuSpawnBatch, SpawnPoses};
 use crate::timeline::SpawnBatch;
@@ -62,12 +63,15 @@ impl FrameContext<'_> {
         emitter.has_source().then(|| self.program.effect.node_in(&emitter.props, Prop::Source).unwrap_or(emitter.node))
     }
 
-    /// How many births from number `done` on may share a batch. A moving source's path is straight for one step.
+    /// How many births from number `done` on may share a batch. A moving node's path is straight for one step.
     fn births_in_one_batch(&self, index: usize, batch: &SpawnBatch, done: u64) -> u64 {
         let emitter = self.emitter(index);
         let moves = |node| self.timeline.node_moves(node) || self.timeline.node_moves(emitter.node);
         let per_step = 1.0 / (batch.interval_seconds * self.program.effect.scene.number(Prop::SceneStepRate));
-        let length = if self.source(emitter).is_some_and(moves) { (per_step as u64).clamp(1, SERIES) } else { SERIES };
+        let birth_values = &self.program.emitters[index].birth_values;
+        let follows_a_path = self.source(emitter).is_some_and(moves)
+            || birth_values.iter().any(|value| self.timeline.node_moves(value.node()));
+        let length = if follows_a_path { (per_step as u64).clamp(1, SERIES) } else { SERIES };
         length - (batch.skipped + done) % length
     }
 
@@ -101,7 +105,8 @@ impl FrameContext<'_> {
         let no_payload = Payload::default();
         let payload = batch.payload.as_deref().unwrap_or(&no_payload);
         let (rotation, position) = self.birth_pose(index, payload, steady(first));
-        let (last_rotation, last_position) = self.birth_pose(index, payload, steady(batch.seconds(part.end - 1)));
+        let last = batch.seconds(part.end - 1);
+        let (last_rotation, last_position) = self.birth_pose(index, payload, steady(last));
         let nearer_rotation = if rotation.dot(last_rotation) < 0.0 { -last_rotation } else { last_rotation };
         let poses = SpawnPoses {
             first_rotation: rotation.into(),
@@ -123,6 +128,16 @@ impl FrameContext<'_> {
         for name in &self.program.carried {
             let given = payload.attributes.iter().find(|(known, ..)| known == name);
             words.extend(given.map_or(Vec4::ZERO, |(.., value)| *value).to_array().map(f32::to_bits));
+        }
+        for &value in &self.program.emitters[index].birth_values {
+            for (seconds, rotation) in [(first, rotation), (last, last_rotation)] {
+                let mut vector = self.birth_value(value, self.own_time(index, steady(seconds)));
+                // The rotation is mixed apart from the rest, so that a quick turn does not shrink the axes.
+                if matches!(value, BirthValue::Axis { .. }) {
+                    vector = rotation.inverse() * vector;
+                }
+                words.extend(vector.extend(0.0).to_array().map(f32::to_bits));
+            }
         }
     }
 

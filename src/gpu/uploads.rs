@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use glam::Vec3;
 use wgpu::util::DeviceExt;
 use wgpu::{AddressMode, BufferUsages, TextureFormat, TextureUsages};
 
@@ -14,8 +15,11 @@ use crate::shader::abi::PAGE_LAYERS;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum MeshPart {
     Vertices,
-    Indices { edges: bool },
-    Fill(ModelFill),
+    Indices {
+        edges: bool,
+    },
+    /// With the bits of the scale that it was measured at.
+    Fill(ModelFill, [u32; 3]),
 }
 
 pub struct Samplers {
@@ -127,7 +131,9 @@ impl Uploads {
         let models = program.emitters.iter().flat_map(|plan| &plan.model);
         let meshes: HashSet<u64> = outputs().flat_map(|plan| &plan.mesh).chain(models).map(|mesh| mesh.id).collect();
         self.textures.retain(|id, _| textures.contains(id));
-        self.meshes.retain(|(id, _), _| meshes.contains(id));
+        // A slider on a model's scale would leave a table behind for each of its values.
+        let is_scaled = |part: &MeshPart| matches!(part, MeshPart::Fill(_, scale) if *scale != [1f32.to_bits(); 3]);
+        self.meshes.retain(|(id, part), _| meshes.contains(id) && !is_scaled(part));
     }
 
     /// The array textures that hold its cells.
@@ -143,8 +149,9 @@ impl Uploads {
                 filled(&self.gpu, "vertices", bytemuck::cast_slice(&mesh.vertices), BufferUsages::VERTEX)
             }
             MeshPart::Indices { edges } => index_buffer(&self.gpu, &mesh.indices, edges),
-            MeshPart::Fill(fill) => {
-                filled(&self.gpu, "model", bytemuck::cast_slice(mesh.fill(fill)), BufferUsages::STORAGE)
+            MeshPart::Fill(fill, scale) => {
+                let rows = mesh.fill(fill, scale.map(f32::from_bits).into());
+                filled(&self.gpu, "model", bytemuck::cast_slice(&rows), BufferUsages::STORAGE)
             }
         };
         self.meshes.entry((mesh.id, part)).or_insert_with(upload).clone()
@@ -155,8 +162,8 @@ impl Uploads {
         [MeshPart::Vertices, MeshPart::Indices { edges }].map(|part| self.part(mesh, part))
     }
 
-    pub fn fill(&mut self, mesh: &Mesh, fill: ModelFill) -> wgpu::Buffer {
-        self.part(mesh, MeshPart::Fill(fill))
+    pub fn fill(&mut self, mesh: &Mesh, fill: ModelFill, scale: Vec3) -> wgpu::Buffer {
+        self.part(mesh, MeshPart::Fill(fill, scale.to_array().map(f32::to_bits)))
     }
 
     /// Indices for at least this many quads of four vertices.

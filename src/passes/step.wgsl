@@ -31,6 +31,7 @@ fn spawn_from_event(particle: ParticleRef, index: u32) {
         particle.carried[row] = bitcast<vec4f>(events[event_at + EVENT_ROWS + row]);
     }
     particle.birth_position = transform_point(emitter.from_world, particle.event.position);
+    take_live_birth_values(particle);
 }
 
 fn event_row(index: u32) -> u32 {

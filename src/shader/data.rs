@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use glam::{Vec4, vec4};
 
 use super::abi::ENDLESS;
+use super::birth_values::BirthValue;
 use super::layout::Shared;
 use super::rows::ColliderPose;
 use crate::effect::{BuiltinShape, Curve, Effect, Owner, Point, Prop, Props, TABLE, Value};
@@ -28,8 +29,19 @@ pub fn attribute_header(index: usize) -> usize {
 /// Rows that follow a node, and are filled in for each frame or step.
 #[derive(Clone, Copy, Debug)]
 pub enum Live {
-    Place { node: usize },
-    Collider { node: usize, shape: BuiltinShape },
+    Place {
+        node: usize,
+    },
+    /// Where it is at time 0.
+    FirstPlace {
+        node: usize,
+    },
+    /// Two rows: the value now, and one step before.
+    Birth(BirthValue),
+    Collider {
+        node: usize,
+        shape: BuiltinShape,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -129,6 +141,16 @@ impl Data {
                 row
             }
         }
+    }
+
+    pub fn push_first_place(&mut self, node: usize) {
+        let row = self.push(Vec4::ZERO);
+        self.live.push((row, Live::FirstPlace { node }));
+    }
+
+    pub fn push_birth_value(&mut self, value: BirthValue) {
+        self.live.push((self.rows.len(), Live::Birth(value)));
+        self.rows.extend([Vec4::ZERO; 2]);
     }
 
     pub fn push_collider(&mut self, node: usize, shape: BuiltinShape) -> usize {

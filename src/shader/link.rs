@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::birth_values::BirthValue;
 use super::data::{Data, attribute_header};
 use super::names::{Field, Input, SnippetStage, as_row, inputs};
 use super::snippet::{Access, Gives, Library, Scope, Translated, Translator, Type, Variable};
@@ -20,6 +21,8 @@ pub struct LinkContext<'a> {
     pub attributes: Vec<Vec<Field>>,
     /// The attributes that some snippet reads from an event.
     pub carried: Vec<Field>,
+    /// Of the emitter that is being linked.
+    pub birth_values: Vec<BirthValue>,
     /// The snippets that have loops, since this was last emptied.
     pub loops: Vec<Span>,
 }
@@ -85,7 +88,7 @@ impl<'a, 'c> Linker<'a, 'c> {
         gives: Gives,
         stage: SnippetStage,
     ) -> Option<Translated> {
-        let LinkContext { effect, library, translator, diagnostics, attributes, carried, loops } = self.context;
+        let LinkContext { effect, library, translator, diagnostics, attributes, carried, loops, .. } = self.context;
         let inputs = inputs(stage, effect, &attributes[self.emitter], carried);
         let variables: Vec<Variable> = inputs.iter().map(|input| input.variable.clone()).collect();
         let other = matches!(stage, SnippetStage::Step | SnippetStage::Update);
@@ -97,15 +100,21 @@ impl<'a, 'c> Linker<'a, 'c> {
             loops.push(snippet.span.clone());
         }
 
+        let effect = *effect;
         let numbers = self.data.push_numbers(&translated.numbers);
         let nodes = self.data.rows.len();
         for node in &translated.nodes {
             if effect.node(&node.name).is_none() {
                 let unknown = Diagnostic::error(format!("there is no node `{}`", node.name)).at(&node.span);
                 let unknown = unknown.hint(format!("declare it with `node(\"{}\")`", node.name));
-                diagnostics.push(unknown.suggest(&node.name, effect.node_names.keys().map(String::as_str)));
+                self.context
+                    .diagnostics
+                    .push(unknown.suggest(&node.name, effect.node_names.keys().map(String::as_str)));
             }
-            self.data.push_point(&Point::Node(node.clone()), 0.0, effect);
+            match effect.node(&node.name) {
+                Some(node) if stage == SnippetStage::Birth => self.push_birth_place(node),
+                _ => _ = self.data.push_point(&Point::Node(node.clone()), 0.0, effect),
+            }
         }
         let mut glue = format!("const {function}_numbers = {numbers}u;\n");
         glue += &format!("const {function}_nodes = {nodes}u;\nconst {function}_salt = {salt}u;\n");
@@ -153,6 +162,9 @@ impl<'a, 'c> Linker<'a, 'c> {
         }
         if translated.is_random {
             before += "    in_seed = particle.seed;\n";
+        }
+        if stage == SnippetStage::Birth && !translated.nodes.is_empty() {
+            before += "    in_birth_values = particle.birth_values;\n";
         }
         if !translated.images.is_empty() {
             // The size of a pixel in `uv` says nothing about a look-up by anything else, as in a palette.

@@ -1,6 +1,7 @@
 //! Turns an effect into WGSL: snippets, the shader keys that fill the templates, and the data that goes with them.
 
 pub mod abi;
+pub mod birth_values;
 pub mod data;
 mod fields;
 pub mod layout;

@@ -211,6 +211,7 @@ impl Linker<'_, '_> {
             key,
             ATTRIBUTES = attributes as u32,
             CARRIED = 0,
+            BIRTH_VALUES = 0,
             KEY_TABLES = false,
             FLIPBOOK = is_flipbook(output),
             ORIENT = if props.flag(Prop::CastShadows) { output.orient() } else { Orient::Free },

@@ -27,6 +27,7 @@ impl Linker<'_, '_> {
     pub fn link_particle(&mut self, output: &Output, record: &RecordLayout) {
         let emitter = &self.context.effect.emitters[self.emitter];
         let props = &emitter.props;
+        self.link_birth_values();
         self.initialise_attributes();
         record.declare(&mut self.key);
         self.property(LifeTime, props, LifeTime);

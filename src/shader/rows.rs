@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use glam::{Vec2, Vec3, Vec4};
 
 use super::abi::BANK_ROWS;
+use super::birth_values::BirthValue;
 use super::layout::{Shared, StructLayout, shared};
 use super::template::{ShaderKey, defs};
 use crate::effect::{Effect, Emitter, Form, Output, OutputKind, Prop, Trigger, UvMode, Value};
@@ -36,7 +37,7 @@ shared! {
         spin: Vec3,
     }
 
-    /// The pose and the time of a birth. Its [`Event`] follows it.
+    /// The pose and the time of a birth. Its [`Event`] follows it, and then a row for each [`BirthValue`].
     struct RecordOrigin {
         rotation: Vec4,
         position: Vec3,
@@ -84,7 +85,8 @@ shared! {
         interval: f32,
     }
 
-    /// Evenly spaced births. If the records have an origin, [`SpawnPoses`] and an [`Event`] follow.
+    /// Evenly spaced births. If the records have an origin, [`SpawnPoses`] and an [`Event`] follow, and then two rows
+    /// for each [`BirthValue`]: at the first birth, and at the last.
     struct GpuSpawnBatch {
         /// Among the particles of all the batches that are bound.
         first_index: u32,
@@ -277,14 +279,15 @@ pub struct RecordLayout {
     pub rows: u32,
     /// The attributes that events carry.
     pub carried: u32,
-    /// A hash of the names of the attributes, its own and the carried ones, which say what their rows mean.
+    birth_values: u32,
+    /// A hash of what the rows mean: the names of its own and the carried attributes, and the kinds of birth values.
     names: u64,
     /// Whether the records need a second binding.
     pub banked: bool,
 }
 
 impl RecordLayout {
-    pub fn new(effect: &Effect, emitter: &Emitter, carried: &[&str]) -> Self {
+    pub fn new(effect: &Effect, emitter: &Emitter, carried: &[&str], birth_values: &[BirthValue]) -> Self {
         let stepped = effect.is_stepped(emitter);
         let emissions =
             |wanted: fn(&Trigger) -> bool| emitter.emissions.iter().any(|emission| wanted(&emission.trigger));
@@ -304,12 +307,25 @@ impl RecordLayout {
         let state = rows.take(RecordState::ROWS, own_state);
         let style = rows.take(RecordStyle::ROWS, emitter.update.is_some());
         let contact = rows.take(Contact::ROWS, emissions(|trigger| matches!(trigger, Trigger::Collision)));
-        let has_origin = caused || emitter.has_source() || (birth_snippets && stepped);
-        let origin = rows.take(RecordOrigin::ROWS + Event::ROWS + carried_rows, has_origin);
+        let has_origin = caused || emitter.has_source() || (birth_snippets && stepped) || !birth_values.is_empty();
+        let birth_kinds: Vec<_> = birth_values.iter().map(std::mem::discriminant).collect();
+        let birth_values = birth_values.len() as u32;
+        let origin = rows.take(RecordOrigin::ROWS + Event::ROWS + carried_rows + birth_values, has_origin);
         let attributes = rows.take(emitter.attributes.len() as u32, true);
         let banked = stepped && emitter.estimated_particles() * u64::from(rows.0) > u64::from(BANK_ROWS) * 9 / 10;
-        let names = BuildHasherDefault::<DefaultHasher>::default().hash_one((own_names, carried));
-        Self { state, style, contact, origin, attributes, rows: rows.0, carried: carried_rows, names, banked }
+        let names = BuildHasherDefault::<DefaultHasher>::default().hash_one((own_names, carried, birth_kinds));
+        Self {
+            state,
+            style,
+            contact,
+            origin,
+            attributes,
+            rows: rows.0,
+            carried: carried_rows,
+            birth_values,
+            names,
+            banked,
+        }
     }
 
     pub fn has_origin(&self) -> bool {
@@ -318,7 +334,8 @@ impl RecordLayout {
 
     /// The rows of a [`GpuSpawnBatch`] with all that follows it.
     fn batch_rows(&self) -> u32 {
-        GpuSpawnBatch::ROWS + if self.has_origin() { SpawnPoses::ROWS + Event::ROWS + self.carried } else { 0 }
+        let origin_rows = SpawnPoses::ROWS + Event::ROWS + self.carried + 2 * self.birth_values;
+        GpuSpawnBatch::ROWS + if self.has_origin() { origin_rows } else { 0 }
     }
 
     /// The rows that one event takes in an event buffer.
@@ -337,6 +354,7 @@ impl RecordLayout {
             RECORD_ROWS = self.rows,
             HAS_ORIGIN = self.has_origin(),
             CARRIED = self.carried,
+            BIRTH_VALUES = self.birth_values,
             BATCH_ROWS = self.batch_rows(),
             EVENT_ENTRY_ROWS = self.event_entry_rows(),
             BANKED = self.banked,

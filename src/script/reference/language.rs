@@ -57,7 +57,7 @@ pub const SNIPPET_NAMES: &[(&str, &str)] = &[
         "Of what caused the birth. Also `.velocity`, `.color`, `.size`, `.age`, `.life`, `.id`, and its own attributes.",
     ),
     ("other(id).position", "Another particle's last state. Also `.velocity` and `.alive`."),
-    ("node_position(\"name\")", "A node's place."),
+    ("node_position(\"name\")", "A node's place. A birth snippet gets the place at the birth."),
     ("dt", "In `update`, the length of the step in seconds."),
     ("uv", "In `shade` and `displace`, the texture coordinates."),
     ("normal", "In `shade` and `displace`, the direction that the surface faces."),

@@ -32,7 +32,7 @@ fn built_in_shapes_are_a_metre_across_closed_and_wound_outward() {
         assert_eq!(corner, Vec3::new(0.5, top, 0.5), "{shape:?}");
         assert!((volume(&mesh) - exact_volume).abs() <= 0.04 * exact_volume, "{shape:?}");
         assert_normals_follow_winding(&mesh);
-        let count = |fill| mesh.fill(fill).len() as i64 / 3;
+        let count = |fill| mesh.fill(fill, Vec3::ONE).len() as i64 / 3;
         assert_eq!(
             count(ModelFill::Vertex) - count(ModelFill::Edge) + count(ModelFill::Triangle),
             euler_characteristic
@@ -86,7 +86,7 @@ fn every_exporters_way_to_write_a_triangle_gives_that_triangle() {
 #[test]
 fn fill_tables_share_out_area_length_and_count() {
     let mesh = load_mesh("a.obj", "v 0 0 0\nv 3 0 0\nv 0 4 0\nv -9 0 0\nf 1 2 3\nf 1 3 4\n").unwrap();
-    let shares = |fill| mesh.fill(fill).iter().step_by(3).map(|row| row[3]).collect::<Vec<_>>();
+    let shares = |fill| mesh.fill(fill, Vec3::ONE).iter().step_by(3).map(|row| row[3]).collect::<Vec<_>>();
     assert_eq!(shares(ModelFill::Triangle), [0.25, 1.0]);
     assert_eq!(shares(ModelFill::Vertex), [0.25, 0.5, 0.75, 1.0]);
     let total = 21.0 + 97f32.sqrt();
@@ -95,7 +95,7 @@ fn fill_tables_share_out_area_length_and_count() {
     assert!(shares(ModelFill::Edge).iter().zip(edges).all(|(share, exact)| (share - exact).abs() < 1e-6));
 
     let flat = load_mesh("a.obj", "v 1 1 1\nf 1 1 1\n").unwrap();
-    assert_eq!(flat.fill(ModelFill::Triangle)[0][3], 1.0);
+    assert_eq!(flat.fill(ModelFill::Triangle, Vec3::ONE)[0][3], 1.0);
 }
 
 #[test]

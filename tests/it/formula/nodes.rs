@@ -69,3 +69,71 @@ fn tracks_are_asked_only_for_times_that_their_emitter_has() {
     assert_at(rig.particles("e", 1.0)[0].position, Vec3::X);
     assert_at(rig.particles("early", 1.0)[0].position, 2.0 * Vec3::X);
 }
+
+#[test]
+fn births_are_even_on_a_model_after_its_scale() {
+    let mut rig = play(
+        "mesh(`bar`, `cube`).scale([10, 1, 1]);
+         mesh(`growing`, `cube`).scale(|t| [10 * t, 1, 1]);
+         emitter(`still`).model(`bar`).burst(8000).life_time(9);
+         emitter(`edges`).model(`bar`).model_fill(`edge`).burst(8000).life_time(9);
+         emitter(`late`).model(`growing`).delay(1).burst(8000).life_time(9);",
+    );
+    let is_on_an_end = |it: &Sample| it.position.x.abs() > 4.9999;
+    assert_fraction(&rig.particles("still", 1.0), 2.0 / 42.0, is_on_an_end);
+    assert_fraction(&rig.particles("late", 1.0), 2.0 / 42.0, is_on_an_end);
+    // Each face has a diagonal too.
+    let on_ends = 8.0 + 2.0 * 2f32.sqrt();
+    assert_fraction(&rig.particles("edges", 1.0), on_ends / (on_ends + 40.0 + 4.0 * 101f32.sqrt()), is_on_an_end);
+}
+
+/// Setters for each kind of emitter: formula, simulated, scripted, and born of the particles of `PARENT`.
+const KINDS: [&str; 4] = ["burst(1)", "burst(1).force(gravity(0))", "burst(1).update(|p, dt| {})", "spawn_on(`go`)"];
+const PARENT: &str = "emitter(`parent`).burst(1).on_birth(`go`)";
+
+#[test]
+fn a_world_particle_agrees_with_a_local_one_while_a_sheared_and_mirrored_parent_stands_still() {
+    for kind in KINDS {
+        let motion = "position([1, 0, 0]).velocity([0, 1, 0]).acceleration([0, 0, 2]).offset([0, 0, 1])";
+        let mut rig = play(&format!(
+            "node(`outer`).scale([2, 3, -4]); node(`inner`).attach(`outer`).rotation([0, 0, 45]); {PARENT};
+             for frame in [`local`, `world`] {{
+                 emitter(frame).attach(`inner`).relative(frame).{kind}.life_time(9).size(1).{motion};
+             }}"
+        ));
+        let [local, world] = ["local", "world"].map(|name| rig.particles(name, 1.0)[0]);
+        assert_at(world.position, local.position);
+        // Euler's method runs ahead by a t dt / 2.
+        assert!(world.position.abs_diff_eq(vec3(0.0, 3.0 * 2f32.sqrt(), -8.0), 0.07), "{kind}: {}", world.position);
+        assert_eq!(world.size, 1.0);
+    }
+}
+
+#[test]
+fn a_world_particle_keeps_the_scale_of_its_birth() {
+    let mut rig = play(
+        "node(`rig`).scale(|t| 1 + t);
+         emitter(`e`).attach(`rig`).relative(`world`).spawn_rate(500).life_time(2).position([1, 0, 0]);",
+    );
+    for it in rig.particles("e", 1.0) {
+        assert_at(it.position, Vec3::X * (2.0 - it.age));
+    }
+}
+
+#[test]
+fn a_birth_snippet_reads_nodes_at_the_birth_in_every_kind_of_emitter() {
+    for kind in KINDS {
+        let delay = if kind.starts_with("burst") { 0.505 } else { 0.0 };
+        let mut rig = play(&format!(
+            "node(`a`).position(|t| [2 * t, 0, 0]); node(`b`).position(|t| [0, 4 * t, 0]); {PARENT}.delay(0.505);
+             emitter(`e`).{kind}.delay({delay}).life_time(9).attribute(`home`, `=node_position(\"b\")`)
+                 .position(`=node_position(\"a\") + home`).offset(`=node_position(\"a\").zyx`);"
+        ));
+        assert_at(rig.particles("e", 3.0)[0].position, vec3(2.0 * 0.505, 4.0 * 0.505, 6.0));
+    }
+    let stream = "node(`a`).position(|t| [sin(t), 0, 0]);
+        emitter(`e`).spawn_rate(500).life_time(2).position(`=node_position(\"a\")`);";
+    for it in play(stream).particles("e", 3.0) {
+        assert_at(it.position, Vec3::X * (3.0 - it.age).sin());
+    }
+}
