@@ -70,6 +70,11 @@ impl Assets {
         Ok(picture)
     }
 
+    /// Whether this effect has asked for the picture in a file, however it was cut.
+    pub(crate) fn uses_picture(&self, path: &Path) -> bool {
+        self.pictures.entries.iter().any(|((known, _), entry)| entry.used && known == path)
+    }
+
     /// White, premultiplied text. Each of `text.lines()` takes an equal fraction of the height, margin included.
     pub fn lettering(&mut self, text: &str) -> Arc<Texture> {
         let draw = || Arc::new(self.rasterizer.get_or_insert_with(TextRasterizer::new).draw(text));

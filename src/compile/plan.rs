@@ -49,7 +49,9 @@ impl Planner<'_> {
     /// Loads every `image`, so that a bad one is reported even if nothing uses it.
     pub fn check_images(&mut self) {
         for (_, image) in &self.link.effect.images {
-            noted(self.assets.picture(self.files, image, self.whole()), self.link.diagnostics);
+            if !self.assets.uses_picture(&image.path) {
+                noted(self.assets.picture(self.files, image, self.whole()), self.link.diagnostics);
+            }
         }
     }
 
@@ -100,7 +102,8 @@ impl Planner<'_> {
         Some(OutputPlan { passes, data, sprite, timeless, texture: texture?, images: images?, mesh: mesh? })
     }
 
+    /// As `sample` reads a picture: its alpha may be data, which must leave the colour alone.
     fn whole(&self) -> Cut {
-        Cut { cells: [1, 1], premultiply: true, srgb_blending: self.features.srgb_blending }
+        Cut { cells: [1, 1], premultiply: false, srgb_blending: self.features.srgb_blending }
     }
 }

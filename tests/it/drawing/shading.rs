@@ -77,3 +77,13 @@ fn values_of_the_particle_leave_no_seams_between_triangles() {
     let (scaled, repeated) = (band("uv_scale([2, 1])"), band("ribbon_uv_multiplier(2)"));
     Paper::points().for_each(|at| scaled.assert_within(0.02, at, repeated.light(at)));
 }
+
+#[test]
+fn sample_gives_a_texels_colour_whatever_its_alpha() {
+    for alpha in [0, 2, 255] {
+        let scratch = with_cells(1, 4, &[[200, 100, 50, alpha]]);
+        let script = "image(`mask`, `cells.png`); speck(0, 0, 0).shade(`=sample(\"mask\", uv).rgb`);";
+        let paper = Paper::of(&mut flat_in(scratch.folder(), script), &square(0.0));
+        paper.assert([0.0, 0.0], (vec3(200.0, 100.0, 50.0) / 255.0).map(to_linear));
+    }
+}
