@@ -11,7 +11,48 @@ fn basis_along(y: vec3f, point: vec3f) -> mat3x3f {
     return mat3x3f(x, y, cross(x, y));
 }
 
-fn basis(particle: ParticleRef) -> mat3x3f {
+// Halvings of its life so far, which find the moment at which a particle stopped.
+const STOP_SEARCH_ROUNDS = 14;
+
+// The last stretch that a formula's path covered before it came to rest.
+fn last_movement(particle: ParticleRef, seconds: f32) -> vec3f {
+    // Less than this may be rounding.
+    let least_metres = 1e-5 * max(length(particle.position), 1.0);
+    var moving = 0.0;
+    var resting = seconds;
+    var movement = vec3f();
+    for (var round = 0; round < STOP_SEARCH_ROUNDS; round++) {
+        let middle = select((moving + resting) / 2.0, 0.0, round == 0);
+        let way = particle.position - position_at(particle, middle);
+        if length(way) > least_metres {
+            moving = middle;
+            movement = way;
+        } else if round > 0 {
+            resting = middle;
+        }
+    }
+    return movement;
+}
+
+// Along its velocity, or at rest along the last that it had. Zero if it has never moved.
+fn heading(particle: ParticleRef, seconds: f32) -> vec3f {
+    var last = particle.heading;
+    if INTEGRATED {
+        let at_birth = transform_vector(emitter.to_world, posed_direction(particle, particle.launch.velocity));
+        last = select(last, at_birth, all(last == vec3f()));
+    } else if SWIRL || OFFSET {
+        if all(next_heading(vec3f(), particle.velocity) == vec3f()) {
+            last = last_movement(particle, seconds);
+        }
+    } else {
+        // A parabola rests only at its turning point, which it reaches against its acceleration.
+        let acceleration = posed_direction(particle, particle.launch.acceleration);
+        last = transform_vector(emitter.to_world, acceleration) * -min(seconds, 0.01);
+    }
+    return next_heading(last, particle.velocity);
+}
+
+fn basis(particle: ParticleRef, item: Item) -> mat3x3f {
     let frame = mat3x3f(emitter.to_world[0].xyz, emitter.to_world[1].xyz, emitter.to_world[2].xyz);
     switch ORIENT {
         case ORIENT_CAMERA: {
@@ -23,7 +64,7 @@ fn basis(particle: ParticleRef) -> mat3x3f {
             return mat3x3f(x, cross(z, x), z);
         }
         case ORIENT_VELOCITY: {
-            return basis_along(unit_or(particle.velocity, view.up), particle.position);
+            return basis_along(unit_or(heading(particle, item.seconds), view.up), particle.position);
         }
         case ORIENT_AXIS: {
             return basis_along(unit_or(frame * axis(particle).xyz, view.up), particle.position);
@@ -40,14 +81,14 @@ fn basis(particle: ParticleRef) -> mat3x3f {
 
 // The axes of a sprite, as long as its sides.
 fn sprite_axes(particle: ParticleRef, item: Item, metres: f32) -> mat3x3f {
-    var axes = basis(particle);
+    var axes = basis(particle, item);
     var sides = vec3f(metres) * vec3f(output.proportion, 1.0);
     if ROTATED {
         var roll = rotation(particle).x;
         if VELOCITY_SCALED {
             if fixed(P_VELOCITY_SCALE).x > 0.0 {
-                let heading = screen_velocity(particle, item);
-                roll -= select(0.0, degrees(atan2(heading.x, heading.y)), any(heading != vec2f()));
+                let on_screen = screen_velocity(particle, item);
+                roll -= select(0.0, degrees(atan2(on_screen.x, on_screen.y)), any(on_screen != vec2f()));
             }
         }
         axes = axes * euler(particle_angles(particle)) * euler(vec3f(0.0, 0.0, roll));

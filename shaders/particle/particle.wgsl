@@ -36,6 +36,8 @@ struct Particle {
     velocity: vec3f,
 
     stepped: Stepped,
+    // The last velocity of its steps that had a direction, if an output faces that.
+    heading: vec3f,
     // What `update` has made of its look.
     style: RecordStyle,
     // What first made its state not finite in this step.

@@ -40,6 +40,9 @@ fn load_particle(particle: ParticleRef, slot: u32) {
     if ROW_STYLE > 0u {
         particle.style = load_record_style(at + ROW_STYLE);
     }
+    if ROW_HEADING > 0u {
+        particle.heading = bitcast<vec3f>(read_record(at + ROW_HEADING).xyz);
+    }
     if HAS_ORIGIN {
         let origin = load_record_origin(at + ROW_ORIGIN);
         particle.birth_rotation = origin.rotation;
@@ -57,6 +60,11 @@ fn load_particle(particle: ParticleRef, slot: u32) {
     for (var row = 0u; row < ATTRIBUTES; row++) {
         particle.attributes[row] = bitcast<vec4f>(read_record(at + ROW_ATTRIBUTES + row));
     }
+}
+
+// A velocity, or the last heading if it is at rest: too slow to have a direction, or only the rounding error of a stop.
+fn next_heading(heading: vec3f, velocity: vec3f) -> vec3f {
+    return select(heading, velocity, dot(velocity, velocity) > max(1e-8 * dot(heading, heading), 1e-18));
 }
 
 // Whether a stepped particle is alive at a time after its birth. A life of whole steps ends on that step.

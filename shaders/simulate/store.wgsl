@@ -43,6 +43,9 @@ fn store_particle(particle: ParticleRef) {
     if ROW_STYLE > 0u {
         store_record_style(at + ROW_STYLE, particle.style);
     }
+    if ROW_HEADING > 0u {
+        write_record(at + ROW_HEADING, bitcast<vec4u>(vec4f(next_heading(particle.heading, stepped.velocity), 0.0)));
+    }
     for (var row = 0u; row < ATTRIBUTES; row++) {
         write_record(at + ROW_ATTRIBUTES + row, bitcast<vec4u>(particle.attributes[row]));
     }
@@ -73,6 +76,7 @@ fn load_carried(particle: ParticleRef, slot: u32) {
         particle.stepped.position = transform_point(stepping.frame_motion, particle.stepped.position);
         particle.stepped.previous_position = transform_point(stepping.frame_motion, particle.stepped.previous_position);
         particle.stepped.velocity = transform_vector(stepping.frame_motion, particle.stepped.velocity);
+        particle.heading = transform_vector(stepping.frame_motion, particle.heading);
     }
 }
 

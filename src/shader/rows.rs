@@ -8,7 +8,7 @@ use super::abi::BANK_ROWS;
 use super::birth_values::BirthValue;
 use super::layout::{Shared, StructLayout, shared};
 use super::template::{ShaderKey, defs};
-use crate::effect::{Effect, Emitter, Form, Output, OutputKind, Prop, Trigger, UvMode, Value};
+use crate::effect::{Effect, Emitter, Form, Orient, Output, OutputKind, Prop, Trigger, UvMode, Value};
 
 shared! {
     /// The part of a record that every simulated particle has.
@@ -274,6 +274,8 @@ pub struct RecordLayout {
     pub state: u32,
     pub style: u32,
     pub contact: u32,
+    /// Its last velocity that had a direction.
+    pub heading: u32,
     pub origin: u32,
     pub attributes: u32,
     pub rows: u32,
@@ -307,6 +309,8 @@ impl RecordLayout {
         let state = rows.take(RecordState::ROWS, own_state);
         let style = rows.take(RecordStyle::ROWS, emitter.update.is_some());
         let contact = rows.take(Contact::ROWS, emissions(|trigger| matches!(trigger, Trigger::Collision)));
+        let faces_velocity = emitter.outputs.iter().any(|output| output.orient() == Orient::Velocity);
+        let heading = rows.take(1, faces_velocity && emitter.integrated_because().is_some());
         let has_origin = caused || emitter.has_source() || (birth_snippets && stepped) || !birth_values.is_empty();
         let birth_kinds: Vec<_> = birth_values.iter().map(std::mem::discriminant).collect();
         let birth_values = birth_values.len() as u32;
@@ -318,6 +322,7 @@ impl RecordLayout {
             state,
             style,
             contact,
+            heading,
             origin,
             attributes,
             rows: rows.0,
@@ -349,6 +354,7 @@ impl RecordLayout {
             ROW_STATE = self.state,
             ROW_STYLE = self.style,
             ROW_CONTACT = self.contact,
+            ROW_HEADING = self.heading,
             ROW_ORIGIN = self.origin,
             ROW_ATTRIBUTES = self.attributes,
             RECORD_ROWS = self.rows,

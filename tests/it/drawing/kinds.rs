@@ -197,3 +197,18 @@ fn a_mesh_follows_each_change_from_frame_to_frame() {
         paper.assert([-x, 0.0], paper.light([0.0, 7.0]));
     }
 }
+
+#[test]
+fn a_particle_that_faces_its_velocity_keeps_its_direction_at_rest() {
+    // Each goes 2 m along x, and is at rest after 4 s.
+    let motions = [
+        "velocity([40, 0, 0]).force(linear_drag(20)).integrator(`rk4`)",
+        "velocity([2, 0, 0]).update(|p, dt| { if p.age > 0.99 { p.velocity = vec3(0); } })",
+        "velocity([1, 0, 0]).acceleration([-0.25, 0, 0])",
+        "offset(`=vec3(clamp(2 * age - 2, 0, 2), min(age, 1) - 1, 0)`)",
+    ];
+    for motion in motions {
+        let mut rig = flat(&format!("speck(-2, 0, 0).orient(`velocity`).size(1).scale_xyz([1, 4, 1]).{motion};"));
+        Paper::of(&mut rig, &square(4.0)).assert_sides([0.0, 0.0], [4.0, 1.0]);
+    }
+}
