@@ -12,8 +12,8 @@ use super::interrupt::{self, Guarded};
 use super::playback::{self, Playback};
 use super::values::{DEFAULT_SECONDS, Times};
 use super::{Failure, Outcome};
-use crate::diagnostic::say;
-use crate::effect::whole_above;
+use crate::diagnostic::{Diagnostic, say};
+use crate::effect::{Blending, Effect, Prop, whole_above};
 use crate::export::{Film, Format, Reel, cross_fade, save_png, seam_fraction};
 use crate::files;
 use crate::gpu::{Gpu, GpuOptions};
@@ -121,6 +121,9 @@ impl<'a> RenderRequest<'a> {
     fn run(&self, playback: &Playback) -> Outcome {
         let output = &self.output;
         playback::protect(&playback.inputs, self.outputs())?;
+        if self.reel.transparent {
+            warn_of_darkening(&playback.program.effect);
+        }
         let mut player = playback.player(&self.call.scene.send)?;
         match self.film {
             Some((_, frames)) => self.film(playback, &mut player, frames)?,
@@ -168,6 +171,28 @@ impl<'a> RenderRequest<'a> {
                 Box::new((first..first + u64::from(*frames)).map(|number| numbering.path(number)))
             }
             _ => Box::new([self.output.clone()].into_iter()),
+        }
+    }
+}
+
+/// Two blend modes only darken what is behind them, each channel by its own factor, which one alpha cannot hold.
+fn warn_of_darkening(effect: &Effect) {
+    let mut warned = Vec::new();
+    for output in effect.emitters.iter().flat_map(|emitter| &emitter.outputs) {
+        let mode = match output.blending() {
+            Blending::Multiply => "multiply",
+            Blending::Subtractive => "subtractive",
+            _ => continue,
+        };
+        let span = output.props.span(Prop::Blending).unwrap_or(&output.span);
+        if output.props.flag(Prop::Visible) && !warned.contains(&span) {
+            warned.push(span);
+            Diagnostic::warning(format!("a transparent picture cannot hold `{mode}` blending"))
+                .at(span)
+                .hint(
+                    "it will not darken the background; use `normal` with a dark colour, or leave out `--transparent`",
+                )
+                .print();
         }
     }
 }

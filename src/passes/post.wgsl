@@ -83,17 +83,39 @@ fn resolve(varyings: Varyings) -> @location(0) vec4f {
     }
     light *= view.exposure;
     var color = saturate(light);
-    if !SRGB_BLENDING || TONE_MAPPING != TONE_NONE {
-        color = srgb_for_8_bits(saturate(tone_mapped(select(light, decode_srgb(light), SRGB_BLENDING))));
+    if TONE_MAPPING != TONE_NONE {
+        color = saturate(tone_mapped(select(light, decode_srgb(light), SRGB_BLENDING)));
+        color = select(color, srgb_for_8_bits(color), SRGB_BLENDING);
     }
-    // Viewers lay sRGB values over the page, and added light has no alpha of its own. The least alpha that can
-    // carry the colour gives the opaque picture over black, and no dark fringe over white.
-    let alpha = max(saturate(texel.a), max(color.r, max(color.g, color.b)));
-    return vec4f(color / max(alpha, 1e-6), alpha);
+    // Alpha is divided out in the blend space, where it was multiplied in.
+    let alpha = straight_alpha(color, saturate(texel.a));
+    color = saturate(color / max(alpha, 1e-6));
+    return vec4f(select(srgb_for_8_bits(color), color, SRGB_BLENDING), alpha);
+}
+
+// Added light has no alpha of its own, and gets the least that can carry its colour. That is rounded up to a whole
+// byte, since in linear light one step of alpha is up to 13 steps of the picture.
+fn straight_alpha(color: vec3f, coverage: f32) -> f32 {
+    let brightest = max(color.r, max(color.g, color.b));
+    // White is as bright as its coverage, but for the rounding of 16-bit floats.
+    return select(coverage, ceil(brightest * 255.0) / 255.0, brightest > coverage * 1.004);
 }
 
 fn luma(color: vec4f) -> f32 {
     return dot(color.rgb, vec3f(0.299, 0.587, 0.114)) * color.a;
+}
+
+// As `tap`, but with the colours multiplied by their alphas before they are mixed.
+fn premultiplied_tap(uv: vec2f) -> vec4f {
+    let place = uv * view.size - 0.5;
+    var sum = vec4f();
+    for (var index = 0; index < 4; index++) {
+        let corner = floor(place) + vec2f(vec2i(index & 1, index >> 1u));
+        let texel = textureLoad(source, vec2i(clamp(corner, vec2f(), view.size - 1.0)), 0);
+        let weights = 1.0 - abs(place - corner);
+        sum += vec4f(texel.rgb, 1.0) * texel.a * weights.x * weights.y;
+    }
+    return sum;
 }
 
 // After Lottes' FXAA: blurs along an edge, whose direction comes from the four corners of the pixel.
@@ -105,6 +127,11 @@ fn smooth_edges(varyings: Varyings) -> @location(0) vec4f {
     let corners = vec4f(luma(tap(varyings.uv - texel / 2.0)), luma(tap(varyings.uv + other)), luma(tap(varyings.uv - other)), luma(tap(varyings.uv + texel / 2.0)));
     let along = vec2f(dot(corners, vec4f(-1.0, -1.0, 1.0, 1.0)), dot(corners, vec4f(1.0, -1.0, 1.0, -1.0)));
     let reach = clamp(along / (min(abs(along.x), abs(along.y)) + 0.03), vec2f(-4.0), vec2f(4.0)) * texel / 3.0;
-    let smoothed = (tap(varyings.uv - reach) + tap(varyings.uv + reach)) / 2.0;
+    var smoothed = (tap(varyings.uv - reach) + tap(varyings.uv + reach)) / 2.0;
+    if smoothed.a < 0.999 {
+        // An empty pixel has no colour to give.
+        let sum = premultiplied_tap(varyings.uv - reach) + premultiplied_tap(varyings.uv + reach);
+        smoothed = vec4f(sum.rgb / max(sum.a, 1e-6), sum.a / 2.0);
+    }
     return select(middle, smoothed, length(along) > 0.06);
 }

@@ -77,9 +77,9 @@ fn a_soft_white_sprite_has_no_dark_fringe() {
 }
 
 #[test]
-fn transparent_fire_and_smoke_over_black_is_the_opaque_picture() {
+fn transparent_fire_and_smoke_in_srgb_over_a_black_page_is_the_opaque_picture() {
     let scratch = Scratch::with_script(
-        r#"scene().background("black");
+        r#"scene().background("black").blend_space("srgb");
         emitter("smoke").spawn_rate(20).life_time(3).cone(30, 1..2).texture("smoke").size(3).color("gray").opacity(0.4);
         emitter("fire").spawn_rate(60).cone(30, 2..3).texture("blob").size(2).color("orangered").blending("additive");"#,
     );
@@ -91,6 +91,16 @@ fn transparent_fire_and_smoke_over_black_is_the_opaque_picture() {
         let error =
             |component: usize| f32::from(clear[component]) * f32::from(clear[3]) / 255.0 - f32::from(opaque[component]);
         assert!((0..3).all(|component| error(component).abs() <= 2.0), "{clear:?} against {opaque:?}");
+    }
+}
+
+#[test]
+fn blend_modes_that_alpha_cannot_hold_get_a_warning() {
+    for mode in ["multiply", "subtractive"] {
+        let scratch = Scratch::with_script(&format!("emitter(`a`).blending(`{mode}`);"));
+        let said = |flag: &str| scratch.sparkloom(&format!("render a.rhai --size 8x8 -o a.png{flag}")).ok().err;
+        assert!(said(" --transparent").contains(&format!("cannot hold `{mode}`")));
+        assert!(!said("").contains("warning"));
     }
 }
 

@@ -107,3 +107,44 @@ fn fog_mixes_by_range_or_by_density() {
         paper.assert([6.0, 0.0], RED);
     }
 }
+
+fn without_background(script: &str) -> RgbaImage {
+    Paper::of(&mut flat(script), &Shot { transparent: true, ..square(0.0) }).0
+}
+
+#[test]
+fn a_transparent_picture_has_a_blended_particles_own_colour_and_alpha() {
+    for space in ["linear", "srgb"] {
+        for [red, green, blue] in [[255; 3], [128; 3], [0; 3], [255, 128, 32]] {
+            let speck = format!("speck(0, 0, 0).color(`#{red:02x}{green:02x}{blue:02x}`).opacity(0.25)");
+            let found = without_background(&format!("scene().blend_space(`{space}`); {speck};"))[(80, 80)].0;
+            let is_close = found.iter().zip([red, green, blue, 64]).all(|(found, wanted)| found.abs_diff(wanted) <= 1);
+            assert!(is_close, "{speck} in {space} gives {found:?}");
+        }
+    }
+}
+
+#[test]
+fn smoothed_edges_of_a_transparent_picture_keep_their_colour() {
+    let picture = without_background("scene().antialias(true); speck(0, 0, 0).size(8).rotation(20);");
+    assert!(picture.pixels().filter(|pixel| (1..255).contains(&pixel[3])).count() > 100);
+    assert!(picture.pixels().all(|pixel| pixel[3] == 0 || pixel.0[..3] == [255; 3]));
+}
+
+#[test]
+fn a_transparent_picture_plays_back_as_the_original() {
+    let blended = "speck(-1, 0, 0).size(8).texture(`blob`).color(`#ff8020`).opacity(0.6);
+        speck(1, 0, 1).size(8).texture(`blob`).color(`gray`).opacity(0.5);";
+    let added = "speck(0, 0, 0).size(12).texture(`blob`).color(`#ff8020`).opacity(0.1).blending(`additive`);";
+    for (original, background) in [(blended, "black"), (blended, "white"), (blended, "teal"), (added, "black")] {
+        let scratch = Scratch::new();
+        without_background(original).save(scratch.path("baked.png")).unwrap();
+        let scene = format!("scene().background(`{background}`);");
+        let playback = format!("{scene} speck(0, 0, 0).size(16.1).texture(`baked.png`);");
+        let found = Paper::of(&mut flat_in(scratch.folder(), &playback), &square(0.0));
+        let wanted = draw(&format!("{scene} {original}"));
+        // Blended alpha is rounded to a byte. Light that is added loses nothing by that.
+        let tolerance = if original == blended { 1.0 / 255.0 } else { 0.0 };
+        Paper::points().for_each(|at| found.assert_within(tolerance, at, wanted.light(at)));
+    }
+}
