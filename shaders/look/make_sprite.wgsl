@@ -36,10 +36,9 @@ fn last_movement(particle: ParticleRef, seconds: f32) -> vec3f {
 
 // Along its velocity, or at rest along the last that it had. Zero if it has never moved.
 fn heading(particle: ParticleRef, seconds: f32) -> vec3f {
-    var last = particle.heading;
+    var last = vec3f();
     if INTEGRATED {
-        let at_birth = transform_vector(emitter.to_world, posed_direction(particle, particle.launch.velocity));
-        last = select(last, at_birth, all(last == vec3f()));
+        last = particle.heading;
     } else if SWIRL || OFFSET {
         if all(next_heading(vec3f(), particle.velocity) == vec3f()) {
             last = last_movement(particle, seconds);

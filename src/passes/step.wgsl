@@ -160,6 +160,7 @@ fn live(particle: ParticleRef, step: Step) -> u32 {
             let own_velocity = posed_direction(particle, particle.launch.velocity);
             particle.stepped.position = transform_point(emitter.to_world, posed(particle, particle.launch.position));
             particle.stepped.velocity = transform_vector(emitter.to_world, own_velocity) + inherited_velocity(particle);
+            particle.heading = particle.stepped.velocity;
             if HISTORY {
                 remember(particle.slot, 0.0, particle.stepped.position);
             }
