@@ -335,12 +335,12 @@ fn radial_acceleration(handle: Handle, value: ?) -> Handle;
 /// Takes: node.
 fn source(handle: Handle, value: ?) -> Handle;
 
-/// `world` makes the emitter's own place its source.
+/// With `world`, a particle keeps the place, rotation and scale that the emitter had at its birth.
 ///
 /// Takes: `local` or `world`.
 fn relative(handle: Handle, value: ?) -> Handle;
 
-/// Births lie on this mesh, at its scale but around the emitter.
+/// Births lie evenly on this mesh, at its scale but around the emitter.
 ///
 /// Takes: node.
 fn model(handle: Handle, value: ?) -> Handle;

@@ -115,7 +115,8 @@ fn births_on_a_model_go_by_area_length_or_vertex() {
 
     let found = births("edge");
     assert_fraction(&found, 0.75, on_large);
-    assert_fraction(&found, 1.0 / (2.0 + 2f32.sqrt()), |it| it.position.y == 0.0);
+    // After the scale, the sides are as 1, 2 and √5.
+    assert_fraction(&found, 1.0 / (3.0 + 5f32.sqrt()), |it| it.position.y == 0.0);
     assert_even(found.iter().filter(|it| on_large(it) && it.position.y == 0.0).map(|it| it.position.x), 0.0, 3.0);
 
     let found = births("vertex");
