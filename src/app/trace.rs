@@ -8,6 +8,9 @@ use glam::Vec3;
 use crate::gpu::ticket::{Arrival, Ticket};
 use crate::player::{Player, Progress, Shot};
 
+/// A time and a position.
+type TimedPoint = (f64, Vec3);
+
 const PATH_POINTS: u32 = 96;
 
 pub struct Trace {
@@ -19,9 +22,9 @@ pub struct Trace {
     /// The points that have been submitted, and whether the next has been asked for.
     submitted: u32,
     has_asked: bool,
-    arriving: VecDeque<Option<Ticket<Option<(f64, Vec3)>>>>,
-    /// Times and positions, so far.
-    pub path: Vec<(f64, Vec3)>,
+    arriving: VecDeque<Option<Ticket<Option<TimedPoint>>>>,
+    /// As far as it has arrived.
+    pub path: Vec<TimedPoint>,
 }
 
 impl Trace {

@@ -11,6 +11,7 @@ use crate::passes::allocate_spawns::{ALLOCATE_SPAWNS, AllocateSpawnsBindings};
 use crate::passes::cell_starts::{CELL_STARTS, CellStartsBindings};
 use crate::passes::emit_events::{EMIT_EVENTS, EmitEventsBindings};
 use crate::passes::explain_force::{EXPLAIN_FORCE, ExplainForceBindings};
+use crate::passes::find_contacts::FIND_CONTACTS;
 use crate::passes::frame_budget::{FRAME_BUDGET, FrameBudgetBindings};
 use crate::passes::grid::{GRID, GridBindings};
 use crate::passes::groups::{CompactionBindings, DrawBindings, SimulationBindings, SortBindings};
@@ -29,7 +30,7 @@ use crate::passes::step::{STEP, StepBindings};
 use crate::passes::substep::{SUBSTEP, SubstepBindings};
 use crate::passes::survey::{SURVEY, SurveyBindings};
 use crate::passes::{
-    AnyPass, Declaration, Pass, compact, copy_neighbours, find_contacts, draw_meshes, draw_quads, draw_ribbons, draw_spheres,
+    AnyPass, Declaration, Pass, compact, copy_neighbours, draw_meshes, draw_quads, draw_ribbons, draw_spheres,
     parallel_sort, rank_sort, serial_sort,
 };
 use crate::shader::output::LinkedOutput;
@@ -251,7 +252,7 @@ impl<'a> PassList<'a> {
         }
         if rules.has_contacts() {
             let [list, choose] = ["list_contacts", "choose_partners"]
-                .map(|entry| find_contacts::FIND_CONTACTS.entry(entry, linked.motion.clone(), PARTICLE).varying(true));
+                .map(|entry| FIND_CONTACTS.entry(entry, linked.motion.clone(), PARTICLE).varying(true));
             passes.contacts = Some((self.add(Always, list), self.add(Always, choose)));
         }
         if rules.substeps.is_some() {

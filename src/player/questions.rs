@@ -18,8 +18,11 @@ use crate::gpu::statistics::Counting;
 use crate::gpu::ticket::Ticket;
 use crate::shader::rows::Launch;
 
+/// Records the commands that answer a question.
+type Recorder = Box<dyn FnOnce(&mut Player, &Shot) + Send>;
+
 pub(super) struct Question {
-    record: Box<dyn FnOnce(&mut Player, &Shot) + Send>,
+    record: Recorder,
     /// Most name an emitter by its number, which another program may not have.
     pub outlasts_swap: bool,
 }

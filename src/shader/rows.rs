@@ -244,6 +244,7 @@ pub fn layouts() -> Vec<StructLayout> {
         Launch::layout(),
         Neighbour::layout(),
         ColliderPose::layout(),
+        BallProperties::layout(),
         PinTarget::layout(),
         CoursePoint::layout(),
         SpriteCore::layout(),

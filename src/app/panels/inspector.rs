@@ -16,6 +16,9 @@ use crate::effect::{Effect, Emitter, Prop, Role, SimulationTarget};
 use crate::gpu::ticket::{Arrival, Ticket};
 use crate::player::Sample;
 
+/// An emitter, the revision of the scene, and a time.
+type EmitterMoment = (usize, (u64, f64));
+
 const CURVE_POINTS: u32 = 65;
 /// A larger pool has too many slots to draw.
 const SHOWN_SLOTS: u64 = 4_096;
@@ -33,8 +36,8 @@ pub struct Inspector {
     /// That number, and the real time and the revision at which it was last raised.
     timed: (u64, f64, u64),
     /// These are of an emitter at a moment: each output's curves, and its particles.
-    curves: Latest<(usize, (u64, f64)), Vec<Vec<Sample>>>,
-    particles: Latest<(usize, (u64, f64)), Vec<Sample>>,
+    curves: Latest<EmitterMoment, Vec<Vec<Sample>>>,
+    particles: Latest<EmitterMoment, Vec<Sample>>,
     /// The texts that were shown in the last frame, by their shaders.
     wgsl: HashMap<u64, String>,
 }

@@ -7,7 +7,7 @@ use crate::gpu::Gpu;
 use crate::gpu::buffers::{ROW, StorageBuffer};
 use crate::gpu::commands::Commands;
 use crate::gpu::lists::{compaction_words, sort_words};
-use crate::shader::abi::{CONTACT_WORDS, BANK_ROWS, EmitterUniforms, POOL_HEADER};
+use crate::shader::abi::{BANK_ROWS, CONTACT_WORDS, EmitterUniforms, POOL_HEADER};
 use crate::shader::layout::Shared;
 use crate::shader::rows::{EventCounters, Neighbour, RecordLayout};
 
