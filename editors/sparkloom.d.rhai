@@ -450,9 +450,9 @@ fn collide_self(handle: Handle, value: ?) -> Handle;
 /// Takes: number; at birth (m).
 fn collide_radius(handle: Handle, value: ?) -> Handle;
 
-/// How a step turns forces into motion. `euler` changes velocity first, then position.
+/// How a step turns forces into motion. `auto` is `euler`, which changes velocity first, but solves strong drags and springs exactly.
 ///
-/// Takes: `euler`, `explicit_euler`, `midpoint`, `rk4` or `none`.
+/// Takes: `auto`, `euler`, `explicit_euler`, `midpoint`, `rk4` or `none`.
 fn integrator(handle: Handle, value: ?) -> Handle;
 
 /// Steps a second, in place of the scene's.
@@ -511,8 +511,11 @@ fn align(radius: ?, strength: ?) -> ?;
 /// strength × (the neighbours' mean position − position).
 fn cohere(radius: ?, strength: ?) -> ?;
 
-/// Springs to the particles whose ids are one lower and one higher.
+/// Springs to the particles whose ids are one lower and one higher, with dampers beside them.
 fn chain(rest_length: ?, k: ?) -> ?;
+
+/// Springs to the particles whose ids are one lower and one higher, with dampers beside them.
+fn chain(rest_length: ?, k: ?, damping: ?) -> ?;
 
 /// The tint.
 ///
