@@ -28,7 +28,7 @@ use crate::diagnostic::Diagnostic;
 use crate::effect::{BlendSpace, ParamValue};
 use crate::gpu::formats::Destination;
 pub use crate::gpu::formats::TargetFormat;
-use crate::gpu::render::{Canvas, Viewpoint};
+use crate::gpu::render::{RenderTarget, Viewpoint};
 use crate::gpu::{Gpu, GpuOptions};
 use crate::host::Host;
 use crate::limits;
@@ -185,7 +185,11 @@ impl Scene {
             projection = FLIP_DEPTH * projection;
         }
         let camera = Viewpoint::of_matrices(Mat4::from_cols_array_2d(&frame.view), projection);
-        self.player.record_into(encoder, &shot, Canvas::Embedded { color: frame.color, depth: frame.depth, camera });
+        self.player.record_into(
+            encoder,
+            &shot,
+            RenderTarget::Embedded { color: frame.color, depth: frame.depth, camera },
+        );
     }
 
     /// Does some of the work that stands between the scene and its time, without waiting. Gives true if none is left.

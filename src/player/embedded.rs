@@ -10,7 +10,7 @@ use crate::compile::SimulationGroup;
 use crate::effect::Update;
 use crate::gpu::commands::Pace;
 use crate::gpu::context::FrameContext;
-use crate::gpu::render::Canvas;
+use crate::gpu::render::RenderTarget;
 use crate::gpu::simulate::Advance;
 use crate::gpu::statistics::Counting;
 
@@ -75,7 +75,7 @@ impl Player {
         shown == Some(seconds) && self.steps.is_empty() && !self.groups.iter().any(|group| group.is_waiting())
     }
 
-    pub(crate) fn record_into(&mut self, encoder: &mut wgpu::CommandEncoder, shot: &Shot, canvas: Canvas) {
+    pub(crate) fn record_into(&mut self, encoder: &mut wgpu::CommandEncoder, shot: &Shot, render_target: RenderTarget) {
         self.set_pace(Pace::INTERACTIVE);
         self.collect();
         let mut shown = self.record_steps_together(shot.seconds);
@@ -96,7 +96,7 @@ impl Player {
         self.drawing.reuse_indirect();
         self.record_frame(
             &Shot { seconds: shown.unwrap_or(shot.seconds), ..shot.clone() },
-            canvas,
+            render_target,
             simulated,
             counting,
         );

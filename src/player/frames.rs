@@ -8,7 +8,7 @@ use crate::effect::Role;
 use crate::gpu::commands::Pace;
 use crate::gpu::context::FrameContext;
 use crate::gpu::emitter_frame::EmitterFrame;
-use crate::gpu::render::Canvas;
+use crate::gpu::render::RenderTarget;
 use crate::gpu::simulate::{Advance, GroupState, step_at};
 use crate::gpu::statistics::Counting;
 
@@ -122,7 +122,7 @@ impl Player {
         self.drawing.reuse_indirect();
         if let Some(target) = target {
             let counting = if self.wants_statistics() { self.statistics.wanted } else { Counting::default() };
-            self.record_frame(shot, Canvas::Picture(target), Simulated::All, counting);
+            self.record_frame(shot, RenderTarget::Picture(target), Simulated::All, counting);
         }
         self.record_answers(shot);
         has_submitted |= self.drawing.submit_slice();
@@ -158,7 +158,13 @@ impl Player {
         groups.filter_map(|(group, state)| state.advance(&mut cx, group, seconds, how)).reduce(f32::min)
     }
 
-    pub(super) fn record_frame(&mut self, shot: &Shot, canvas: Canvas, simulated: Simulated, counting: Counting) {
+    pub(super) fn record_frame(
+        &mut self,
+        shot: &Shot,
+        render_target: RenderTarget,
+        simulated: Simulated,
+        counting: Counting,
+    ) {
         let program = &self.program;
         let mut cx = context!(self, drawing, program);
         let state_of = |state| match simulated {
@@ -171,7 +177,7 @@ impl Player {
         let count = if cx.timeline.advance(shot.seconds, &|| true) { program.emitters.len() } else { 0 };
         let emitters: Vec<_> =
             (0..count).filter_map(|index| emitter_frame(&mut cx, &groups, index, shot.seconds)).collect();
-        self.renderer.draw(&mut cx, &emitters, shot, counting, canvas);
+        self.renderer.draw(&mut cx, &emitters, shot, counting, render_target);
         if counting.is_any() {
             self.read_statistics(shot.seconds);
         }
@@ -184,7 +190,7 @@ impl Player {
             return false;
         }
         self.drawing.reuse_indirect();
-        self.record_frame(shot, Canvas::Picture(target), Simulated::None, Counting::default());
+        self.record_frame(shot, RenderTarget::Picture(target), Simulated::None, Counting::default());
         self.drawing.submit_slice();
         true
     }

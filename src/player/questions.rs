@@ -12,7 +12,7 @@ use crate::effect::OutputKind;
 use crate::gpu::context::FrameContext;
 use crate::gpu::emitter_frame::{BoundView, EmitterFrame};
 use crate::gpu::probe::{self, Probe};
-use crate::gpu::render::{Canvas, views};
+use crate::gpu::render::{RenderTarget, views};
 use crate::gpu::ribbon_mesh;
 use crate::gpu::statistics::Counting;
 use crate::gpu::ticket::Ticket;
@@ -144,7 +144,7 @@ impl Player {
                 state.rehearse(&mut cx, group);
             }
             let target = player.spare_target(shot.size);
-            player.record_frame(shot, Canvas::Picture(&target), Simulated::All, Counting::default());
+            player.record_frame(shot, RenderTarget::Picture(&target), Simulated::All, Counting::default());
             player.drawing.stop_timing();
             timings
         })
@@ -156,7 +156,7 @@ impl Player {
         self.ask(true, move |player, shot| {
             let target = player.target(like.size);
             let shot = Shot { seconds: shot.seconds, ..like };
-            player.record_frame(&shot, Canvas::Picture(&target), Simulated::All, Counting::default());
+            player.record_frame(&shot, RenderTarget::Picture(&target), Simulated::All, Counting::default());
             player.read_later(&target)
         })
     }

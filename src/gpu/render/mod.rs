@@ -14,6 +14,6 @@ mod view;
 
 pub use batch::{Batch, OutputBuffers};
 pub use chunks::Chunks;
-pub use renderer::{Canvas, Renderer};
+pub use renderer::{RenderTarget, Renderer};
 pub use shot::{FastPath, Shot, View};
 pub use view::{Viewpoint, views};

@@ -26,7 +26,7 @@ use crate::shader::scene::Precision;
 
 /// Where a frame goes.
 #[derive(Clone, Copy)]
-pub enum Canvas<'a> {
+pub enum RenderTarget<'a> {
     /// The finished 8-bit picture.
     Picture(&'a wgpu::Texture),
     /// Another program's target, as that program's camera sees it. Nothing is cleared, and there are no post effects.
@@ -151,9 +151,9 @@ impl Renderer {
         emitters: &'a [EmitterFrame<'a>],
         shot: &Shot,
         counting: Counting,
-        canvas: Canvas,
+        render_target: RenderTarget,
     ) {
-        let frame = self.start_frame(cx, shot, canvas);
+        let frame = self.start_frame(cx, shot, render_target);
         let takes_kernels = shot.fast_paths
             && shot.view == View::Shaded
             && shot.fraction_drawn >= 1.0
@@ -192,12 +192,12 @@ impl Renderer {
         ];
         self.fast_paths = taken.into_iter().filter_map(|(path, is_taken)| is_taken.then_some(path)).collect();
         self.draw_phases(cx, &frame, &mut items, scene);
-        match (canvas, frame.precision) {
-            (Canvas::Embedded { .. }, _) => {}
-            (Canvas::Picture(picture), Precision::EightBit) => {
+        match (render_target, frame.precision) {
+            (RenderTarget::Embedded { .. }, _) => {}
+            (RenderTarget::Picture(picture), Precision::EightBit) => {
                 cx.commands.copy_texture(frame.target.color().texture(), picture)
             }
-            (Canvas::Picture(picture), Precision::Hdr) => {
+            (RenderTarget::Picture(picture), Precision::Hdr) => {
                 post::finish(cx, &frame, &mut self.targets, &picture.create_view(&Default::default()))
             }
         }
@@ -205,13 +205,15 @@ impl Renderer {
         self.outputs.retain(|_, (_, is_used)| std::mem::take(is_used));
     }
 
-    fn start_frame<'s>(&mut self, cx: &mut FrameContext, shot: &'s Shot, canvas: Canvas) -> Frame<'s> {
+    fn start_frame<'s>(&mut self, cx: &mut FrameContext, shot: &'s Shot, render_target: RenderTarget) -> Frame<'s> {
         let gpu = cx.commands.gpu.clone();
         let mut features = cx.program.features;
         features.depth |= shot.view == View::Depth;
-        let (picture, color, depth, camera) = match canvas {
-            Canvas::Picture(picture) => (Some(picture), None, None, None),
-            Canvas::Embedded { color, depth, camera } => (None, Some(color.clone()), depth.cloned(), Some(camera)),
+        let (picture, color, depth, camera) = match render_target {
+            RenderTarget::Picture(picture) => (Some(picture), None, None, None),
+            RenderTarget::Embedded { color, depth, camera } => {
+                (None, Some(color.clone()), depth.cloned(), Some(camera))
+            }
         };
         // On a software driver the two passes over the whole HDR target cost more than most scenes do.
         let is_eight_bit = gpu.takes_fast_paths()
