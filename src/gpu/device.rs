@@ -243,12 +243,6 @@ impl Gpu {
         }
     }
 
-    /// Whether the shader of an entry point gets the work-rounds of `llvmpipe.rs`. Mesa 22.3 crashes on `substep`
-    /// without them, so that one keeps them on a forced GPU path too.
-    pub(super) fn copies_uniforms(&self, entry: &str) -> bool {
-        self.0.is_llvmpipe || (self.0.info.driver == "llvmpipe" && entry == "substep")
-    }
-
     /// Whether its work is done on the processor, and a present waits for all that was submitted before it.
     pub(crate) fn runs_on_processor(&self) -> bool {
         self.0.info.device_type == wgpu::DeviceType::Cpu || self.0.info.driver == "llvmpipe"

@@ -111,10 +111,9 @@ impl Gpu {
 
     /// What the driver is given.
     fn module(&self, pass: &AnyPass) -> Result<naga::Module, String> {
-        let copies_uniforms = self.copies_uniforms(pass.entry);
-        let text = if copies_uniforms { llvmpipe::wgsl(&pass.shader) } else { pass.shader.wgsl() };
+        let text = if self.0.is_llvmpipe { llvmpipe::wgsl(&pass.shader) } else { pass.shader.wgsl() };
         let mut module = naga::front::wgsl::parse_str(&text).map_err(|error| error.emit_to_string(&text))?;
-        if copies_uniforms {
+        if self.0.is_llvmpipe {
             llvmpipe::copy_uniforms_first(&mut module);
         }
         prune(&mut module, &pass.entry_points());
