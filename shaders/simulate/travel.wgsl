@@ -7,13 +7,14 @@ fn substep_seconds() -> f32 {
 }
 
 // The state of a particle that a pin holds, after a fraction of its way from `start` to the pin. Others keep `free`.
-fn pinned(id: u32, free: Motion, start: vec3f, fraction: f32) -> Motion {
+// A newborn is put there, at rest.
+fn pinned(id: u32, free: Motion, start: vec3f, fraction: f32, is_newborn: bool) -> Motion {
     var motion = free;
     for (var index = 0u; index < stepping.pins; index++) {
         let pin = load_pin(ROW_PINS + index * PIN_TARGET_ROWS);
         if u32(pin.id) == id {
             let way = pin.position - start;
-            motion = Motion(pin.position - way * (1.0 - fraction), way / substep_seconds(), 0.0);
+            motion = Motion(pin.position - way * (1.0 - fraction), select(way / substep_seconds(), vec3f(), is_newborn), 0.0);
         }
     }
     return motion;
@@ -50,9 +51,9 @@ fn arrive(particle: ParticleRef, motion: Motion, velocity_before: vec3f, push: v
         impact = collide(particle, start, weight, motion.lead, seconds);
     }
     if PINNED {
-        let held = pinned(particle.id, Motion(particle.stepped.position, particle.stepped.velocity, 1.0), start, 1.0);
+        let held = pinned(particle.id, Motion(particle.stepped.position, particle.stepped.velocity, 0.0), start, 1.0, is_newborn);
         particle.stepped.position = held.position;
-        particle.stepped.velocity = select(held.velocity, vec3f(), is_newborn && held.lead == 0.0);
+        particle.stepped.velocity = held.velocity;
     }
     return impact;
 }

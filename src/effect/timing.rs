@@ -94,6 +94,11 @@ impl Emitter {
         Some(Trail { seconds, interval_seconds: interval_seconds.max(1e-9), points: points as u64 })
     }
 
+    /// The mass of its lightest particle, on which a force acts most quickly. It is 1 if a snippet gives the mass.
+    pub fn lightest_mass(&self) -> f32 {
+        self.props.extent(Prop::Mass).map_or(1.0, |[low, _]| low.x)
+    }
+
     /// How long trails outlast their particle.
     pub fn trail_seconds(&self) -> f64 {
         self.outputs.iter().filter_map(|output| self.trail(output)).map(|trail| trail.seconds).fold(0.0, f64::max)

@@ -71,7 +71,7 @@ fn take_shared_stage(particle: ParticleRef, flock: Flock, so_far: Neighbour, pla
     var state = take_stage(particle, flock, &stages, params.stage, here, substep_seconds());
     if PINNED {
         let ahead = stage_seconds(params.stage + 1u, 1.0);
-        state = pinned(particle.id, state, start.position, select(ahead, 1.0, params.stage + 1u == STAGES));
+        state = pinned(particle.id, state, start.position, select(ahead, 1.0, params.stage + 1u == STAGES), false);
     }
     if exists {
         store_neighbour_rows(start_row, start);

@@ -67,7 +67,7 @@ impl StepRules {
 }
 
 fn substeps(emitter: &Emitter, dt: f64) -> Option<u32> {
-    let lightest = emitter.props.extent(Prop::Mass).map_or(1.0, |[low, _]| f64::from(low.x));
+    let lightest = f64::from(emitter.lightest_mass());
     let links = emitter.forces.iter().filter_map(|force| match force.law {
         ForceLaw::Builtin { first: Point::Fixed(link), second, .. } if force.name() == "chain" => {
             Some(DVec2::new(second.abs().into(), link.y.into()) / lightest)

@@ -80,7 +80,7 @@ impl Timeline {
     /// The earliest time whose births or pointer changed since the last call. Ask after [`Self::reach`]: a
     /// pre-charged emitter that an event starts gets its past only then.
     pub fn take_changed_from(&mut self) -> Option<f64> {
-        let backdated = self.schedule.components.iter_mut().filter_map(|component| component.spawner.backdated.take());
+        let backdated = self.schedule.by_emitter.iter_mut().filter_map(|scheduled| scheduled.spawner.backdated.take());
         let earliest = backdated.fold(std::mem::replace(&mut self.changed_from, f64::INFINITY), f64::min);
         (earliest < f64::INFINITY).then_some(earliest)
     }
@@ -136,20 +136,20 @@ impl Timeline {
 
     fn settled(&mut self, emitter: usize, until: f64) -> (&[Stream], Option<&Capacity>) {
         self.reach(until);
-        let Schedule { streams, components, budget, .. } = &mut self.schedule;
-        let component = &mut components[emitter];
-        let streams = &streams[component.streams.clone()];
-        if component.capacity.as_mut().is_some_and(|capacity| !capacity.decide(streams, past(until), budget)) {
+        let Schedule { streams, by_emitter, budget, .. } = &mut self.schedule;
+        let scheduled = &mut by_emitter[emitter];
+        let streams = &streams[scheduled.streams.clone()];
+        if scheduled.capacity.as_mut().is_some_and(|capacity| !capacity.decide(streams, past(until), budget)) {
             budget.refuse(&self.effect.emitters[emitter]);
         }
-        (streams, component.capacity.as_ref())
+        (streams, scheduled.capacity.as_ref())
     }
 
     /// Nothing of an emitter shows before this time; pre-charged births lie before it. It is infinite until the
     /// timeline has reached the emitter's first start.
     pub fn shown_from(&mut self, emitter: usize) -> f64 {
         self.reach(0.0);
-        self.schedule.components[emitter].spawner.shown_from
+        self.schedule.by_emitter[emitter].spawner.shown_from
     }
 
     /// A node's transform to the world.

@@ -19,7 +19,7 @@ const OVERHANG: f64 = 1e-3;
 const STRIDE: f64 = 128.0;
 
 /// One emitter's part of the schedule.
-pub(super) struct Component {
+pub(super) struct EmitterSchedule {
     pub spawner: Spawner,
     /// Its births, in `Schedule::streams`.
     pub streams: Range<usize>,
@@ -32,10 +32,10 @@ pub(super) struct Component {
 }
 
 pub(super) struct Schedule {
-    /// Sent events, then births. A component hears only streams that come before its own.
+    /// Sent events, then births. An emitter hears only streams that come before its own.
     pub streams: Vec<Stream>,
     /// For each emitter.
-    pub components: Vec<Component>,
+    pub by_emitter: Vec<EmitterSchedule>,
     pub budget: Budget,
     order: Vec<usize>,
     step_rate: f64,
@@ -54,7 +54,7 @@ impl Schedule {
             streams.push(stream);
         }
         let order = senders_first(effect);
-        let mut components = Vec::new();
+        let mut by_emitter = Vec::new();
         for &index in &order {
             let emitter = &effect.emitters[index];
             let heard = |events: &[Named], default: Option<&'static str>| -> Vec<usize> {
@@ -81,14 +81,14 @@ impl Schedule {
                 named.entry(&emitter.name.name).or_default().extend(own.clone());
             }
             let capacity = Capacity::new(effect, emitter);
-            components.push((
+            by_emitter.push((
                 index,
-                Component { spawner, streams: own, capacity, starts, stops, spawns, signals: 0, halted },
+                EmitterSchedule { spawner, streams: own, capacity, starts, stops, spawns, signals: 0, halted },
             ));
         }
-        components.sort_by_key(|(index, _)| *index);
-        let components = components.into_iter().map(|(_, component)| component).collect();
-        Self { streams, components, budget, order, step_rate: effect.scene.number(Prop::SceneStepRate), step: None }
+        by_emitter.sort_by_key(|(index, _)| *index);
+        let by_emitter = by_emitter.into_iter().map(|(_, scheduled)| scheduled).collect();
+        Self { streams, by_emitter, budget, order, step_rate: effect.scene.number(Prop::SceneStepRate), step: None }
     }
 
     /// Lays out whole steps up to a time. False if it paused first.
@@ -102,21 +102,21 @@ impl Schedule {
         let wanted = (seconds.clamp(0.0, 2.0 * limits::TIME) * self.step_rate - OVERHANG / 2.0).ceil();
         while self.step.is_none_or(|step| step < wanted) {
             let done = self.step.unwrap_or(0.0);
-            let stepwise = self.components.iter().any(|component| !component.halted && component.spawner.has_track());
+            let stepwise = self.by_emitter.iter().any(|scheduled| !scheduled.halted && scheduled.spawner.has_track());
             let step = wanted.min(done + if stepwise { STRIDE } else { STRIDE.max(done) });
             let horizon = |step: f64| (step + OVERHANG) / self.step_rate;
             let window = self.step.map_or(f64::NEG_INFINITY, horizon)..horizon(step);
             for &index in &self.order {
-                let (component, emitter) = (&mut self.components[index], &effect.emitters[index]);
-                if component.halted {
+                let (scheduled, emitter) = (&mut self.by_emitter[index], &effect.emitters[index]);
+                if scheduled.halted {
                     continue;
                 }
-                let (events, births) = self.streams.split_at_mut(component.streams.start);
-                let heard = component.spawns.iter().map(|&stream| &events[stream]).collect();
-                let births = &mut births[..component.streams.len()];
+                let (events, births) = self.streams.split_at_mut(scheduled.streams.start);
+                let heard = scheduled.spawns.iter().map(|&stream| &events[stream]).collect();
+                let births = &mut births[..scheduled.streams.len()];
                 let mut work = Work { emitter, heard, births, tracks, budget: &mut self.budget };
-                if !component.advance(events, &window, self.step_rate, &mut work) {
-                    component.halted = true;
+                if !scheduled.advance(events, &window, self.step_rate, &mut work) {
+                    scheduled.halted = true;
                     self.budget.refuse(emitter);
                 }
             }
@@ -129,7 +129,7 @@ impl Schedule {
     }
 }
 
-impl Component {
+impl EmitterSchedule {
     fn advance(&mut self, events: &[Stream], window: &Range<f64>, step_rate: f64, work: &mut Work) -> bool {
         let step_of = |seconds: f64| (seconds * step_rate - OVERHANG).ceil();
         let mut signals = Vec::new();

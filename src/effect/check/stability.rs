@@ -8,7 +8,7 @@ use crate::effect::*;
 pub(super) fn check(effect: &Effect, emitter: &Emitter) -> Option<Diagnostic> {
     let props = &emitter.props;
     let integrator: Integrator = props.word(Prop::Integrator);
-    let lightest = props.extent(Prop::Mass).map_or(1.0, |[low, _]| low.x);
+    let lightest = emitter.lightest_mass();
     let fastest = props.extent(Prop::Velocity).map_or(0.0, |[low, high]| low.abs().max(high.abs()).truncate().length());
     let (mut drag, mut stiffness) = (0.0, 0.0);
     for force in &emitter.forces {
