@@ -19,6 +19,7 @@ pub(crate) use program::{OutputPlan, SimulationPlan};
 
 use crate::assets::Assets;
 use crate::diagnostic::{Diagnostic, Source};
+use crate::effect::check::unstable_integrator;
 use crate::effect::{AssetPath, BlendSpace, Effect, ParamValue};
 use crate::files::Files;
 use crate::shader::LinkContext;
@@ -114,6 +115,8 @@ impl Compiler {
                 return None;
             }
             let group = groups.iter().find(|group| group.members.contains(&index));
+            let unstable = group.and_then(|group| unstable_integrator(&effect.emitters[index], group.step_rate));
+            planner.link.diagnostics.extend(unstable);
             plans.push(planner.emitter(index, group.map(SimulationGroup::dt)));
         }
         planner.check_images();

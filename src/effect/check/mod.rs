@@ -12,11 +12,12 @@ mod stability;
 pub use double_step::{adds_velocity_to_position, moves_twice};
 pub use idle::{Idle, idle_settings};
 pub use names::free_name;
+pub use stability::unstable_integrator;
 
 use super::Effect;
 use crate::diagnostic::Diagnostic;
 
-/// The errors and warnings of an effect, but for its [`idle_settings`].
+/// The errors and warnings of an effect, but for its [`idle_settings`] and each [`unstable_integrator`].
 pub fn check(effect: &Effect) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     names::check(effect, &mut found);
@@ -26,7 +27,6 @@ pub fn check(effect: &Effect) -> Vec<Diagnostic> {
         motion::check(effect, emitter, born_of_particles, &mut found);
         found.extend(counts::check(emitter).err());
         found.extend(double_step::check(emitter));
-        found.extend(stability::check(effect, emitter));
     }
     lights::check(effect, &mut found);
     found

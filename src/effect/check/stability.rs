@@ -5,7 +5,8 @@ use glam::Vec3;
 use crate::diagnostic::Diagnostic;
 use crate::effect::*;
 
-pub(super) fn check(effect: &Effect, emitter: &Emitter) -> Option<Diagnostic> {
+/// `step_rate` is that of the emitter's simulation group.
+pub fn unstable_integrator(emitter: &Emitter, step_rate: f64) -> Option<Diagnostic> {
     let props = &emitter.props;
     let integrator: Integrator = props.word(Prop::Integrator);
     let lightest = emitter.lightest_mass();
@@ -24,8 +25,6 @@ pub(super) fn check(effect: &Effect, emitter: &Emitter) -> Option<Diagnostic> {
         Integrator::ExplicitEuler | Integrator::Midpoint => drag.max(stiffness.sqrt()) / 2.0,
         Integrator::Rk4 => drag.max(stiffness.sqrt()) / 2.78,
     };
-    let own_rate = props.has(Prop::StepRate).then(|| props.number(Prop::StepRate));
-    let step_rate = own_rate.unwrap_or(effect.scene.number(Prop::SceneStepRate));
     if step_rate > least_rate {
         return None;
     }

@@ -256,3 +256,15 @@ fn a_particle_that_ends_on_a_value_that_is_not_finite_is_warned_of_at_the_cause(
         assert!(warning.message.contains(cause) && warning.span.as_ref().unwrap().line_column().0 == 2, "{warning:?}");
     }
 }
+
+/// Euler's steps hold from 101 a second up.
+#[test]
+fn a_childs_integrator_is_judged_at_the_step_rate_of_its_parent() {
+    for (scene_rate, parent_rate, warnings) in [(60, 240, 0), (240, 60, 1)] {
+        let script = format!(
+            "scene().step_rate({scene_rate}); emitter(`a`).step_rate({parent_rate}).on_birth(`pop`);
+             emitter(`b`).spawn_on(`pop`).mass(0.005).force(linear_drag(1)).integrator(`euler`);"
+        );
+        assert_eq!(crate::rig::compile(&script).diagnostics.len(), warnings, "{script}");
+    }
+}
