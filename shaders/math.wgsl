@@ -5,16 +5,22 @@ fn thread_index(invocation: vec3u) -> u32 {
     return constants.first_thread + invocation.y * GROUPS_ACROSS * GROUP + invocation.x;
 }
 
-// Four floats of 16 bits with no sign, from 2^-15 to 2^17. A software driver is slow at the built-in half floats.
+// Four floats of 16 bits with no sign, from 2^-47 to 2^17. Half floats would lose an opacity of a millionth, and a
+// software driver is slow at them.
 fn pack_light(light: vec4f) -> vec2u {
     let clamped = clamp(light, vec4f(bitcast<f32>(FAINTEST_BITS)), vec4f(6e4));
-    let bits = (bitcast<vec4u>(clamped) - FAINTEST_BITS + 0x800u) >> vec4u(12u);
+    let bits = (bitcast<vec4u>(clamped) - FAINTEST_BITS + (1u << (LIGHT_SHIFT - 1u))) >> vec4u(LIGHT_SHIFT);
     return bits.xz | (bits.yw << vec2u(16u));
 }
 
 fn unpack_light(words: vec2u) -> vec4f {
     let bits = (words.xxyy >> vec4u(0u, 16u, 0u, 16u)) & vec4u(0xffffu);
-    return select(bitcast<vec4f>((bits << vec4u(12u)) + FAINTEST_BITS), vec4f(), bits == vec4u());
+    return select(bitcast<vec4f>((bits << vec4u(LIGHT_SHIFT)) + FAINTEST_BITS), vec4f(), bits == vec4u());
+}
+
+// The fraction of a number times the golden ratio. Any run of numbers spreads evenly from 0 to 1.
+fn even_fraction(number: u32) -> f32 {
+    return f32(i32((number * 0x9e3779b9u) >> 8u)) / 16777216.0;
 }
 
 // The exponent's bits of a float. The mask is a uniform, since a compiler that assumes every float to be finite, as

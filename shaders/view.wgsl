@@ -14,6 +14,16 @@ fn view_depth(point: vec3f) -> f32 {
     return dot(point - view.eye, view.forward);
 }
 
+// Far things get low keys. The bits of a positive float rise with it, and the top 24 tell depths 0.003% apart.
+fn key_of_depth(depth: f32, orthographic_shift: f32) -> u32 {
+    let positive = max(depth + (1.0 - view.perspective) * orthographic_shift, 1e-20);
+    return HIDDEN_KEY - (bitcast<u32>(positive) >> 7u);
+}
+
+fn depth_key(point: vec3f, orthographic_shift: f32) -> u32 {
+    return key_of_depth(view_depth(point), orthographic_shift);
+}
+
 // The view depth that a value of the depth buffer stands for, whichever way that buffer runs.
 fn stored_depth(stored: f32) -> f32 {
     let divisor = stored + view.depth_scale;

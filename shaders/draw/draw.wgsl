@@ -97,6 +97,14 @@ fn paint(pixel: Rasterised) -> Painted {
     return surface(pixel.fragment, base);
 }
 
+// The sprite that a draw's item stands for. A depth slice is a stretch of a sorted list.
+fn sprite_of_item(item: u32) -> u32 {
+    if SLICED {
+        return order[order[output.slice_at] + item];
+    }
+    return item;
+}
+
 fn corner_of(vertex: u32) -> vec2f {
     return vec2f(vec2i(vec2u(vertex, vertex >> 1u) & vec2u(1u)));
 }

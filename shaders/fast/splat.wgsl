@@ -1,33 +1,12 @@
 // The fast path for small additive things: their light is added to an integer picture, with no triangles to set up.
 // The file that includes this one gives `UPRIGHT`, the struct `Shape`, and `fragment_at` and `depth_at` for it.
 //
-// `accumulation` has three words and a spare one for each pixel. For an 8-bit target, which has no use for more than
-// white, it is `PACKED` into one word of three fields.
+// `accumulation` has three words and a spare one for each pixel.
 
-// Sums that stop at white still come out the same in any order. A pixel that is full is not written again.
-fn add_packed_light(at: u32, light: vec3f) {
-    let amount = vec3u(vec3i(saturate(light) * vec3f(PACKED_WHITE) + 0.5));
-    var word = atomicLoad(&accumulation[at]);
-    loop {
-        let sum = min(packed_fields(word) + amount, PACKED_WHITE) << PACKED_SHIFTS;
-        if (sum.r | sum.g | sum.b) == word {
-            return;
-        }
-        let swap = atomicCompareExchangeWeak(&accumulation[at], word, sum.r | sum.g | sum.b);
-        if swap.exchanged {
-            return;
-        }
-        word = swap.old_value;
-    }
-}
-
-fn add_light(pixel: vec2i, light: vec3f) {
+// `dither` rounds up as often as the remainder asks for, so that any number of faint layers add up to what they should.
+fn add_light(pixel: vec2i, light: vec3f, dither: f32) {
     let at = u32(pixel.y * i32(view.size.x) + pixel.x);
-    if PACKED {
-        add_packed_light(at, light);
-        return;
-    }
-    let amount = vec3u(vec3i(min(light, vec3f(BRIGHTEST_SPLAT)) * LIGHT_UNIT + 0.5));
+    let amount = vec3u(vec3i(min(light, vec3f(BRIGHTEST_SPLAT)) * view.light_unit + dither));
     for (var channel = 0u; channel < 3u; channel++) {
         // A sum that wraps round would turn dark, so one that has filled up is held there.
         if atomicAdd(&accumulation[4u * at + channel], amount[channel]) > ~amount[channel] {
@@ -42,8 +21,16 @@ fn is_small(xs: vec4f, ys: vec4f, area: f32, tint: vec4f) -> bool {
     return (rows < f32(2u * BAND)) & (area + rows + (most(xs) - least(xs)) / 4.0 <= SPLAT_PIXELS) & all(tint.rgb <= vec3f(BRIGHTEST_SPLAT));
 }
 
+// Whether something of another output may be drawn over a thing, which must then take its turn among the depth slices.
+fn is_occluded(centre: vec3f, xs: vec4f, ys: vec4f) -> bool {
+    if output.is_interleaved == 0u {
+        return false;
+    }
+    return depth_key(centre, output.depth_shift) <= nearest_occluder(vec2f(least(xs), least(ys)), vec2f(most(xs), most(ys)));
+}
+
 // Adds the light of the pixel centres inside a convex outline, row by row. A triangle repeats a corner.
-fn scan(shape: Shape, xs: vec4f, ys: vec4f) {
+fn scan(shape: Shape, xs: vec4f, ys: vec4f, dither: f32) {
     let low = pixel_from(vec2f(least(xs), least(ys)));
     let high = pixel_from(vec2f(most(xs), most(ys)));
     let turn = (xs.z - xs.x) * (ys.w - ys.y) - (xs.w - xs.y) * (ys.z - ys.x);
@@ -72,7 +59,7 @@ fn scan(shape: Shape, xs: vec4f, ys: vec4f) {
         let fragment = fragment_at(shape, pixel);
         let painted = surface(fragment, base_color(fragment));
         if covers & painted.kept {
-            add_light(pixel, painted.color.rgb);
+            add_light(pixel, painted.color.rgb, dither);
         }
         continuing {
             pixel = select(pixel + vec2i(1, 0), vec2i(low.x, pixel.y + 1), pixel.x + 1 >= end);

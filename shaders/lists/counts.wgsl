@@ -12,3 +12,11 @@ fn dispatch_arguments(threads: u32) -> IndirectArguments {
     arguments.groups_deep = 1u;
     return arguments;
 }
+
+// `instances` is 0 for one instance an item.
+fn with_draw(others: IndirectArguments, items: u32, indices_each: u32, instances: u32) -> IndirectArguments {
+    var arguments = others;
+    arguments.index_count = indices_each * select(items, 1u, instances == 0u);
+    arguments.instance_count = select(instances, items, instances == 0u);
+    return arguments;
+}

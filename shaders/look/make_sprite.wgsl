@@ -244,12 +244,18 @@ fn write_optional_rows(particle: ParticleRef, at: u32, z: vec3f, uv_scale_bias: 
     }
 }
 
+// A million equal layers would all round the same way when blended, even in 32 bits. So opacities differ a little.
+fn packed_tint(tint: vec4f, thread: u32) -> vec2u {
+    let dither = min(tint.a, OPACITY_DITHER) * (2.0 * even_fraction(thread) - 1.0);
+    return pack_light(vec4f(tint.rgb, tint.a + dither));
+}
+
 fn write_sprite(particle: ParticleRef, thread: u32, made: Sprite) {
     var sprite = made;
     if made.cell == GAP {
         sprite = Sprite(vec3f(), GAP, vec3f(), vec3f(), vec3f(), vec4f(), vec4f());
     }
-    let tint = pack_light(sprite.tint);
+    let tint = packed_tint(sprite.tint, thread);
     store_sprite_core(sprite_row(thread), SpriteCore(sprite.centre, sprite.cell, sprite.x, tint.x, sprite.y, tint.y));
     write_optional_rows(particle, sprite_row(thread), sprite.z, sprite.uv_scale_bias);
 }
@@ -260,17 +266,15 @@ fn write_section(particle: ParticleRef, thread: u32, made: Section) {
         section = Section();
         section.core.along = GAP;
     }
-    let tint = pack_light(section.tint);
+    let tint = packed_tint(section.tint, thread);
     section.core.red_green = tint.x;
     section.core.blue_alpha = tint.y;
     store_section_core(sprite_row(thread), section.core);
     write_optional_rows(particle, sprite_row(thread), section.normal, section.uv_scale_bias);
 }
 
-// Far things get low keys. The bits of a positive float rise with it, and the top 24 tell depths 0.003% apart.
 fn sort_key(particle: ParticleRef) -> u32 {
-    let depth = max(view_depth(particle.position) + (1.0 - view.perspective) * output.depth_shift, 1e-20);
-    return select(0xffffffu - (bitcast<u32>(depth) >> 7u), particle.slot, BY_SLOT);
+    return select(depth_key(particle.position, output.depth_shift), particle.slot, BY_SLOT);
 }
 
 fn write_sort_key(entry: Entry, key: u32) {

@@ -31,6 +31,8 @@ pub struct Mesh {
     pub indices: Vec<u32>,
     /// About the origin.
     pub radius: f32,
+    /// Of the box around it.
+    pub sides: Vec3,
     pieces: [OnceLock<Vec<[Vec3; 3]>>; ModelFill::ALL.len()],
 }
 
@@ -119,7 +121,9 @@ impl Mesh {
             }
         }
         let radius = vertices.iter().map(|vertex| Vec3::from(vertex.position).length()).fold(0.0, f32::max);
-        Self { id: super::fresh_id(), vertices, indices, radius, pieces: Default::default() }
+        let positions = || vertices.iter().map(|vertex| Vec3::from(vertex.position));
+        let sides = positions().fold(Vec3::MIN, Vec3::max) - positions().fold(Vec3::MAX, Vec3::min);
+        Self { id: super::fresh_id(), vertices, indices, radius, sides, pieces: Default::default() }
     }
 
     /// The pieces that particles are born on, as three rows each: the corners a, b, c of a triangle, a, b, b of an

@@ -33,7 +33,8 @@ pub fn run(options: &GpuOptions) -> Outcome {
         write!(out, "{adapters}")?;
         let Ok((gpu, adapter)) = &chosen else { return Ok(()) };
         let path = if gpu.path() == DevicePath::Gpu { "gpu" } else { "software" };
-        writeln!(out, "in use: {} ({}), on the {path} path", gpu.name(), adapter.get_info().backend)
+        writeln!(out, "in use: {} ({}), on the {path} path", gpu.name(), adapter.get_info().backend)?;
+        writeln!(out, "blends in: {}-bit floats", if gpu.blends_wide() { 32 } else { 16 })
     })?;
     Ok(chosen.map(drop)?)
 }

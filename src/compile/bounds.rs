@@ -87,6 +87,19 @@ fn of_paths(effect: &Effect, emitter: &Emitter, model: Option<&Mesh>) -> Option<
     Some([path[0] + low, path[1] + high])
 }
 
+/// Around the middles of all its sprites, or of the pieces of its ribbons.
+pub fn of_centres(effect: &Effect, emitter: &Emitter, model: Option<&Mesh>) -> Option<Corners> {
+    if emitter.props.has(Bounds) {
+        return corners(&emitter.props, Bounds);
+    }
+    let is_moved =
+        |output: &Output| output.kind == OutputKind::Line || output.props.has_any(&[RibbonPath, ScreenDepthOffset]);
+    if emitter.role == Role::Ribbon || emitter.outputs.iter().any(is_moved) {
+        return None;
+    }
+    of_paths(effect, emitter, model).filter(|corners| corners.iter().all(|corner| corner.is_finite()))
+}
+
 /// How far an output draws from its particle, in the emitter's frame.
 fn reach(effect: &Effect, emitter: &Emitter, output: &Output, plan: &OutputPlan) -> Option<f32> {
     let props = &output.props;

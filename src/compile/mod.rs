@@ -13,7 +13,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub(crate) use group::{Replay, SimulationGroup};
-pub(crate) use passes::{BloomPasses, LayerPasses, PassUse, SortPasses, SplatPass};
+pub(crate) use passes::{BloomPasses, LayerPasses, ListedPass, PassUse, SlicePasses, SortPasses, SplatPass};
 pub use program::Program;
 pub(crate) use program::{OutputPlan, SimulationPlan};
 

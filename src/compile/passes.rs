@@ -9,6 +9,8 @@ use crate::diagnostic::Diagnostic;
 use crate::effect::{Emitter, Integrator, Output, OutputKind, Prop, Props, ToneMapping, ZTest};
 use crate::passes::allocate_spawns::{ALLOCATE_SPAWNS, AllocateSpawnsBindings};
 use crate::passes::cell_starts::{CELL_STARTS, CellStartsBindings};
+use crate::passes::depth_keys::{DEPTH_KEYS, DepthKeysBindings};
+use crate::passes::depth_slices::{DEPTH_SLICES, DepthSlicesBindings};
 use crate::passes::emit_events::{EMIT_EVENTS, EmitEventsBindings};
 use crate::passes::explain_force::{EXPLAIN_FORCE, ExplainForceBindings};
 use crate::passes::find_contacts::FIND_CONTACTS;
@@ -34,7 +36,7 @@ use crate::passes::{
     parallel_sort, rank_sort, serial_sort,
 };
 use crate::shader::output::LinkedOutput;
-use crate::shader::scene::{Precision, SceneFeatures};
+use crate::shader::scene::SceneFeatures;
 use crate::shader::simulation::LinkedSimulation;
 use crate::shader::template::{ShaderKey, defs};
 
@@ -48,7 +50,7 @@ const ITEM: f64 = 40.0;
 pub enum PassUse {
     Always,
     /// Where the fast paths are taken. These are optional: the plain passes can do their job.
-    Splat(Precision),
+    Splat,
     Layer,
     /// By the one sort that suits the device.
     SerialSort,
@@ -102,6 +104,15 @@ pub struct LayerPasses {
     pub merge: Pass<MergeBindings>,
 }
 
+/// For an output that shares depth slices with others.
+pub struct SlicePasses {
+    pub depth_keys: Pass<DepthKeysBindings>,
+    pub sort: SortPasses,
+    pub try_slicings: Pass<DepthSlicesBindings>,
+    pub write_slices: Pass<DepthSlicesBindings>,
+    pub shaded: Pass<DrawBindings>,
+}
+
 pub struct OutputPasses {
     pub look: Pass<LookBindings>,
     pub indirect: Pass<IndirectBindings>,
@@ -112,8 +123,8 @@ pub struct OutputPasses {
     pub join: Option<Pass<JoinRibbonsBindings>>,
     pub shaded: Pass<DrawBindings>,
     pub shadow: Option<Pass<DrawBindings>>,
-    /// By [`Precision`].
-    pub splat: Option<[SplatPasses; 2]>,
+    pub slices: Option<SlicePasses>,
+    pub splat: Option<SplatPasses>,
     pub layer: Option<LayerPasses>,
     pub probe: Pass<ProbeBindings>,
     pub wireframe: Pass<DrawBindings>,
@@ -304,11 +315,11 @@ impl<'a> PassList<'a> {
         let is_sorted = has_many && (output.is_sorted() || output.is_drawn_by_slot());
         let is_compacted = output.kind == OutputKind::Strip || linked.splat.is_some();
         let casts_shadows = self.features.shadows && output.props.flag(Prop::CastShadows);
-        let shaded = declaration.render("shaded", linked.draw.clone(), RenderState::shaded(output), PIXEL);
+        let shaded = |key: &ShaderKey| declaration.render("shaded", key.clone(), RenderState::shaded(output), PIXEL);
         let join = || JOIN_RIBBONS.kernel(linked.sprites.clone(), PARTICLE);
         Ok(OutputPasses {
             look: self.add_validated(LOOK.kernel(linked.look.clone(), PARTICLE))?,
-            shaded: self.add_validated(shaded)?,
+            shaded: self.add_validated(shaded(&linked.draw))?,
             // A simulation lists it for its own outputs.
             indirect: self.indirect(if is_compacted { Always } else { OnRequest }),
             sort: is_sorted.then(|| self.sort()),
@@ -317,9 +328,14 @@ impl<'a> PassList<'a> {
             survey: self.add(Always, SURVEY.kernel(linked.sprites.clone(), ITEM)),
             join: output.kind.is_ribbon().then(|| self.add(Always, join())),
             shadow: casts_shadows.then(|| self.add(Always, unlit("shadow", RenderState::shadow(output)))),
-            splat: linked.splat.as_ref().map(|key| {
-                [Precision::Hdr, Precision::EightBit].map(|precision| self.splat(output, key.clone(), precision))
+            slices: linked.draw_slice.as_ref().map(|key| SlicePasses {
+                depth_keys: self.add(Always, DEPTH_KEYS.kernel(linked.sprites.clone(), 2.0 * ITEM)),
+                sort: self.sort(),
+                try_slicings: self.add(Always, DEPTH_SLICES.entry("try_slicings", ShaderKey::default(), PARTICLE)),
+                write_slices: self.add(Always, DEPTH_SLICES.entry("write_slices", ShaderKey::default(), ITEM)),
+                shaded: self.add(Always, shaded(key)),
             }),
+            splat: linked.splat.clone().map(|key| self.splat(output, key)),
             layer: linked.layer.as_ref().map(|key| LayerPasses {
                 bin: self.add(PassUse::Layer, LAYER.entry("bin", key.clone(), PARTICLE)),
                 paint: self.add(PassUse::Layer, LAYER.entry("paint", key.clone(), PARTICLE)),
@@ -332,15 +348,13 @@ impl<'a> PassList<'a> {
         })
     }
 
-    fn splat(&mut self, output: &Output, mut key: ShaderKey, precision: Precision) -> SplatPasses {
-        let is_packed = precision == Precision::EightBit;
-        let usage = PassUse::Splat(precision);
-        defs!(key, PACKED = is_packed);
+    fn splat(&mut self, output: &Output, key: ShaderKey) -> SplatPasses {
+        let usage = PassUse::Splat;
         let splat = match output.kind.is_ribbon() {
             true => SplatPass::Ribbons(self.add(usage, SPLAT_RIBBONS.kernel(key, 4.0 * PARTICLE))),
             false => SplatPass::Sprites(self.add(usage, SPLAT_SPRITES.kernel(key, 2.0 * PARTICLE))),
         };
-        SplatPasses { splat, merge: self.merge(usage, if is_packed { "merge_packed" } else { "merge_wide" }) }
+        SplatPasses { splat, merge: self.merge(usage, "merge_splats") }
     }
 
     /// Added light has no alpha, so one blend serves accumulated light and layers.

@@ -42,8 +42,9 @@ impl Planner<'_> {
         let outputs: Vec<OutputPlan> = outputs.into_iter().collect::<Option<_>>()?;
         let birth_region = bounds::of_births(effect, emitter, model.as_deref());
         let bounds = bounds::of_all(effect, emitter, model.as_deref(), &outputs);
+        let centres = bounds::of_centres(effect, emitter, model.as_deref());
         let loop_span = self.link.loops.drain(..).min_by_key(|span| span.range.start);
-        Some(EmitterPlan { record, birth_values, simulation, outputs, model, birth_region, bounds, loop_span })
+        Some(EmitterPlan { record, birth_values, simulation, outputs, model, birth_region, centres, bounds, loop_span })
     }
 
     /// Loads every `image`, so that a bad one is reported even if nothing uses it.

@@ -38,8 +38,9 @@ pub struct EmitterPlan {
     pub simulation: Option<SimulationPlan>,
     pub outputs: Vec<OutputPlan>,
     pub model: Option<Arc<Mesh>>,
-    /// Boxes in its frame around the places where particles start, and around all that it draws.
+    /// Boxes in its frame around the places where particles start, the middles of what it draws, and all of that.
     pub birth_region: Option<[Vec3; 2]>,
+    pub centres: Option<[Vec3; 2]>,
     pub bounds: Option<[Vec3; 2]>,
     /// Its first snippet that has a loop.
     pub loop_span: Option<Span>,

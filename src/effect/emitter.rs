@@ -339,6 +339,30 @@ impl Output {
             }
     }
 
+    /// Whether its particles take their places by depth among those of other outputs, unlike those drawn by birth.
+    pub fn goes_by_depth(&self) -> bool {
+        let by_birth = match self.props.word(Prop::Sort) {
+            Sort::Always => false,
+            Sort::Never => true,
+            Sort::Auto => self.props.has(Prop::ParticleOrder),
+        };
+        !(by_birth || self.is_opaque() || self.is_glass())
+    }
+
+    /// Whether it only adds light, which comes out the same in any order.
+    pub fn adds_light(&self) -> bool {
+        self.blending() == Blending::Additive && !self.writes_depth()
+    }
+
+    fn dims_light(&self) -> bool {
+        matches!(self.blending(), Blending::Multiply | Blending::Subtractive) && !self.writes_depth()
+    }
+
+    /// Whether the two give one picture in either order.
+    pub fn commutes_with(&self, other: &Self) -> bool {
+        self.adds_light() && other.adds_light() || self.dims_light() && other.dims_light()
+    }
+
     pub fn side(&self) -> Side {
         let flat = match self.mesh() {
             Some(MeshSource::Builtin(shape)) => shape == BuiltinShape::Plane,

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::adapters::{self, INSTALL};
 use super::commands::InFlight;
-use super::formats::Destination;
+use super::formats::{Destination, WIDE_BLENDING};
 use super::pipelines::Pipelines;
 use crate::diagnostic::Diagnostic;
 use crate::host::Host;
@@ -59,12 +59,14 @@ pub struct GpuOptions {
     pub path: Option<DevicePath>,
     /// Keeps to WebGPU's default limits, even if the adapter allows larger buffers.
     pub default_limits: bool,
+    /// Blends in 16-bit floats, as an adapter does that cannot blend in 32.
+    pub half_floats: bool,
     /// Gives the clock, and the workers that build pipelines.
     pub host: Host,
 }
 
 impl GpuOptions {
-    /// From `WGPU_ADAPTER_NAME`, `SPARKLOOM_PATH` (`gpu` or `software`) and `SPARKLOOM_LIMITS` (`default`).
+    /// From `WGPU_ADAPTER_NAME`, `SPARKLOOM_PATH` (`gpu` or `software`) and `SPARKLOOM_LIMITS` (`default` or `least`).
     pub fn from_environment() -> Result<Self, Diagnostic> {
         let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
         let refuse = |name, value: &str, hint| Diagnostic::error(format!("`{name}` cannot be `{value}`")).hint(hint);
@@ -74,12 +76,15 @@ impl GpuOptions {
             Some("software") => Some(DevicePath::Software),
             Some(other) => return Err(refuse("SPARKLOOM_PATH", other, "set it to `gpu` or `software`, or unset it")),
         };
-        let default_limits = match variable("SPARKLOOM_LIMITS").as_deref() {
-            None => false,
-            Some("default") => true,
-            Some(other) => return Err(refuse("SPARKLOOM_LIMITS", other, "set it to `default`, or unset it")),
+        let (default_limits, half_floats) = match variable("SPARKLOOM_LIMITS").as_deref() {
+            None => (false, false),
+            Some("default") => (true, false),
+            Some("least") => (true, true),
+            Some(other) => {
+                return Err(refuse("SPARKLOOM_LIMITS", other, "set it to `default` or `least`, or unset it"));
+            }
         };
-        Ok(Self { adapter: variable("WGPU_ADAPTER_NAME"), path, default_limits, host: Host::default() })
+        Ok(Self { adapter: variable("WGPU_ADAPTER_NAME"), path, default_limits, half_floats, host: Host::default() })
     }
 }
 
@@ -146,9 +151,11 @@ impl Gpu {
             required_limits.max_storage_buffer_binding_size = most.max_storage_buffer_binding_size;
             required_limits.max_texture_dimension_2d = most.max_texture_dimension_2d;
         }
+        let mut wanted = wgpu::Features::TIMESTAMP_QUERY;
+        wanted.set(WIDE_BLENDING, !options.half_floats);
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("sparkloom"),
-            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_features: adapter.features() & wanted,
             required_limits,
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()

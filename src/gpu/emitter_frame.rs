@@ -149,6 +149,7 @@ impl<'a> EmitterFrame<'a> {
             interval: trail.map_or(1.0, |trail| trail.interval_seconds as f32),
             longest_piece: wrap_sides.to_array().into_iter().filter(|side| *side > 0.0).fold(1e18, f32::min) / 2.0,
             depth_shift: Camera::ORTHOGRAPHIC_DEPTH / 8.0,
+            ..Default::default()
         }
     }
 

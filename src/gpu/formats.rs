@@ -2,10 +2,14 @@
 
 use wgpu::TextureFormat;
 
+use super::Gpu;
 use crate::passes::render_state::Attachment;
-use crate::shader::scene::{Precision, SceneFeatures};
+use crate::shader::scene::SceneFeatures;
 
-/// Premultiplied, in the blend space.
+/// What a device needs to blend in 32-bit floats, and to read the result smoothly. 16-bit floats stop adding after a
+/// thousand layers or so.
+pub const WIDE_BLENDING: wgpu::Features = wgpu::Features::FLOAT32_BLENDABLE.union(wgpu::Features::FLOAT32_FILTERABLE);
+/// For light that is not blended many times over.
 pub const HDR: TextureFormat = TextureFormat::Rgba16Float;
 pub const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 
@@ -38,24 +42,25 @@ pub enum Destination {
     Embedded(TargetFormat),
 }
 
-impl Destination {
-    pub fn format_of(self, attachment: Attachment, features: &SceneFeatures, precision: Precision) -> TargetFormat {
+impl Gpu {
+    /// Whether its rasteriser blends in 32-bit floats.
+    pub fn blends_wide(&self) -> bool {
+        self.device().features().contains(WIDE_BLENDING)
+    }
+
+    pub(crate) fn format_of(&self, attachment: Attachment, features: &SceneFeatures) -> TargetFormat {
+        use Destination::{Embedded, Picture};
         let own_depth = features.depth.then_some(DEPTH);
-        match (attachment, self) {
-            (Attachment::Scene, Self::Embedded(target)) => TargetFormat { depth: target.depth.or(own_depth), ..target },
-            (Attachment::Scene, Self::Picture(picture)) => {
-                let color = match precision {
-                    Precision::Hdr => HDR,
-                    Precision::EightBit if features.srgb_blending => picture,
-                    Precision::EightBit => picture.add_srgb_suffix(),
-                };
-                TargetFormat { depth: own_depth, ..TargetFormat::new(color) }
-            }
-            (Attachment::Shadow, _) => TargetFormat { depth: Some(DEPTH), ..TargetFormat::new(HDR) },
+        // Premultiplied, in the blend space.
+        let blended = TargetFormat::new(if self.blends_wide() { TextureFormat::Rgba32Float } else { HDR });
+        match (attachment, self.destination()) {
+            (Attachment::Scene, Embedded(target)) => TargetFormat { depth: target.depth.or(own_depth), ..target },
+            (Attachment::Scene, Picture(_)) => TargetFormat { depth: own_depth, ..blended },
+            (Attachment::Shadow, _) => TargetFormat { depth: Some(DEPTH), ..blended },
             (Attachment::Hdr, _) => TargetFormat::new(HDR),
             (Attachment::Unsmoothed, _) => TargetFormat::new(TextureFormat::Rgba8Unorm),
-            (Attachment::Picture, Self::Picture(picture)) => TargetFormat::new(picture),
-            (Attachment::Picture, Self::Embedded(target)) => target,
+            (Attachment::Picture, Picture(picture)) => TargetFormat::new(picture),
+            (Attachment::Picture, Embedded(target)) => target,
         }
     }
 }

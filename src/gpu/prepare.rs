@@ -8,11 +8,9 @@ use std::time::Duration;
 use super::formats::Destination;
 use super::pipelines::{Built, PipelineCell, PipelineKey};
 use super::{DevicePath, Gpu, buffers};
-use crate::compile::{PassUse, Program};
+use crate::compile::{ListedPass, PassUse, Program};
 use crate::diagnostic::Diagnostic;
-use crate::passes::PassKind;
-use crate::passes::render_state::Attachment;
-use crate::shader::scene::Precision;
+use crate::passes::{AnyPass, PassKind};
 
 /// How often a wait for the workers looks at its cancel flag.
 const CANCEL_CHECK: Duration = Duration::from_millis(5);
@@ -102,18 +100,14 @@ impl Gpu {
         }
     }
 
-    /// The formats in which a frame of the program is blended: now, and with other values of its numbers.
-    fn precisions(&self, program: &Program) -> Vec<(Precision, bool)> {
-        let features = &program.features;
-        if !(self.takes_fast_paths() && features.may_suit_eight_bits) {
-            return vec![(Precision::Hdr, false)];
-        }
-        vec![(Precision::EightBit, !features.suits_eight_bits), (Precision::Hdr, features.suits_eight_bits)]
-    }
-
     /// A GPU's own rasteriser is quick, and kernels could lose to it. Another program's depth buffer is not theirs to read.
     pub(super) fn takes_fast_paths(&self) -> bool {
         self.path() == DevicePath::Software && matches!(self.destination(), Destination::Picture(_))
+    }
+
+    /// Whether a kernel blends faint sprites, which the rasteriser would round away.
+    pub(super) fn layers_faint_sprites(&self) -> bool {
+        !self.blends_wide() && matches!(self.destination(), Destination::Picture(_))
     }
 
     /// Whether a sort has a few long threads.
@@ -121,38 +115,31 @@ impl Gpu {
         self.path() == DevicePath::Software || self.0.is_llvmpipe
     }
 
+    fn key_of(&self, pass: &AnyPass, program: &Program) -> PipelineKey {
+        let format = match pass.kind {
+            PassKind::Compute => None,
+            PassKind::Render(state) => Some(self.format_of(state.attachment, &program.features)),
+        };
+        PipelineKey { pass: pass.clone(), format }
+    }
+
+    /// The program lists its standby passes last.
     fn needs(&self, program: &Program) -> Vec<Need> {
-        let mut needs = Vec::new();
-        for (precision, is_standby) in self.precisions(program) {
-            for listed in &program.passes {
-                let is_run = match listed.usage {
-                    PassUse::Always => true,
-                    PassUse::Splat(own) => self.takes_fast_paths() && own == precision,
-                    PassUse::Layer => self.takes_fast_paths(),
-                    PassUse::SerialSort => self.sorts_serially(),
-                    PassUse::ParallelSort => !self.sorts_serially(),
-                    PassUse::Post => {
-                        precision == Precision::Hdr && matches!(self.destination(), Destination::Picture(_))
-                    }
-                    PassUse::OnRequest => false,
-                };
-                let format_of =
-                    |attachment: Attachment| self.destination().format_of(attachment, &program.features, precision);
-                let format = match listed.pass.kind {
-                    PassKind::Compute => None,
-                    PassKind::Render(state) => Some(format_of(state.attachment)),
-                };
-                if is_run {
-                    needs.push(Need {
-                        key: PipelineKey { pass: listed.pass.clone(), format },
-                        is_optional: matches!(listed.usage, PassUse::Splat(_) | PassUse::Layer),
-                        is_standby: is_standby || listed.is_standby,
-                    });
-                }
-            }
-        }
-        needs.sort_by_key(|need| need.is_standby);
-        needs
+        let is_run = |listed: &&ListedPass| match listed.usage {
+            PassUse::Always => true,
+            PassUse::Splat => self.takes_fast_paths(),
+            PassUse::Layer => self.takes_fast_paths() || self.layers_faint_sprites(),
+            PassUse::SerialSort => self.sorts_serially(),
+            PassUse::ParallelSort => !self.sorts_serially(),
+            PassUse::Post => matches!(self.destination(), Destination::Picture(_)),
+            PassUse::OnRequest => false,
+        };
+        let need = |listed: &ListedPass| Need {
+            key: self.key_of(&listed.pass, program),
+            is_optional: matches!(listed.usage, PassUse::Splat | PassUse::Layer),
+            is_standby: listed.is_standby,
+        };
+        program.passes.iter().filter(is_run).map(need).collect()
     }
 
     /// Builds the pipelines that a program's frames run, so that an error leaves the playing program alone. Those that
@@ -189,18 +176,9 @@ impl Gpu {
         Ok(())
     }
 
-    /// Builds every pass that a program lists, for every format and path, and gives the errors.
+    /// Builds every pass that a program lists, for every path, and gives the errors.
     #[doc(hidden)]
     pub fn check_every_pass(&self, program: &Program) -> Vec<Diagnostic> {
-        let key = |pass: &crate::passes::AnyPass| {
-            let format = match pass.kind {
-                PassKind::Compute => None,
-                PassKind::Render(state) => {
-                    Some(self.destination().format_of(state.attachment, &program.features, Precision::Hdr))
-                }
-            };
-            PipelineKey { pass: pass.clone(), format }
-        };
-        program.passes.iter().filter_map(|listed| self.pipeline(&key(&listed.pass)).err()).collect()
+        program.passes.iter().filter_map(|listed| self.pipeline(&self.key_of(&listed.pass, program)).err()).collect()
     }
 }

@@ -4,12 +4,12 @@ use glam::{Vec2, Vec3, Vec4, vec2};
 
 use super::context::FrameContext;
 use super::emitter_frame::{BoundView, EmitterFrame};
-use super::render::{Batch, OutputBuffers};
+use super::render::{Batch, Chunks, OutputBuffers};
 use super::ticket::Ticket;
 use crate::color::to_srgb;
 use crate::diagnostic::Diagnostic;
 use crate::effect::OutputKind;
-use crate::shader::abi::{FAINTEST_BITS, TUBE_SIDES, ViewUniforms};
+use crate::shader::abi::{FAINTEST_BITS, LIGHT_SHIFT, TUBE_SIDES, ViewUniforms};
 use crate::shader::layout::{ROW_WORDS, Shared};
 use crate::shader::rows::{SectionCore, SpriteLayout};
 
@@ -32,7 +32,7 @@ pub struct RibbonMesh {
 
 /// One of the floats of `pack_light`.
 fn unpack(bits: u32) -> f32 {
-    if bits & 0xffff == 0 { 0.0 } else { f32::from_bits(((bits & 0xffff) << 12) + FAINTEST_BITS) }
+    if bits & 0xffff == 0 { 0.0 } else { f32::from_bits(((bits & 0xffff) << LIGHT_SHIFT) + FAINTEST_BITS) }
 }
 
 impl RibbonMesh {
@@ -102,7 +102,9 @@ pub fn read<'a>(
     output: usize,
     view: &BoundView,
 ) -> Result<Ticket<Vec<RibbonMesh>>, Diagnostic> {
-    let mut batch = Batch::new(cx, frame, output, &mut OutputBuffers::default(), view, None)?;
+    let emitter = cx.emitter(frame.index);
+    let chunks = Chunks::new(emitter, &emitter.outputs[output], frame.most_particles.into());
+    let mut batch = Batch::new(cx, frame, output, chunks, &mut OutputBuffers::default(), view, None)?;
     let reading = Reading {
         layout: batch.plan.sprite,
         view: view.values,

@@ -21,7 +21,8 @@ fn displacement(particle: ParticleRef, rest: vec3f, normal: vec3f, uv: vec2f, ti
 }
 
 @vertex
-fn vertex(@location(0) place: vec3f, @location(1) normal: vec3f, @location(2) uv: vec2f, @builtin(instance_index) index: u32) -> Varyings {
+fn vertex(@location(0) place: vec3f, @location(1) normal: vec3f, @location(2) uv: vec2f, @builtin(instance_index) item: u32) -> Varyings {
+    let index = sprite_of_item(item);
     let sprite = read_sprite(index);
     // The cofactors carry normals rightly under an uneven scale.
     let cofactors = mat3x3f(cross(sprite.y, sprite.z), cross(sprite.z, sprite.x), cross(sprite.x, sprite.y));

@@ -9,7 +9,7 @@ struct Varyings {
 
 @vertex
 fn vertex(@builtin(vertex_index) number: u32) -> Varyings {
-    let index = number / 4u;
+    let index = sprite_of_item(number / 4u);
     var sprite = read_sprite(index);
     let corner = corner_of(number);
     if CASTS_SHADOWS && view.is_light != 0u && ORIENT <= ORIENT_CAMERA_POSITION && KIND == KIND_QUAD {

@@ -9,7 +9,7 @@ struct Varyings {
 
 @vertex
 fn vertex(@builtin(vertex_index) number: u32, @builtin(instance_index) facet: u32) -> Varyings {
-    let index = number / 4u;
+    let index = sprite_of_item(number / 4u);
     let newer = load_section_core(sprite_row(index));
     let section = read_section(index + 1u - (number & 1u));
     let corner = piece_corner(section, newer.side, corner_of(number), facet);

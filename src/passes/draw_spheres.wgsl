@@ -10,7 +10,8 @@ struct Varyings {
 
 @vertex
 fn vertex(@builtin(vertex_index) number: u32) -> Varyings {
-    let sprite = read_sprite(number / 4u);
+    let index = sprite_of_item(number / 4u);
+    let sprite = read_sprite(index);
     let radius = length(sprite.x) / 2.0;
     let z = towards_eye(sprite.centre);
     let x = unit_or(cross(view.up, z), view.right);
@@ -18,7 +19,7 @@ fn vertex(@builtin(vertex_index) number: u32) -> Varyings {
     let sine = view.perspective * radius / max(distance(view.eye, sprite.centre), 1e-9);
     let corner = (2.0 * corner_of(number) - 1.0) * radius * inverseSqrt(max(1.0 - sine * sine, 1e-4));
     let point = sprite.centre + x * corner.x + cross(z, x) * corner.y;
-    return Varyings(select(to_clip(point), NOWHERE_ON_SCREEN, sprite.cell == GAP), point, sprite.tint, vec4f(sprite.centre, radius), number / 4u);
+    return Varyings(select(to_clip(point), NOWHERE_ON_SCREEN, sprite.cell == GAP), point, sprite.tint, vec4f(sprite.centre, radius), index);
 }
 
 fn rasterised(varyings: Varyings) -> Rasterised {

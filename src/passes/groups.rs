@@ -107,6 +107,8 @@ bindings! {
         uniforms: SpriteUniforms,
         surface: SurfaceBindings,
         sprites: Read<Vec4U>,
+        /// For a depth slice.
+        order: Option<Read<U32>>,
         statistics: Write<AtomicU32>,
     }
 

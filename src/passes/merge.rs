@@ -2,19 +2,18 @@
 
 use super::Declaration;
 use super::binding::*;
-use super::templates::{MATH, PACKED};
+use super::templates::MATH;
 
 use crate::shader::abi::ViewUniforms;
 
-pub static MERGE: Declaration<MergeBindings> = Declaration::new("merge", &[include_str!("merge.wgsl"), MATH, PACKED]);
+pub static MERGE: Declaration<MergeBindings> = Declaration::new("merge", &[include_str!("merge.wgsl"), MATH]);
 
 bindings! {
     struct MergeBindings {
         view: Uniform<ViewUniforms>,
         bands: Read<U32>,
         /// Each fragment stage reads one of these.
-        wide_accumulation: Option<Write<Vec3U>>,
-        packed_accumulation: Option<Read<U32>>,
+        accumulation: Option<Write<Vec3U>>,
         layer: Option<Read<Vec2U>>,
     }
 }

@@ -22,18 +22,13 @@ fn pixel_number(pixel: vec4f) -> u32 {
 
 // It clears the sums as it goes, which costs less than clearing those of every pixel.
 @fragment
-fn merge_wide(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+fn merge_splats(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let at = pixel_number(pixel);
-    let sum = wide_accumulation[at];
+    let sum = accumulation[at];
     if any(sum != vec3u()) {
-        wide_accumulation[at] = vec3u();
+        accumulation[at] = vec3u();
     }
-    return vec4f(vec3f(vec3i(min(sum, vec3u(FULL_LIGHT)))) / LIGHT_UNIT, 0.0);
-}
-
-@fragment
-fn merge_packed(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    return vec4f(vec3f(vec3i(packed_fields(packed_accumulation[pixel_number(pixel)]))) / vec3f(PACKED_WHITE), 0.0);
+    return vec4f(vec3f(vec3i(min(sum, vec3u(FULL_LIGHT)))) / view.light_unit, 0.0);
 }
 
 @fragment

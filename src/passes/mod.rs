@@ -8,6 +8,8 @@ pub mod binding;
 pub mod cell_starts;
 pub mod compact;
 pub mod copy_neighbours;
+pub mod depth_keys;
+pub mod depth_slices;
 pub mod draw_meshes;
 pub mod draw_quads;
 pub mod draw_ribbons;

@@ -3,11 +3,11 @@
 use super::Declaration;
 use super::binding::*;
 use super::groups::{AccumulationBindings, SpriteUniforms, SurfaceBindings};
-use super::templates::{MATH, PACKED, PARTICLE, PIECE, SCREEN, SPLAT, SPRITE, SURFACE, VIEW};
+use super::templates::{MATH, OCCLUDERS, PARTICLE, PIECE, SCREEN, SPLAT, SPRITE, SURFACE, VIEW};
 
 pub static SPLAT_RIBBONS: Declaration<SplatRibbonsBindings> = Declaration::new(
     "splat_ribbons",
-    &[include_str!("splat_ribbons.wgsl"), MATH, VIEW, PARTICLE, SPRITE, SURFACE, PIECE, SCREEN, PACKED, SPLAT],
+    &[include_str!("splat_ribbons.wgsl"), MATH, VIEW, PARTICLE, SPRITE, SURFACE, PIECE, SCREEN, OCCLUDERS, SPLAT],
 );
 
 bindings! {

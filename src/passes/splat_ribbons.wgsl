@@ -68,7 +68,8 @@ fn splat_ribbons(@builtin(global_invocation_id) invocation: vec3u) {
     if (index >= sprite_count()) | (newer.core.runs_on == 0.0) {
         return;
     }
-    if !(in_front & is_small(xs, ys, (abs(areas.x) + abs(areas.y)) / 2.0, max(newer.tint, older.tint))) {
+    let small = in_front & is_small(xs, ys, (abs(areas.x) + abs(areas.y)) / 2.0, max(newer.tint, older.tint));
+    if !small || is_occluded((newer.core.centre + older.core.centre) / 2.0, xs, ys) {
         // The pieces up to the last of these are left for the rasteriser.
         atomicMax(&scratch[SCRATCH_LISTED], index + 1u);
         return;
@@ -86,7 +87,7 @@ fn splat_ribbons(@builtin(global_invocation_id) invocation: vec3u) {
         shape.origin = vec2f(x.x, y.x);
         shape.slopes = mat2x3f(y.yzx - y.zxy, x.zxy - x.yzx) * (1.0 / select(areas.x, areas.y, second));
         shape.cell = older.core.cell;
-        scan(shape, x.xyzz, y.xyzz);
+        scan(shape, x.xyzz, y.xyzz, even_fraction(index));
         continuing {
             second = !second;
             break if !second;

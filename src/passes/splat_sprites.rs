@@ -4,7 +4,9 @@ use super::Declaration;
 use super::binding::*;
 use super::groups::{AccumulationBindings, SurfaceBindings};
 use super::look::LookBindings;
-use super::templates::{ITEM, LIFE, MAKE_SPRITE, MATH, PACKED, PARTICLE, SCREEN, SIGHT, SPLAT, SPRITE, SURFACE, VIEW};
+use super::templates::{
+    ITEM, LIFE, MAKE_SPRITE, MATH, OCCLUDERS, PARTICLE, SCREEN, SIGHT, SPLAT, SPRITE, SURFACE, VIEW,
+};
 
 pub static SPLAT_SPRITES: Declaration<SplatSpritesBindings> = Declaration::new(
     "splat_sprites",
@@ -20,7 +22,7 @@ pub static SPLAT_SPRITES: Declaration<SplatSpritesBindings> = Declaration::new(
         SIGHT,
         SURFACE,
         SCREEN,
-        PACKED,
+        OCCLUDERS,
         SPLAT,
     ],
 );

@@ -17,16 +17,17 @@ fn depth_at(shape: Shape, pixel: vec2i) -> f32 {
 }
 
 // Gives whether the sprite is dealt with.
-fn splat(sprite: Sprite) -> bool {
+fn splat(sprite: Sprite, index: u32) -> bool {
     if params.notes_sight != 0u {
         note_sight_of_sprite(sprite);
     }
     let on_screen = place_on_screen(sprite);
     let small = on_screen.is_flat & is_small(on_screen.xs, on_screen.ys, on_screen.area, sprite.tint);
-    if small & on_screen.shows {
-        scan(Shape(on_screen, sprite.cell, sprite.tint), on_screen.xs, on_screen.ys);
+    let is_taken = small && !is_occluded(sprite.centre, on_screen.xs, on_screen.ys);
+    if is_taken & on_screen.shows {
+        scan(Shape(on_screen, sprite.cell, sprite.tint), on_screen.xs, on_screen.ys, even_fraction(index));
     }
-    return small;
+    return is_taken;
 }
 
 @compute @workgroup_size(GROUP)
@@ -39,7 +40,7 @@ fn splat_sprites(@builtin(global_invocation_id) invocation: vec3u) {
         return;
     }
     if look_mode() == LOOK_KEYS {
-        write_flag(entry, sprite.cell != GAP && !splat(sprite));
+        write_flag(entry, sprite.cell != GAP && !splat(sprite, thread));
     } else {
         write_sprite(&particle, thread, sprite);
     }

@@ -92,7 +92,7 @@ impl Player {
             self.settle();
         }
         self.statistics.wanted.living = true;
-        self.draw(&Shot { hdr: true, ..shot.clone() }, &target);
+        self.draw(shot, &target);
         self.read(&target)
     }
 

@@ -50,6 +50,8 @@ shared! {
         is_light: u32,
         /// The width of a point or a line.
         line_pixels: f32,
+        /// The integer that stands for white in the accumulation buffer.
+        light_unit: f32,
     }
 
     /// An emitter at one time.
@@ -102,6 +104,9 @@ shared! {
         longest_piece: f32,
         /// Makes every depth that an orthographic camera sees positive.
         depth_shift: f32,
+        /// 1 if it shares depth slices with other outputs, and then the word of `order` that says where a slice starts.
+        is_interleaved: u32,
+        slice_at: u32,
     }
 
     /// One step of a simulated emitter. Names that end in `_at` are places in the pool, unless they say otherwise.
@@ -182,6 +187,14 @@ constants! {
     /// The sprites whose cost one thread sums.
     BUDGET_BLOCK: u32 = 256;
 
+    /// The bits of a depth key, and the key of an item that is not drawn.
+    DEPTH_KEY_BITS: u32 = 24;
+    HIDDEN_KEY: u32 = (1 << DEPTH_KEY_BITS) - 1;
+    /// The thicknesses of depth slice that are tried: one for each number of low bits that the keys may lose.
+    SLICINGS: u32 = DEPTH_KEY_BITS + 1;
+
+    /// The columns that fast paths mark.
+    COLUMNS: u32 = u32::BITS;
     /// The height of the bands that fast paths mark, in pixels.
     BAND: u32 = 16;
     /// The pixels that a layer's eight threads share.
@@ -191,11 +204,12 @@ constants! {
     ROWS_ACROSS: u32 = 256;
     /// Up to this many pixels, splatting a thing is quicker than setting its triangles up.
     SPLAT_PIXELS: f32 = 96.0;
-    /// The integer that stands for white in the accumulation buffer.
-    LIGHT_UNIT: f32 = 65_536.0;
     FULL_LIGHT: u32 = 0x7fff_ffff;
-    /// The bits of 2^-15, up to which a packed light counts as none.
-    FAINTEST_BITS: u32 = 0x3800_0000;
+    /// The bits of 2^-47, up to which a packed light counts as none, and the bits of a float that packing drops.
+    FAINTEST_BITS: u32 = 0x2800_0000;
+    LIGHT_SHIFT: u32 = 13;
+    /// The most by which an opacity is dithered: four steps of a float just below 1.
+    OPACITY_DITHER: f32 = 2.0 * f32::EPSILON;
     BRIGHTEST_SPLAT: f32 = 256.0;
 
     /// A pool starts with counters. This one counts the places in use after the last step, with those that died in it.

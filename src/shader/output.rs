@@ -15,6 +15,8 @@ pub struct LinkedOutput {
     /// For the kernels that only read its sprites.
     pub sprites: ShaderKey,
     pub draw: ShaderKey,
+    /// The same for one depth slice, if the scene's outputs may share those.
+    pub draw_slice: Option<ShaderKey>,
     /// The same with no light, glass or softness, for passes that need only its shape and its alpha.
     pub draw_unlit: ShaderKey,
     /// For the fast path for small additive things, if that gives the same picture.
@@ -159,12 +161,16 @@ impl LinkContext<'_> {
             let error = Diagnostic::error("this output's `shade` and `displace` have too many numbers");
             return Err(error.at(&output.span));
         }
-        let [draw, draw_unlit] = [true, false].map(|is_lit| {
+        let for_drawing = |is_lit: bool, is_sliced: bool| {
             let mut key = surface.clone();
+            defs!(key, SLICED = is_sliced);
             declare_surface(&mut key, output, scene, is_lit);
             declare_varyings(&mut key, output, scene);
             key
-        });
+        };
+        let (draw, draw_unlit) = (for_drawing(true, false), for_drawing(false, false));
+        let may_be_sliced = scene.interleaving && !output.is_opaque() && !output.is_glass();
+        let draw_slice = may_be_sliced.then(|| for_drawing(true, true));
 
         linker.restart(base.clone());
         linker.link_particle(output, record);
@@ -189,7 +195,7 @@ impl LinkContext<'_> {
         let mut sprites = base;
         defs!(sprites, PREMULTIPLIES = premultiplies(output.blending()));
         let images = linker.images;
-        Ok(LinkedOutput { look, sprites, draw, draw_unlit, splat, layer, timeless, data, sprite, images })
+        Ok(LinkedOutput { look, sprites, draw, draw_slice, draw_unlit, splat, layer, timeless, data, sprite, images })
     }
 }
 

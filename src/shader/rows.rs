@@ -200,6 +200,18 @@ shared! {
         tint: Vec4,
     }
 
+    /// An output that shares depth slices with others.
+    struct SlicedOutput {
+        /// Its sorted keys, and its sprites in that order.
+        keys_at: u32,
+        list_at: u32,
+        /// Its place among the others in the script.
+        script_rank: u32,
+        indices_each: u32,
+        /// 0 for one instance an item.
+        instances: u32,
+    }
+
     /// A particle or a trail point, on its way to the CPU.
     struct ProbeSample {
         position: Vec3,
@@ -251,6 +263,7 @@ pub fn layouts() -> Vec<StructLayout> {
         SectionCore::layout(),
         SpriteParticle::layout(),
         BinnedSprite::layout(),
+        SlicedOutput::layout(),
         ProbeSample::layout(),
         IndirectArguments::layout(),
     ]

@@ -30,9 +30,10 @@ impl Trial {
         Self(scratch)
     }
 
-    /// A hard edge that passes within rounding of a pixel's centre may fall on either side of it, and eight bits are
-    /// rounded after every layer. So a few pixels in a thousand may differ by more than 2 of 255.
-    fn compare(&self, path: FastPath, script: &str, shots: [Shot; 2]) {
+    /// A hard edge that passes within rounding of a pixel's centre may fall on either side of it. So a few pixels in
+    /// a thousand may differ by more than 2 of 255.
+    fn compare(&self, path: FastPath, script: &str) {
+        let shots = [false, true].map(|fast_paths| Shot { fast_paths, ..Shot::new(1.0, SIZE) });
         let mut player = play_in(self.0.folder(), &format!("{CAMERA} {script};")).0;
         let target = player.target(SIZE);
         let [plain, fast] = shots.map(|shot| {
@@ -49,21 +50,6 @@ impl Trial {
         assert!(drawn > all / 100, "{script} draws {drawn} pixels");
         assert!(differing <= drawn / 500, "{differing} of {drawn} pixels differ in {script}");
     }
-
-    fn in_floats(&self, path: FastPath, script: &str) {
-        let shot = Shot { hdr: true, ..Shot::new(1.0, SIZE) };
-        self.compare(path, script, [Shot { fast_paths: false, ..shot.clone() }, shot]);
-    }
-
-    fn in_bytes(&self, path: FastPath, script: &str) {
-        let shot = Shot::new(1.0, SIZE);
-        self.compare(path, script, [Shot { fast_paths: false, ..shot.clone() }, shot]);
-    }
-
-    fn in_both(&self, path: FastPath, script: &str) {
-        self.in_floats(path, script);
-        self.in_bytes(path, script);
-    }
 }
 
 #[test]
@@ -77,9 +63,9 @@ fn splatted_sprites_look_like_drawn_ones() {
         ".size(0.1..0.4).rotation(0..360).texture(`ramp.png`).texture_frame([2, 2]).randomize_frames(true)",
         ".output(`point`)",
     ] {
-        trial.in_both(Splat, &format!("{WALL} {SPARKS}{setters}"));
+        trial.compare(Splat, &format!("{WALL} {SPARKS}{setters}"));
     }
-    trial.in_both(Splat, &format!("scene().fog(`black`, 5..14); {SPARKS}.size(0.1).texture(`disc`).alpha_test(0.5)"));
+    trial.compare(Splat, &format!("scene().fog(`black`, 5..14); {SPARKS}.size(0.1).texture(`disc`).alpha_test(0.5)"));
 }
 
 #[test]
@@ -90,23 +76,18 @@ fn splatted_ribbons_look_like_drawn_ones() {
         ".ribbon_width(0.02..1).ribbon_shape(`taper`)",
         ".ribbon_width(0.3).ribbon_twist([0, 720]).texture(`ramp.png`)",
     ] {
-        trial.in_both(Splat, &format!("{WALL} {STREAMERS}{setters}"));
+        trial.compare(Splat, &format!("{WALL} {STREAMERS}{setters}"));
     }
-    trial.in_both(Splat, &format!("camera().position([0, 0, 1]); {STREAMERS}.ribbon_width(0.03)"));
+    trial.compare(Splat, &format!("camera().position([0, 0, 1]); {STREAMERS}.ribbon_width(0.03)"));
 }
 
 #[test]
 fn a_very_bright_pile_does_not_wrap_round() {
-    // The plain path is no guide here: its 16-bit floats stop growing at about a thousand layers.
     let pile = ".burst(20000).position([0, 0, 0]).size(0.3).opacity(1).color(rgb(10, 4, 0))";
-    for hdr in [true, false] {
-        let mut player = play(&format!("{CAMERA} {SPARKS}{pile};")).0;
-        let target = player.target(SIZE);
-        player.draw(&Shot { hdr, ..Shot::new(1.0, SIZE) }, &target);
-        assert_eq!(player.read(&target)[(SIZE[0] / 2, SIZE[1] / 2)].0, [255, 255, 0x40, 255]);
-    }
+    let picture = play(&format!("{CAMERA} {SPARKS}{pile};")).picture(&Shot::new(1.0, SIZE));
+    assert_eq!(picture[(SIZE[0] / 2, SIZE[1] / 2)].0, [255, 255, 0x40, 255]);
     let trial = Trial::new();
-    trial.in_floats(
+    trial.compare(
         Splat,
         &format!("scene().exposure(0.01).tone_mapping(`reinhard`); {SPARKS}.size(0.2).color(rgb(9, 3, 1))"),
     );
@@ -123,23 +104,25 @@ fn a_layer_of_large_sprites_looks_like_drawn_ones() {
         ".texture(`blob`).blending(`additive`).opacity(0.1)",
         ".texture(`ramp.png`).texture_frame([2, 2]).uv_mode(`flipbook_blend`).tex_index(0..3)",
     ] {
-        trial.in_floats(Layer, &format!("{WALL} {PUFFS}{setters}"));
+        trial.compare(Layer, &format!("{WALL} {PUFFS}{setters}"));
     }
-    trial.in_both(
+    trial.compare(
         Layer,
         &format!("scene().fog(`gray`, 5..14); {PUFFS}.texture(`blob`).position([-4..4, -4..4, -9..12])"),
     );
 }
 
 #[test]
-fn blending_into_bytes_looks_like_blending_in_floats() {
+fn splats_keep_their_place_among_the_things_that_dim_them() {
     let trial = Trial::new();
-    for setters in ["", ".blending(`additive`).opacity(0.2)", ".blending(`multiply`)", ".blending(`subtractive`)"] {
-        for space in ["linear", "srgb"] {
-            let script = format!("scene().blend_space(`{space}`); {WALL} {PUFFS}.burst(30).texture(`disc`){setters}");
-            trial.in_bytes(EightBit, &script);
-            trial.in_bytes(EightBit, &script.replace("burst(30)", "burst(3000).size(0.1..0.6)"));
-        }
+    for other in [
+        "emitter(`smoke`).burst(20).life_time(9).position([-6..6, -4..4, -2..2]).size(1..3).color(`navy`).opacity(0.8);",
+        "label(`Hello`).size(3).color(`navy`);",
+        "mesh(`ball`, `sphere`).scale(4).color(`navy`).opacity(0.7);",
+        "ribbon(`band`).ribbon_width(1).ribbon_path(`=vec3(12 * p - 6, sin(9 * p), 4 * p - 2)`).color(`navy`);",
+    ] {
+        trial.compare(Splat, &format!("{other} {SPARKS}.size(0.1)"));
+        trial.compare(Splat, &format!("{other} {STREAMERS}.ribbon_width(0.05)"));
     }
 }
 

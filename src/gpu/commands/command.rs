@@ -42,6 +42,8 @@ pub enum Count {
     Indirect {
         arguments: Indirect,
         about: u32,
+        /// How many times `about` it may well be, as when one of many draws takes the items of them all.
+        spread: u32,
     },
 }
 
@@ -283,12 +285,16 @@ impl Command {
         bytes as f64 * BYTE_OPERATIONS
     }
 
-    /// Where its count lies, if only the GPU knows that.
-    pub fn indirect(&self) -> Option<&Indirect> {
-        match self {
-            Self::Dispatch { threads: Threads { count: Count::Indirect { arguments, .. }, .. }, .. }
-            | Self::Draw { geometry: Geometry { items: Count::Indirect { arguments, .. }, .. }, .. } => Some(arguments),
-            _ => None,
+    /// Where its count lies and how far that may pass the estimate, if only the GPU knows it.
+    pub fn indirect(&self) -> Option<(&Indirect, u32)> {
+        let count = match self {
+            Self::Dispatch { threads, .. } => &threads.count,
+            Self::Draw { geometry, .. } => &geometry.items,
+            Self::Clear { .. } | Self::Transfer(_) => return None,
+        };
+        match count {
+            Count::Indirect { arguments, spread, .. } => Some((arguments, *spread)),
+            Count::Known(_) => None,
         }
     }
 

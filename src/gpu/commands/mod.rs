@@ -167,11 +167,16 @@ impl Commands {
 
     /// A place for a kernel to write the arguments of a dispatch and a draw.
     pub fn new_indirect(&mut self) -> Indirect {
-        if self.next_indirect.index == INDIRECT_SLOTS {
+        self.new_indirects(1)
+    }
+
+    /// The first of so many places in a row.
+    pub fn new_indirects(&mut self, count: u32) -> Indirect {
+        if self.next_indirect.index + count > INDIRECT_SLOTS {
             self.next_indirect = indirect_buffer(&self.gpu);
         }
         let indirect = self.next_indirect.clone();
-        self.next_indirect.index += 1;
+        self.next_indirect.index += count;
         indirect
     }
 

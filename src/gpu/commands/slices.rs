@@ -80,10 +80,23 @@ impl Commands {
         if self.awaited_count.is_none() {
             return true;
         }
-        match Ticket::collect(&mut self.awaited_count) {
+        let words = match Ticket::collect(&mut self.awaited_count) {
             Arrival::Waiting => return false,
-            Arrival::Ready(words) => self.queue[0].command.resolve(IndirectArguments::read(&words)),
-            Arrival::Dropped => self.queue[0].command.resolve(IndirectArguments::default()),
+            Arrival::Ready(words) => Some(words),
+            Arrival::Dropped => None,
+        };
+        // A draw writes no arguments, so those of the draws that follow one have come back too.
+        let mut read = None;
+        for Entry { command, .. } in &mut self.queue {
+            let Some((indirect, _)) = command.indirect() else { break };
+            if *read.get_or_insert_with(|| indirect.buffer.clone()) != indirect.buffer {
+                break;
+            }
+            let first = indirect.bytes().start as usize / 4;
+            command.resolve(words.as_ref().map(|words| IndirectArguments::read(&words[first..])).unwrap_or_default());
+            if !matches!(command, Command::Draw { .. }) {
+                break;
+            }
         }
         true
     }
@@ -114,15 +127,17 @@ impl Commands {
                 None => None,
             };
             let estimate = self.costs.lock().estimate(entry);
+            if let Some((indirect, spread)) = entry.command.indirect()
+                && estimate * f64::from(spread) > budget
+            {
+                let (promise, ticket) = Ticket::promised();
+                let source = ReadSource::Buffer(indirect.buffer.clone(), 0..indirect.buffer.size());
+                let command = Command::Transfer(Transfer::Read { source, promise });
+                ready.push(Ready { entry: Entry { command, owner: None, timing: None }, pipeline: None });
+                self.awaited_count = Some(ticket);
+                break;
+            }
             if estimate > budget {
-                if let Some(indirect) = entry.command.indirect() {
-                    let (promise, ticket) = Ticket::promised();
-                    let source = ReadSource::Buffer(indirect.buffer.clone(), indirect.bytes());
-                    let command = Command::Transfer(Transfer::Read { source, promise });
-                    ready.push(Ready { entry: Entry { command, owner: None, timing: None }, pipeline: None });
-                    self.awaited_count = Some(ticket);
-                    break;
-                }
                 // The piece may still be too long, and is cut again.
                 let work = self.costs.lock().work_within(entry, 0.99 * budget);
                 if let Some(command) = entry.command.split_off(work) {

@@ -25,8 +25,6 @@ use crate::passes::splat_sprites::SplatSpritesBindings;
 use crate::passes::survey::SurveyBindings;
 use crate::shader::abi::*;
 
-const KEY_BITS: u32 = 24;
-
 /// The buffers of an output, kept from frame to frame.
 #[derive(Default)]
 pub struct OutputBuffers {
@@ -78,14 +76,13 @@ impl<'a> Batch<'a> {
         cx: &mut FrameContext<'a>,
         frame: &'a EmitterFrame<'a>,
         number: usize,
+        chunks: Chunks,
         buffers: &mut OutputBuffers,
         view: &BoundView,
         splatting: Option<Splatting<'a>>,
     ) -> Result<Self, Diagnostic> {
-        let emitter = cx.emitter(frame.index);
-        let output = &emitter.outputs[number];
+        let output = &cx.emitter(frame.index).outputs[number];
         let plan = &cx.program.emitters[frame.index].outputs[number];
-        let chunks = Chunks::new(emitter, output, frame.most_particles.into());
         if chunks.items > limits::TRAIL_POINTS {
             let message = format!("this output would have more than {} trail points", limits::TRAIL_POINTS);
             return Err(Diagnostic::error(message)
@@ -96,7 +93,11 @@ impl<'a> Batch<'a> {
         let scratch =
             StorageBuffer::fit(&mut buffers.scratch, gpu, "scratch", chunks.scratch_bytes(splatting.is_some()))?;
         let sprites = StorageBuffer::fit(&mut buffers.sprites, gpu, "sprites", chunks.sprite_bytes(plan))?;
-        let (items, uniforms) = frame.item_bindings(cx, number, view);
+        let (mut items, mut uniforms) = frame.item_bindings(cx, number, view);
+        if chunks.is_interleaved {
+            uniforms.is_interleaved = 1;
+            items.output = uniforms.into();
+        }
         let made_from = plan.timeless.then(|| {
             let size_unit = cx.size_unit(frame.index, output, frame.seconds);
             let at_any_time = EmitterUniforms { time: 0.0, epochs: 0, epoch_seconds: 0.0, size_unit, ..frame.uniforms };
@@ -194,8 +195,8 @@ impl<'a> Batch<'a> {
         let arguments =
             cx.commands.write_indirect(&self.plan.passes.indirect, counters, IndirectParams { count_at, ..part });
         (
-            Threads::new(Count::Indirect { arguments: arguments.clone(), about: threads }),
-            Count::Indirect { arguments, about: drawn },
+            Threads::new(Count::Indirect { arguments: arguments.clone(), about: threads, spread: 1 }),
+            Count::Indirect { arguments, about: drawn, spread: 1 },
         )
     }
 
@@ -232,12 +233,17 @@ impl<'a> Batch<'a> {
             }
             (_, Some(sort)) => {
                 let items = Items { most, count_at: is_counted_on_gpu.then_some(SCRATCH_KEYED) };
-                self.list_at = cx.commands.sort(sort, &self.scratch, items, SCRATCH_HEADER, KEY_BITS).list_at;
+                self.list_at = cx.commands.sort(sort, &self.scratch, items, SCRATCH_HEADER, DEPTH_KEY_BITS).list_at;
                 self.mode = LOOK_SORTED;
             }
             _ => {}
         }
         cx.commands.owner = None;
+    }
+
+    /// Hidden sprites still have their triangles set up, so if those may be too many the draw is shorter.
+    pub fn affordable_items(&self) -> u32 {
+        self.budget.as_ref().map_or(u32::MAX, |budget| budget.affordable_items(self))
     }
 
     /// Makes the sprite buffer hold a chunk.
@@ -250,13 +256,11 @@ impl<'a> Batch<'a> {
         let most = self.chunks.items_per_chunk;
         let first = chunk * most;
         let (indices_each, instances) = self.shape();
-        // Hidden sprites still have their triangles set up, so if those may be too many the draw is shorter.
-        let affordable = self.budget.as_ref().map_or(u32::MAX, |budget| budget.affordable_items(self));
         let part = IndirectParams {
             items_each: if is_compacted { 1 } else { self.chunks.points as u32 },
             first,
             most,
-            most_drawn: most.min(affordable.saturating_sub(first)),
+            most_drawn: most.min(self.affordable_items().saturating_sub(first)),
             shown_fraction: self.fraction_drawn,
             indices_each,
             instances,

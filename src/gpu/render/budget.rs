@@ -11,7 +11,7 @@ use crate::shader::abi::{BUDGET_BLOCK, BUDGET_PIXELS, TUBE_SIDES};
 
 /// Setting a triangle up takes about as long as filling this many pixels.
 const TRIANGLE_PIXELS: u64 = 32;
-/// Two words for each block of the longest chunk, which is a strip's, and for the two sums before them.
+/// Two words for each block of the longest chunk, which is a whole output, and for the two sums before them.
 const COST_BYTES: u64 = 8 * (2 + limits::PARTICLES.div_ceil(BUDGET_BLOCK as u64));
 
 /// One frame's allowance of pixels to fill.

@@ -18,6 +18,7 @@ pub struct Chunks {
     pub items: u64,
     pub items_per_chunk: u32,
     pub is_sorted: bool,
+    pub is_interleaved: bool,
     kind: OutputKind,
 }
 
@@ -35,8 +36,20 @@ impl Chunks {
             items,
             items_per_chunk: per_chunk.clamp(1, u32::MAX.into()) as u32,
             is_sorted: has_order && items > items_per_entry,
+            is_interleaved: false,
             kind: output.kind,
         }
+    }
+
+    /// For an output that shares depth slices: all its sprites are there at once, and are sorted after they are made.
+    pub fn interleaved(self, output: &Output) -> Self {
+        let items_per_chunk = self.items.clamp(1, u32::MAX.into()) as u32;
+        Self { items_per_chunk, is_sorted: self.is_sorted && !output.goes_by_depth(), is_interleaved: true, ..self }
+    }
+
+    /// For sprites.
+    pub fn of_at_most(self, items: u32) -> Self {
+        Self { items_per_chunk: self.items_per_chunk.min(items), ..self }
     }
 
     pub fn entries(&self) -> u64 {

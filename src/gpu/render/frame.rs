@@ -12,8 +12,7 @@ use crate::passes::binding::*;
 use crate::passes::groups::{DrawBindings, SurfaceBindings};
 use crate::passes::merge::MergeBindings;
 use crate::passes::{AnyPass, Pass, PassKind};
-use crate::shader::abi::BAND;
-use crate::shader::scene::Precision;
+use crate::shader::abi::{BAND, COLUMNS};
 
 /// The textures that outputs may read besides their own.
 #[derive(Clone, Default)]
@@ -28,7 +27,6 @@ pub struct Frame<'s> {
     pub shot: &'s Shot,
     pub views: Views,
     pub target: Target,
-    pub precision: Precision,
 }
 
 impl Frame<'_> {
@@ -64,6 +62,22 @@ impl Frame<'_> {
         }
     }
 
+    pub fn draw_bindings(
+        &self,
+        cx: &mut FrameContext,
+        batch: &Batch,
+        view: &BoundView,
+        scene: &SceneTextures,
+    ) -> DrawBindings {
+        DrawBindings {
+            uniforms: batch.sprite_uniforms(&view.uniform),
+            surface: self.surface(cx, batch.output, batch.plan, scene),
+            sprites: (&batch.sprites).into(),
+            order: None,
+            statistics: cx.statistics.into(),
+        }
+    }
+
     /// Draws every chunk of an output with one of its passes.
     pub fn draw_batch(
         &self,
@@ -73,12 +87,7 @@ impl Frame<'_> {
         (target, view): (&Target, &BoundView),
         scene: &SceneTextures,
     ) {
-        let bindings = DrawBindings {
-            uniforms: batch.sprite_uniforms(&view.uniform),
-            surface: self.surface(cx, batch.output, batch.plan, scene),
-            sprites: (&batch.sprites).into(),
-            statistics: cx.statistics.into(),
-        };
+        let bindings = self.draw_bindings(cx, batch, view, scene);
         for chunk in 0..batch.chunks.count() {
             let drawn = batch.fill(cx, chunk).drawn;
             let geometry = batch.geometry(cx, drawn);
@@ -124,15 +133,15 @@ impl Frame<'_> {
         self.shot.size[1].div_ceil(BAND)
     }
 
-    /// The size of a buffer for `mark` in `screen.wgsl`.
+    /// The size of a buffer for `mark` in `screen.wgsl`, and for `occluders.wgsl`.
     pub fn band_bytes(&self) -> u64 {
-        u64::from(self.bands()) * 3 * 4
+        u64::from(self.bands() * (3 + COLUMNS)) * 4
     }
 
     /// The bindings of a merge, but for the buffer of pixels that it reads.
     pub fn merge_bindings(&self, bands: &wgpu::Buffer) -> MergeBindings {
         let view = self.views.camera.uniform.clone();
-        MergeBindings { view, bands: bands.into(), wide_accumulation: None, packed_accumulation: None, layer: None }
+        MergeBindings { view, bands: bands.into(), accumulation: None, layer: None }
     }
 
     /// Lays the marked parts of a buffer of pixels over the target.

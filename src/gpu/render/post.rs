@@ -68,7 +68,7 @@ pub fn finish(cx: &mut FrameContext, frame: &Frame, targets: &mut RenderTargets,
         return run(cx, frame, &passes.resolve, light, glow.as_ref(), picture);
     };
     let gpu = &cx.commands.gpu;
-    let format = gpu.destination().format_of(Attachment::Unsmoothed, &cx.program.features, frame.precision);
+    let format = gpu.format_of(Attachment::Unsmoothed, &cx.program.features);
     let unsmoothed = targets.get(gpu, Purpose::Unsmoothed, frame.shot.size, format.color);
     run(cx, frame, &passes.resolve, light, glow.as_ref(), &unsmoothed);
     run(cx, frame, smooth_edges, &unsmoothed, None, picture);

@@ -1,28 +1,29 @@
-//! Puts a frame's outputs in order, and draws them.
+//! Draws a frame's outputs, each by the path that suits it.
 
 use std::collections::HashMap;
 
 use super::budget::Budget;
 use super::frame::{Frame, SceneTextures};
 use super::layer::{self, LayerBuffers};
+use super::order::{self, Phase, Placed};
+use super::slices::{Member, SliceBuffers};
 use super::splat::{self, SplatBuffers};
 use super::targets::{Purpose, RenderTargets};
-use super::view::{SHADOW_SIDE, Viewpoint, Views, out_of_sight, pixels_within, views, world_corners};
+use super::view::{SHADOW_SIDE, Viewpoint, Views, views};
 use super::{Batch, FastPath, OutputBuffers, Shot, View, post};
 use crate::compile::LayerPasses;
 use crate::diagnostic::Diagnostic;
-use crate::effect::{Affects, Blending, Output, OutputKind, Prop};
+use crate::effect::{Affects, Output, OutputKind, Prop};
 use crate::gpu::buffers::StorageBuffer;
 use crate::gpu::commands::{Clear, Geometry, Target};
 use crate::gpu::context::FrameContext;
 use crate::gpu::emitter_frame::EmitterFrame;
-use crate::gpu::formats::{DEPTH, Destination};
+use crate::gpu::formats::DEPTH;
 use crate::gpu::statistics::Counting;
 use crate::passes::grid::GridBindings;
 use crate::passes::render_state::Attachment;
 use crate::shader::abi::GRID_METRES;
 use crate::shader::output::is_soft;
-use crate::shader::scene::Precision;
 
 /// Where a frame goes.
 #[derive(Clone, Copy)]
@@ -41,43 +42,20 @@ pub struct Renderer {
     outputs: HashMap<(usize, usize), (OutputBuffers, bool)>,
     splat: SplatBuffers,
     layer: LayerBuffers,
+    slices: SliceBuffers,
     budget: Option<StorageBuffer>,
     /// Those of the last frame.
     pub fast_paths: Vec<FastPath>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Phase {
-    Opaque,
-    BehindGlass,
-    Glass,
-    Transparent,
-}
-
-impl Phase {
-    fn of(output: &Output) -> Self {
-        if output.is_opaque() {
-            Self::Opaque
-        } else if output.is_glass() {
-            Self::Glass
-        } else if output.props.flag(Prop::PreRefraction) {
-            Self::BehindGlass
-        } else {
-            Self::Transparent
-        }
-    }
-}
-
 /// An output that has work to do in this frame.
 struct DrawItem<'a> {
     batch: Batch<'a>,
-    phase: Phase,
-    depth: f32,
-    /// False if it is here only for the statistics or for its shadow.
-    is_drawn: bool,
+    /// One that is not drawn is here for the statistics or for its shadow.
+    placed: Placed<'a>,
     casts_shadow: bool,
-    /// The most that one of its items can cover.
-    most_pixels: f32,
+    /// The fraction of its group's items that is drawn.
+    group_fraction: f32,
     /// If it takes the fast path for large sprites.
     layer: Option<&'a LayerPasses>,
 }
@@ -87,18 +65,31 @@ impl DrawItem<'_> {
     fn make_ready(&mut self, cx: &mut FrameContext) {
         self.batch.arrange(cx);
         let chunks = self.batch.chunks.count();
-        if chunks == 1 || !(self.is_drawn || self.casts_shadow) {
+        if chunks == 1 || !(self.placed.is_drawn || self.casts_shadow) {
             (0..chunks).for_each(|chunk| drop(self.batch.fill(cx, chunk)));
         }
     }
 
-    /// Added light comes out the same in any order, so a run of such outputs can share one accumulation buffer.
-    fn commutes(&self) -> bool {
-        self.batch.output.blending() == Blending::Additive && !self.batch.output.writes_depth()
+    /// Whether the two are drawn in one go: they share depth slices, or both or neither may share an accumulation buffer.
+    fn shares_run(&self, next: &Self) -> bool {
+        let (own, next) = (&self.placed, &next.placed);
+        let are_alike = own.group.is_some() || own.output.adds_light() == next.output.adds_light();
+        own.phase == next.phase && own.group == next.group && are_alike
     }
+}
 
-    fn priority(&self) -> f64 {
-        self.batch.output.props.number(Prop::SortPriority)
+/// Leaves a frame unfinished. Each output has an equal share of it, and so has a group.
+fn draw_only(fraction: f32, items: &mut [DrawItem]) {
+    let mut drawn: Vec<&mut DrawItem> = items.iter_mut().filter(|item| item.placed.is_drawn).collect();
+    let is_grouped =
+        |a: &&mut DrawItem, b: &&mut DrawItem| a.placed.group.is_some() && a.placed.group == b.placed.group;
+    let shares = fraction * drawn.chunk_by(is_grouped).count() as f32;
+    for (number, share) in drawn.chunk_by_mut(is_grouped).enumerate() {
+        for item in share {
+            let own =
+                if item.placed.group.is_some() { &mut item.group_fraction } else { &mut item.batch.fraction_drawn };
+            *own = (shares - number as f32).clamp(0.0, 1.0);
+        }
     }
 }
 
@@ -154,52 +145,41 @@ impl Renderer {
         render_target: RenderTarget,
     ) {
         let frame = self.start_frame(cx, shot, render_target);
-        let takes_kernels = shot.fast_paths
-            && shot.view == View::Shaded
-            && shot.fraction_drawn >= 1.0
-            && cx.commands.gpu.takes_fast_paths();
-        let kernels = takes_kernels.then(|| splat::pays(cx, &frame, emitters));
-        let mut items = Vec::new();
+        let mut outputs = Vec::new();
         for emitter in emitters.iter().filter(|emitter| emitter.most_particles > 0) {
-            if let Err(error) = self.add_items(cx, &frame, emitter, counting, kernels, &mut items) {
-                cx.note(emitter.index, error);
+            outputs.extend(Placed::all(cx, &frame, emitter));
+        }
+        order::arrange(&mut outputs, shot.view);
+        let splatting_pays = splat::pays(&frame, &outputs);
+        let mut items = Vec::new();
+        for placed in outputs {
+            match self.item(cx, &frame, placed, counting, splatting_pays) {
+                Ok(item) => items.extend(item),
+                Err(error) => cx.note(placed.frame.index, error),
             }
         }
         if shot.budgeted
             && let Some(mut budget) = Budget::start(cx, &mut self.budget)
         {
-            for item in items.iter_mut().filter(|item| item.is_drawn && item.batch.chunks.items > 1) {
-                item.batch.budget = budget.for_batch(&item.batch, item.most_pixels);
+            for item in items.iter_mut().filter(|item| item.placed.is_drawn && item.batch.chunks.items > 1) {
+                item.batch.budget = budget.for_batch(&item.batch, item.placed.most_pixels(&frame));
             }
         }
-        items.sort_by(|a, b| {
-            a.phase.cmp(&b.phase).then(a.priority().total_cmp(&b.priority())).then(b.depth.total_cmp(&a.depth))
-        });
         if shot.fraction_drawn < 1.0 {
-            let outputs_drawn = shot.fraction_drawn * items.iter().filter(|item| item.is_drawn).count() as f32;
-            for (place, item) in items.iter_mut().filter(|item| item.is_drawn).enumerate() {
-                item.batch.fraction_drawn = (outputs_drawn - place as f32).clamp(0.0, 1.0);
-            }
+            draw_only(shot.fraction_drawn, &mut items);
         }
 
         items.iter_mut().filter(|item| item.batch.splatting.is_none()).for_each(|item| item.make_ready(cx));
         let scene = self.draw_shadows(cx, &frame, &mut items);
-        items.retain(|item| item.is_drawn);
+        items.retain(|item| item.placed.is_drawn);
         let taken = [
             (FastPath::Splat, items.iter().any(|item| item.batch.splatting.is_some())),
             (FastPath::Layer, items.iter().any(|item| item.layer.is_some())),
-            (FastPath::EightBit, frame.precision == Precision::EightBit),
         ];
         self.fast_paths = taken.into_iter().filter_map(|(path, is_taken)| is_taken.then_some(path)).collect();
         self.draw_phases(cx, &frame, &mut items, scene);
-        match (render_target, frame.precision) {
-            (RenderTarget::Embedded { .. }, _) => {}
-            (RenderTarget::Picture(picture), Precision::EightBit) => {
-                cx.commands.copy_texture(frame.target.color().texture(), picture)
-            }
-            (RenderTarget::Picture(picture), Precision::Hdr) => {
-                post::finish(cx, &frame, &mut self.targets, &picture.create_view(&Default::default()))
-            }
+        if let RenderTarget::Picture(picture) = render_target {
+            post::finish(cx, &frame, &mut self.targets, &picture.create_view(&Default::default()));
         }
         self.targets.sweep();
         self.outputs.retain(|_, (_, is_used)| std::mem::take(is_used));
@@ -209,22 +189,11 @@ impl Renderer {
         let gpu = cx.commands.gpu.clone();
         let mut features = cx.program.features;
         features.depth |= shot.view == View::Depth;
-        let (picture, color, depth, camera) = match render_target {
-            RenderTarget::Picture(picture) => (Some(picture), None, None, None),
-            RenderTarget::Embedded { color, depth, camera } => {
-                (None, Some(color.clone()), depth.cloned(), Some(camera))
-            }
+        let (color, depth, camera) = match render_target {
+            RenderTarget::Picture(_) => (None, None, None),
+            RenderTarget::Embedded { color, depth, camera } => (Some(color.clone()), depth.cloned(), Some(camera)),
         };
-        // On a software driver the two passes over the whole HDR target cost more than most scenes do.
-        let is_eight_bit = gpu.takes_fast_paths()
-            && features.suits_eight_bits
-            && shot.fast_paths
-            && !(shot.hdr || shot.transparent)
-            && shot.view == View::Shaded
-            && picture.is_some_and(|picture| picture.usage().contains(wgpu::TextureUsages::COPY_DST));
-        let precision = if is_eight_bit { Precision::EightBit } else { Precision::Hdr };
-        let destination = picture.map_or(gpu.destination(), |picture| Destination::Picture(picture.format()));
-        let format = destination.format_of(Attachment::Scene, &features, precision);
+        let format = gpu.format_of(Attachment::Scene, &features);
 
         let views = views(cx, shot, camera);
         let [r, g, b, a] = views.background.as_dvec4().to_array();
@@ -237,59 +206,44 @@ impl Renderer {
         let color = color.unwrap_or_else(|| own(Purpose::Scene, format.color));
         let depth = depth.or_else(|| format.depth.map(|depth| own(Purpose::Depth, depth)));
         let target = Target::new(color, depth, format, (clear.color.is_some() || clear.depth).then_some(clear));
-        Frame { shot, views, target, precision }
+        Frame { shot, views, target }
     }
 
-    /// Adds each output of an emitter that has work to do. `kernels` is there if kernels may take the rasteriser's
-    /// place, and says whether splatting pays.
-    fn add_items<'a>(
+    /// Nothing if the output has no work to do.
+    fn item<'a>(
         &mut self,
         cx: &mut FrameContext<'a>,
         frame: &Frame,
-        emitter_frame: &'a EmitterFrame<'a>,
+        mut placed: Placed<'a>,
         counting: Counting,
-        kernels: Option<bool>,
-        items: &mut Vec<DrawItem<'a>>,
-    ) -> Result<(), Diagnostic> {
-        let EmitterFrame { index, seconds, .. } = *emitter_frame;
-        let emitter = cx.emitter(index);
-        let view = &frame.views.camera.values;
-        let corners = cx.program.bounds(index).map(|bounds| world_corners(cx.frame(index, seconds), bounds));
-        let most_pixels = corners.map_or(frame.target.pixels() as f32, |corners| pixels_within(view, corners));
-        let is_culled =
-            emitter.props.flag(Prop::FrustumCulled) && corners.is_some_and(|corners| out_of_sight(view, corners));
-        let middle = cx.program.birth_region(index).map(|[low, high]| low.midpoint(high)).unwrap_or_default();
-        let depth = view.forward.dot(cx.timeline.node(emitter.node, seconds).transform_point3(middle) - view.eye);
-        for (number, output) in emitter.outputs.iter().enumerate() {
-            let is_shown = output.props.flag(Prop::Visible) && !frame.shot.hidden.contains(&index);
-            let is_drawn = is_shown && !is_culled;
-            let has_shadow_pass = cx.program.emitters[index].outputs[number].passes.shadow.is_some();
-            let casts_shadow = is_shown && has_shadow_pass && frame.shot.view == View::Shaded;
-            let is_counted = counting.is_any() && number == 0 && !emitter.role.is_static_instance();
-            if !(is_drawn || casts_shadow || is_counted) {
-                continue;
-            }
-            check_copies(output, &frame.target)?;
-            let mut layer = None;
-            let mut splatting = None;
-            if let Some(splatting_pays) = kernels.filter(|_| is_drawn) {
-                layer = layer::passes(cx, frame, emitter_frame, number, depth);
-                if splatting_pays && layer.is_none() {
-                    splatting = self.splat.splatting(cx, frame, emitter_frame, number);
-                }
-            }
-            let (buffers, is_used) = self.outputs.entry((index, number)).or_default();
-            *is_used = true;
-            let mut batch = Batch::new(cx, emitter_frame, number, buffers, &frame.views.camera, splatting)?;
-            batch.is_wireframe = frame.shot.view == View::Wireframe;
-            batch.counting = Counting { living: counting.living && number == 0, ..counting };
-            let by_size = pixels_by_size(cx, &frame.views, emitter_frame, output, depth);
-            batch.pixels_each = by_size.map_or(most_pixels, |pixels| pixels.min(most_pixels)).into();
-            let phase = Phase::of(output);
-            let depth = if phase == Phase::Opaque { 0.0 } else { depth };
-            items.push(DrawItem { batch, phase, depth, is_drawn, casts_shadow, most_pixels, layer });
+        splatting_pays: bool,
+    ) -> Result<Option<DrawItem<'a>>, Diagnostic> {
+        let (shot, index) = (frame.shot, placed.frame.index);
+        let casts_shadow = placed.is_shown && placed.plan.passes.shadow.is_some() && shot.view == View::Shaded;
+        let is_counted = counting.is_any() && placed.number == 0 && !cx.emitter(index).role.is_static_instance();
+        if !(placed.is_drawn || casts_shadow || is_counted) {
+            return Ok(None);
         }
-        Ok(())
+        check_copies(placed.output, &frame.target)?;
+        let (mut layer, mut splatting) = (None, None);
+        if shot.view == View::Shaded && shot.fraction_drawn >= 1.0 {
+            let is_for_speed = shot.fast_paths && cx.commands.gpu.takes_fast_paths();
+            layer = layer::passes(cx, frame, &placed, is_for_speed);
+            if layer.is_some() {
+                placed.chunks = placed.chunks.of_at_most(layer::MOST_ITEMS);
+            } else if is_for_speed && splatting_pays {
+                splatting = self.splat.splatting(cx, frame, &placed);
+            }
+        }
+        let (buffers, is_used) = self.outputs.entry((index, placed.number)).or_default();
+        *is_used = true;
+        let mut batch =
+            Batch::new(cx, placed.frame, placed.number, placed.chunks, buffers, &frame.views.camera, splatting)?;
+        batch.is_wireframe = shot.view == View::Wireframe;
+        batch.counting = Counting { living: counting.living && placed.number == 0, ..counting };
+        let by_size = pixels_by_size(cx, &frame.views, placed.frame, placed.output, placed.depth);
+        batch.pixels_each = by_size.unwrap_or(f32::MAX).min(placed.most_pixels(frame)).into();
+        Ok(Some(DrawItem { batch, placed, casts_shadow, group_fraction: 1.0, layer }))
     }
 
     fn draw_shadows(&mut self, cx: &mut FrameContext, frame: &Frame, items: &mut [DrawItem]) -> SceneTextures {
@@ -297,7 +251,7 @@ impl Renderer {
             return SceneTextures::default();
         }
         let gpu = &cx.commands.gpu;
-        let format = gpu.destination().format_of(Attachment::Shadow, &cx.program.features, frame.precision);
+        let format = gpu.format_of(Attachment::Shadow, &cx.program.features);
         let depth = self.targets.get(gpu, Purpose::ShadowDepth, [SHADOW_SIDE; 2], DEPTH);
         let transmittance = self.targets.get(gpu, Purpose::ShadowTransmittance, [SHADOW_SIDE; 2], format.color);
         let clear = Clear { color: Some(wgpu::Color { a: 0.0, ..wgpu::Color::WHITE }), depth: true };
@@ -312,14 +266,9 @@ impl Renderer {
     }
 
     fn draw_phases(&mut self, cx: &mut FrameContext, frame: &Frame, items: &mut [DrawItem], mut scene: SceneTextures) {
-        let mut copy = |cx: &mut FrameContext, from: &wgpu::TextureView, purpose, format| {
-            let to = self.targets.get(&cx.commands.gpu, purpose, frame.shot.size, format);
-            cx.commands.open(&frame.target);
-            cx.commands.copy_texture(from.texture(), to.texture());
-            to
-        };
-        let (opaque, transparent) = items.split_at_mut(items.partition_point(|item| item.phase == Phase::Opaque));
-        draw_run(cx, frame, &mut self.layer, opaque, &scene);
+        let opaque = items.partition_point(|item| item.placed.phase == Phase::Opaque);
+        let (opaque, transparent) = items.split_at_mut(opaque);
+        self.draw_run(cx, frame, opaque, &scene);
         if frame.shot.grid && matches!(frame.shot.view, View::Shaded | View::Wireframe) {
             let bindings = GridBindings { view: frame.views.camera.uniform.clone() };
             cx.commands.draw(
@@ -332,38 +281,70 @@ impl Renderer {
         if let Some(depth) = frame.target.depth()
             && transparent.iter().any(|item| is_soft(item.batch.output))
         {
-            scene.depth = Some(copy(cx, depth, Purpose::OpaqueDepth, depth.texture().format()));
+            scene.depth = Some(self.copy(cx, frame, depth, Purpose::OpaqueDepth));
         }
-        for run in transparent.chunk_by_mut(|a, b| a.phase == b.phase && a.commutes() == b.commutes()) {
-            if run[0].phase == Phase::Glass {
-                scene.behind_glass =
-                    Some(copy(cx, frame.target.color(), Purpose::BehindGlass, frame.target.format().color));
+        for run in transparent.chunk_by_mut(DrawItem::shares_run) {
+            if run[0].placed.phase == Phase::Glass {
+                scene.behind_glass = Some(self.copy(cx, frame, frame.target.color(), Purpose::BehindGlass));
             }
-            draw_run(cx, frame, &mut self.layer, run, &scene);
+            self.draw_run(cx, frame, run, &scene);
         }
         cx.commands.open(&frame.target);
     }
-}
 
-fn draw_run(
-    cx: &mut FrameContext,
-    frame: &Frame,
-    layer_buffers: &mut LayerBuffers,
-    run: &mut [DrawItem],
-    scene: &SceneTextures,
-) {
-    let splatting = run.iter().find_map(|item| item.batch.splatting.clone());
-    if let Some(splatting) = &splatting {
-        splatting.clear(cx, frame);
-        run.iter_mut().filter(|item| item.batch.splatting.is_some()).for_each(|item| item.make_ready(cx));
+    /// A part of the frame's target, as it is now.
+    fn copy(
+        &mut self,
+        cx: &mut FrameContext,
+        frame: &Frame,
+        from: &wgpu::TextureView,
+        purpose: Purpose,
+    ) -> wgpu::TextureView {
+        let format =
+            if purpose == Purpose::OpaqueDepth { from.texture().format() } else { frame.target.format().color };
+        let to = self.targets.get(&cx.commands.gpu, purpose, frame.shot.size, format);
+        cx.commands.open(&frame.target);
+        cx.commands.copy_texture(from.texture(), to.texture());
+        to
     }
-    for DrawItem { batch, layer, .. } in run {
-        // Without room for its buffers, the fast path gives way to the plain one.
-        if layer.is_none_or(|passes| layer_buffers.draw(cx, frame, batch, passes).is_err()) {
-            frame.draw_output(cx, batch, scene);
+
+    fn draw_run(&mut self, cx: &mut FrameContext, frame: &Frame, run: &mut [DrawItem], scene: &SceneTextures) {
+        let splatting = run.iter().find_map(|item| item.batch.splatting.clone());
+        if let Some(splatting) = &splatting {
+            splatting.clear(cx, frame);
+        }
+        match run.first() {
+            Some(first) if first.placed.group.is_some() => self.draw_group(cx, frame, run, scene),
+            _ => self.draw_each(cx, frame, run, scene),
+        }
+        if let Some(splatting) = &splatting {
+            splatting.merge(cx, frame);
         }
     }
-    if let Some(splatting) = &splatting {
-        splatting.merge(cx, frame);
+
+    fn draw_each(&mut self, cx: &mut FrameContext, frame: &Frame, run: &mut [DrawItem], scene: &SceneTextures) {
+        run.iter_mut().filter(|item| item.batch.splatting.is_some()).for_each(|item| item.make_ready(cx));
+        for DrawItem { batch, layer, .. } in run {
+            // Without room for its buffers, the fast path gives way to the plain one.
+            if layer.is_none_or(|passes| self.layer.draw(cx, frame, batch, passes).is_err()) {
+                frame.draw_output(cx, batch, scene);
+            }
+        }
+    }
+
+    fn draw_group(&mut self, cx: &mut FrameContext, frame: &Frame, run: &mut [DrawItem], scene: &SceneTextures) {
+        let (first, fraction) = (run[0].placed.frame.index, run[0].group_fraction);
+        let members = run.iter_mut().filter_map(|DrawItem { batch, placed, .. }| {
+            Some(Member {
+                batch,
+                passes: placed.plan.passes.slices.as_ref()?,
+                whole_depth: placed.is_whole.then_some(placed.depth),
+                in_script: (placed.frame.index, placed.number),
+            })
+        });
+        match self.slices.group(cx, frame, members.collect(), fraction) {
+            Ok(group) => group.draw(cx, frame, scene),
+            Err(error) => cx.note(first, error),
+        }
     }
 }

@@ -23,8 +23,6 @@ pub enum FastPath {
     Splat,
     /// A kernel blends a deep pile of large sprites.
     Layer,
-    /// Outputs blend straight into an 8-bit target.
-    EightBit,
 }
 
 /// What to draw.
@@ -52,8 +50,6 @@ pub struct Shot {
     pub budgeted: bool,
     /// Whether the frame may choose a quicker way to the same picture.
     pub fast_paths: bool,
-    /// Keeps light as floats to the end even where that is slow, so that deep piles of faint layers are not rounded.
-    pub hdr: bool,
 }
 
 impl Shot {
@@ -71,7 +67,6 @@ impl Shot {
             line_pixels: 1.0,
             budgeted: false,
             fast_paths: true,
-            hdr: false,
         }
     }
 }

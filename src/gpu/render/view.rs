@@ -10,10 +10,13 @@ use crate::gpu::context::FrameContext;
 use crate::gpu::emitter_frame::BoundView;
 use crate::passes::binding::UniformRows;
 use crate::passes::groups::POINT_LIGHT_ROWS;
-use crate::shader::abi::ViewUniforms;
+use crate::shader::abi::{COLUMNS, ViewUniforms};
 use crate::timeline::Camera;
 
 pub const SHADOW_SIDE: u32 = 1024;
+pub const WHOLE_PICTURE: [Vec2; 2] = [Vec2::NEG_ONE, Vec2::ONE];
+/// The steps of accumulated light up to the picture's white. It leaves room for 4,096 times as much.
+const LIGHT_UNIT: f32 = (1 << 19) as f32;
 /// How far ahead another program's camera is taken to look.
 const HOST_FOCUS_METRES: f32 = 10.0;
 
@@ -78,7 +81,7 @@ impl Viewpoint {
             depth_bias: self.projection.w_axis.z,
             focus: self.focus,
             size: UVec2::from(size).as_vec2(),
-            column_pixels: size[0].div_ceil(u32::BITS) as f32,
+            column_pixels: size[0].div_ceil(COLUMNS) as f32,
             ..scene
         }
     }
@@ -135,6 +138,7 @@ fn scene_uniforms(cx: &mut FrameContext, shot: &Shot) -> ViewUniforms {
     let scene = &cx.program.effect.scene;
     let [fog_near, fog_far] = scene.extent(Prop::FogRange).unwrap_or_default().map(|end| end.x);
     let light_direction = cx.timeline.track(scene, Prop::LightDirection, shot.seconds).as_vec4().truncate();
+    let exposure = if shot.view == View::Shaded { scene.number(Prop::Exposure) as f32 } else { 1.0 };
     ViewUniforms {
         light_direction: light_direction.normalize_or(Vec3::Y),
         light_color: linear(scene.vector(Prop::LightColor)),
@@ -148,7 +152,8 @@ fn scene_uniforms(cx: &mut FrameContext, shot: &Shot) -> ViewUniforms {
         fog_far: if scene.has(Prop::FogRange) { fog_far.max(fog_near * 1.000_01 + 1e-6) } else { 2e20 },
         ink: Vec3::splat(f32::from(scene.vector(Prop::Background).element_sum() < 1.5)),
         bloom: scene.number(Prop::Bloom) as f32,
-        exposure: if shot.view == View::Shaded { scene.number(Prop::Exposure) as f32 } else { 1.0 },
+        exposure,
+        light_unit: LIGHT_UNIT * exposure.clamp(1.0 / 1024.0, 8.0),
         line_pixels: shot.line_pixels,
         ..Default::default()
     }
@@ -217,11 +222,12 @@ pub fn out_of_sight(view: &ViewUniforms, corners: [Vec3; 8]) -> bool {
     [Vec4::X, Vec4::NEG_X, Vec4::Y, Vec4::NEG_Y].iter().any(is_beyond) || clip.iter().all(|corner| corner.w <= 0.0)
 }
 
-/// The most pixels that anything within a box can cover.
-pub fn pixels_within(view: &ViewUniforms, corners: [Vec3; 8]) -> f32 {
+/// The part of the picture that anything within a box lies in, from -1 to 1.
+pub fn rectangle_around(view: &ViewUniforms, corners: [Vec3; 8]) -> [Vec2; 2] {
     let clip = corners.map(|corner| view.to_clip * corner.extend(1.0));
+    if !clip.iter().all(|corner| corner.w > 0.0) {
+        return WHOLE_PICTURE;
+    }
     let ndc = clip.map(|corner| (corner.xy() / corner.w).clamp(Vec2::NEG_ONE, Vec2::ONE));
-    let sides = ndc.into_iter().fold(Vec2::NEG_ONE, Vec2::max) - ndc.into_iter().fold(Vec2::ONE, Vec2::min);
-    let fraction = if clip.iter().all(|corner| corner.w > 0.0) { sides / 2.0 } else { Vec2::ONE };
-    (fraction * view.size).element_product()
+    [ndc.into_iter().fold(Vec2::ONE, Vec2::min), ndc.into_iter().fold(Vec2::NEG_ONE, Vec2::max)]
 }

@@ -132,7 +132,7 @@ impl Stepper<'_> {
         }
         let all = IndirectParams { count_at: POOL_LISTED, items_each: 1, most: u32::MAX, ..Default::default() };
         let arguments = cx.commands.write_indirect(&self.plan.passes.indirect, &self.pool().words, all);
-        Threads::new(Count::Indirect { arguments, about: self.likely_particles() })
+        Threads::new(Count::Indirect { arguments, about: self.likely_particles(), spread: 1 })
     }
 
     /// For a pass in which each particle looks at those in the cells around it.
@@ -222,7 +222,7 @@ impl Stepper<'_> {
                 indirect: (&arguments.buffer).into(),
             }
         });
-        Threads::new(Count::Indirect { arguments, about: self.likely_particles() })
+        Threads::new(Count::Indirect { arguments, about: self.likely_particles(), spread: 1 })
     }
 
     pub fn step(&self, cx: &mut FrameContext) -> Result<(), Diagnostic> {
@@ -296,7 +296,7 @@ impl Stepper<'_> {
             cx.commands.dispatch(
                 emit,
                 bindings,
-                Threads::new(Count::Indirect { arguments, about: self.likely_particles() }),
+                Threads::new(Count::Indirect { arguments, about: self.likely_particles(), spread: 1 }),
             );
         }
     }

@@ -1,9 +1,11 @@
 //! Pictures whose pixels are worked out from formulas. Each is kept in `target/tmp/pictures`, to be looked at.
 
 mod blending;
+mod interleaving;
 mod kinds;
 mod light;
 mod order;
+mod piles;
 mod post;
 mod ribbons;
 mod shading;
