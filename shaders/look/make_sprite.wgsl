@@ -182,6 +182,15 @@ fn find_entry(particle: ParticleRef, thread: u32) -> Entry {
     return Entry(index, exists, entries, threads, f32(entry) / f32(entries), point, item);
 }
 
+// Of several causes, the one that the others may follow from is kept.
+fn report_hidden(particle: ParticleRef, has_color: bool) {
+    var cause = select(HIDDEN_BY_COLOR, HIDDEN_BY_SHAPE, has_color);
+    cause = select(HIDDEN_BY_PATH, cause, finite3(particle.position));
+    cause = select(HIDDEN_BY_VELOCITY, cause, INTEGRATED || finite3(particle.launch.velocity));
+    cause = select(HIDDEN_BY_POSITION, cause, INTEGRATED || finite3(particle.launch.position));
+    atomicMax(&statistics[emitter.statistics_at + STATISTIC_HIDDEN], cause);
+}
+
 // Its cell is `GAP` if it does not show.
 fn make_sprite(particle: ParticleRef, entry: Entry) -> Sprite {
     let metres = item_size(particle, entry.item);
@@ -200,6 +209,9 @@ fn make_sprite(particle: ParticleRef, entry: Entry) -> Sprite {
     // Clamping hides a NaN, so the colour and the size are tested as they were.
     let is_finite = finite3(tint.rgb + tint.a + metres) & finite3(sprite.centre + sprite.x + sprite.y + cell);
     sprite.cell = select(GAP, cell, entry.item.shows & is_finite);
+    if entry.exists & entry.item.shows & !is_finite {
+        report_hidden(particle, finite3(tint.rgb + tint.a));
+    }
     return sprite;
 }
 

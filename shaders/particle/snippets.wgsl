@@ -30,6 +30,9 @@ struct Appearance {
 var<private> in_seed: u32;
 var<private> in_birth_values: array<vec3f, BIRTH_VALUES + 1u>;
 var<private> in_footprint: f32;
+// A distance collider sees its nodes a fraction of a step back. Their earlier places follow their present ones.
+var<private> in_steps_back: f32;
+var<private> in_node_count: u32;
 var<private> loop_capped: bool;
 
 fn number(index: u32) -> f32 {
@@ -38,7 +41,10 @@ fn number(index: u32) -> f32 {
 
 // A birth snippet's row has only a w, which numbers a birth value from 1.
 fn node_place(row: u32) -> vec3f {
-    let place = fixed(row);
+    var place = fixed(row);
+    if in_steps_back != 0.0 {
+        place = mix(place, fixed(row + in_node_count), in_steps_back);
+    }
     if BIRTH_VALUES > 0u {
         return select(place.xyz, in_birth_values[u32(max(place.w - 1.0, 0.0))], place.w > 0.0);
     }

@@ -1,8 +1,8 @@
 // Contacts between particles that collide with each other as balls.
 //
 // Both balls of a pair work its contact out from the same numbers, so what one gains the other loses. A ball has one
-// impact in a substep, with the partner that chose it too, which makes each an exact collision of two bodies. Resting
-// contacts are soft, and all act at once.
+// impact in a substep, with the partners that chose it too, which `impacts.wgsl` solves exactly. Resting contacts are
+// soft, and all act at once.
 
 // {fn load_ball_rows: load BallProperties from neighbours}
 // {fn store_ball_rows: store BallProperties in neighbours}
@@ -45,11 +45,14 @@ struct Pair {
     weight: f32,
     is_impact: bool,
     is_resting: bool,
-    // When they first touch, from the start of the substep.
+    // When they first touch and when they are nearest, on straight lines, from the start of the substep.
     seconds: f32,
+    nearest_seconds: f32,
+    // Their speed towards each other as they first touch, or 0 if they never do.
+    entry_speed: f32,
 }
 
-// Where its list of near balls starts in the pool. Its partner and the count of its resting contacts follow the list.
+// Where its list of near balls starts in the pool. Its counts of contacts and its partners follow the list.
 fn contacts_at(place: u32) -> u32 {
     return stepping.contacts_at + place * CONTACT_WORDS;
 }
@@ -69,6 +72,30 @@ fn are_near(a: Neighbour, b: Neighbour) -> bool {
     return distance(a.position, b.position) < reach && a.id != b.id && min(a.mass, b.mass) > 0.0;
 }
 
+// A row of cells is searched only so far, however many balls lie on top of each other there.
+fn contact_run(cell: vec3i, row: i32) -> Run {
+    let run = grid_row(cell, row);
+    return Run(run.first, min(run.end, run.first + CONTACTS_PER_ROW), 1u);
+}
+
+// Whether a ball lies that near the start of every row that it is in. One that does not waits for the pile to thin,
+// since others would not find it.
+fn is_findable(place: u32, position: vec3f) -> bool {
+    let count = pool[POOL_NEIGHBOURS];
+    if count <= CONTACTS_PER_ROW {
+        return true;
+    }
+    let cell = cell_of(position);
+    let up_to_own = grid_row(cell - vec3i(1, 0, 0), 4);
+    let last = up_to_own.first + CONTACTS_PER_ROW - 1u;
+    if last >= up_to_own.end {
+        return true;
+    }
+    // Places rise within a cell.
+    let last_place = place_in_grid(last, count);
+    return cell_key(cell_of(load_neighbour(last_place).position)) == cell_key(cell) && place <= last_place;
+}
+
 // The balls near one are in its list. If there were too many for that, they are looked for in the grid again.
 fn is_crowded(ball: Ball) -> bool {
     return ball.properties.near > LISTED_CONTACTS;
@@ -76,7 +103,7 @@ fn is_crowded(ball: Ball) -> bool {
 
 fn near_run(ball: Ball, row: i32) -> Run {
     if is_crowded(ball) {
-        return grid_run(cell_of(load_start(ball.place).position), row, 0.0);
+        return contact_run(cell_of(load_start(ball.place).position), row);
     }
     return Run(0u, ball.properties.near, 1u);
 }
@@ -102,22 +129,24 @@ fn pair_of(ball: Ball, other: Ball) -> Pair {
     let approach = -dot(gap, pair.relative);
     let outside = dot(gap, gap) - stepping.ball_diameter * stepping.ball_diameter;
     let root = sqrt(max(approach * approach - dot(pair.relative, pair.relative) * outside, 0.0));
-    pair.seconds = outside / max(approach + root, 1e-20);
+    let squared_speed = max(dot(pair.relative, pair.relative), 1e-20);
+    pair.seconds = select((approach - root) / squared_speed, outside / max(approach + root, 1e-20), approach > 0.0);
+    pair.nearest_seconds = approach / squared_speed;
+    pair.entry_speed = root / stepping.ball_diameter;
     // Weight presses balls together only in a heap. With two others near at most, the slowest contact is an impact.
     let in_heap = max(ball.properties.near, other.properties.near) > 2u;
     let resting = resting_speed(select(0.0, pair.weight, in_heap), 0.0);
     let closing = -dot(pair.relative, pair.away);
-    let is_fast = closing > max(resting, 2.0 * resting + pair.overlap / (LATEST_IMPACT * emitter.dt));
-    pair.is_impact = is_fast && root > 0.0 && pair.seconds < substep_seconds();
-    pair.is_resting = !is_fast && pair.overlap + max(closing, 0.0) * substep_seconds() > 0.0;
+    let is_striking = closing > max(resting, 2.0 * resting + pair.overlap / (LATEST_IMPACT * emitter.dt));
+    pair.is_impact = is_striking && root > 0.0 && pair.seconds < substep_seconds();
+    pair.is_resting = !is_striking && pair.overlap + max(closing, 0.0) * substep_seconds() > 0.0;
     return pair;
 }
 
-// Notes the ball that this one strikes first, and how many it rests on.
-fn choose_partner(place: u32) {
+// Notes the balls that this one strikes first, and how many it rests on.
+fn choose_partners_of(place: u32) {
     let ball = load_ball(place);
-    var partner = NOWHERE;
-    var earliest = ENDLESS;
+    var listed = NO_PARTNERS;
     var resting = 0u;
     for (var row = 0; row < select(1, 9, is_crowded(ball)); row++) {
         let run = near_run(ball, row);
@@ -128,22 +157,12 @@ fn choose_partner(place: u32) {
             }
             let pair = pair_of(ball, load_ball(near));
             resting += u32(pair.is_resting);
-            if pair.is_impact && (pair.seconds < earliest || (pair.seconds == earliest && near < partner)) {
-                partner = near;
-                earliest = pair.seconds;
+            if pair.is_impact {
+                listed = with_partner(listed, near, pair.seconds);
             }
         }
     }
-    pool[contacts_at(place) + LISTED_CONTACTS] = partner;
-    pool[contacts_at(place) + LISTED_CONTACTS + 1u] = resting;
-}
-
-fn partner_of(place: u32) -> u32 {
-    return pool[contacts_at(place) + LISTED_CONTACTS];
-}
-
-fn resting_contacts(place: u32) -> f32 {
-    return f32(pool[contacts_at(place) + LISTED_CONTACTS + 1u]);
+    store_partners(place, sweep(ball, listed), resting);
 }
 
 // Adds what the balls that it touches do to one in this substep.
@@ -159,30 +178,8 @@ fn meet_balls(around: ptr<function, Surroundings>, place: u32, exists: bool) {
             }
         }
     }
-    let partner = select(NOWHERE, partner_of(place), exists);
-    if partner != NOWHERE && partner_of(partner) == place {
-        strike(around, ball, load_ball(partner));
-    }
-}
-
-fn strike(around: ptr<function, Surroundings>, ball: Ball, other: Ball) {
-    let pair = pair_of(ball, other);
-    let seconds = max(pair.seconds, -LATEST_MADE_UP * emitter.dt);
-    let normal = unit_or(ball.state.position - other.state.position + pair.relative * seconds, pair.away);
-    let closing = -dot(pair.relative, normal);
-    let sliding = pair.relative + normal * closing;
-    let bounce = (ball.properties.bounce + other.properties.bounce) / 2.0;
-    let friction = (ball.properties.friction + other.properties.friction) / 2.0;
-    // One that its weight alone explains emits no event, and its friction is that of sliding.
-    let is_heard = closing > resting_speed(pair.weight, 0.0);
-    let slowing = select(min(friction * closing / max(length(sliding), 1e-20), 1.0), friction, is_heard);
-    let mass_ratio = other.state.mass / (other.state.mass + ball.state.mass);
-    around.impulse = (normal * closing * (1.0 + bounce) - sliding * slowing) * mass_ratio;
-    // The substep moves it at its new velocity from the start.
-    around.push -= around.impulse * seconds;
-    if is_heard {
-        let point = ball.state.position + ball.state.velocity * seconds - normal * stepping.ball_diameter / 2.0;
-        around.first_impact = Contact(point, substep_seconds() - max(seconds, 0.0));
+    if exists {
+        strike(around, place);
     }
 }
 

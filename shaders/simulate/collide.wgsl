@@ -8,6 +8,8 @@ const DISTANCE_SKIN = 1e-3;
 const MISS = 2.0;
 // The steps of sphere tracing, and then the even ones over what is left of a path that grazes a surface.
 const MARCHES = 256.0;
+// A distance that bends more than this within the span of its slope has a crease there.
+const CREASE = 0.01;
 const MOST_BOUNCES = 6;
 const NO_CONTACT = Contact(vec3f(), -1.0);
 
@@ -118,17 +120,45 @@ struct Nearest {
 }
 
 // The nearest of the distance colliders, or the one of an index.
-fn distance_at(particle: ParticleRef, point: vec3f, time: f32, wanted: u32) -> Nearest {
+fn distance_at(particle: ParticleRef, point: vec3f, time: f32, end_time: f32, wanted: u32) -> Nearest {
     particle.position = point;
     particle.t = time;
     var nearest = Nearest(ENDLESS, NOWHERE);
+    in_steps_back = (end_time - time) / substep_seconds();
     // {distances}
+    in_steps_back = 0.0;
     return Nearest(nearest.metres - collide_radius(particle).x, nearest.collider);
 }
 
 fn nearer(nearest: Nearest, wanted: u32, index: u32, metres: f32) -> Nearest {
     let is_nearer = metres < nearest.metres && (wanted == NOWHERE || wanted == index);
     return Nearest(select(nearest.metres, metres, is_nearer), select(nearest.collider, index, is_nearer));
+}
+
+// A distance around a point, at a time.
+struct Slope {
+    gradient: vec3f,
+    metres: f32,
+    // How far it is from running straight there. On a crease, the gradient is a blend of two surfaces' normals.
+    bend: f32,
+    point: vec3f,
+    time: f32,
+}
+
+// By central differences. They span less than the skin, so that the floor on which a particle slides does not tilt the
+// wall that it meets.
+fn slope_at(particle: ParticleRef, point: vec3f, spread: f32, time: f32, end_time: f32, collider: u32) -> Slope {
+    var slope = Slope(vec3f(), 0.0, 0.0, point, time);
+    var around = 0.0;
+    // The last is the point itself.
+    for (var side = 0u; side < 7u; side++) {
+        let way = vec3f(vec3u(side / 2u) == vec3u(0u, 1u, 2u)) * (f32(side & 1u) * 2.0 - 1.0);
+        around += slope.metres;
+        slope.metres = distance_at(particle, point + way * spread, time, end_time, collider).metres;
+        slope.gradient += way * slope.metres / spread;
+    }
+    slope.bend = abs(around - 6.0 * slope.metres) / spread;
+    return slope;
 }
 
 // Sphere tracing, through time too if the distance depends on it.
@@ -144,7 +174,7 @@ fn hit_distance(particle: ParticleRef, path: Path, end_time: f32) -> Hit {
     var collider = NOWHERE;
     for (var march = 0.0; march <= 2.0 * MARCHES; march += 1.0) {
         let last_gap = gap;
-        let nearest = distance_at(particle, mix(start, path.end, along), end_time - path.seconds * (1.0 - along), NOWHERE);
+        let nearest = distance_at(particle, mix(start, path.end, along), end_time - path.seconds * (1.0 - along), end_time, NOWHERE);
         gap = nearest.metres;
         collider = nearest.collider;
         if gap < DISTANCE_SKIN / 4.0 || along == 1.0 {
@@ -159,25 +189,23 @@ fn hit_distance(particle: ParticleRef, path: Path, end_time: f32) -> Hit {
     }
     let point = mix(start, path.end, along);
     let back = path.seconds * (1.0 - along);
-    // The slope by central differences, on the side that the particle comes from. They span less than the skin, so
-    // that the floor on which a particle slides does not tilt the wall that it meets.
+    // The slope is taken on the side that the particle comes from, and farther back if two surfaces meet there.
     let spread = DISTANCE_SKIN / 10.0 * max(1.0, length(point) / 4.0);
-    let along_before = max(along - 1.1 * spread / closing, select(-ENDLESS, 0.0, MOVING_DISTANCE));
-    let before = mix(start, path.end, along_before);
-    let time_before = end_time - select(back, path.seconds * (1.0 - along_before), MOVING_DISTANCE);
-    var slope = vec3f();
-    var mean = 0.0;
-    for (var side = 0u; side < 6u; side++) {
-        let way = vec3f(vec3u(side / 2u) == vec3u(0u, 1u, 2u)) * (f32(side & 1u) * 2.0 - 1.0);
-        let there = distance_at(particle, before + way * spread, time_before, collider).metres;
-        slope += way * there;
-        mean += there / 6.0;
+    var slope = Slope(vec3f(), 0.0, ENDLESS, point, end_time);
+    for (var spreads = 1.1; spreads < 10.0 && slope.bend > CREASE; spreads += 4.0) {
+        let along_before = max(along - spreads * spread / closing, select(-ENDLESS, 0.0, MOVING_DISTANCE));
+        let time = end_time - select(back, path.seconds * (1.0 - along_before), MOVING_DISTANCE);
+        let found = slope_at(particle, mix(start, path.end, along_before), spread, time, end_time, collider);
+        if found.bend < slope.bend / 2.0 {
+            slope = found;
+        }
     }
-    let normal = unit_or(slope / spread, vec3f(0.0, 1.0, 0.0));
+    let normal = unit_or(slope.gradient, vec3f(0.0, 1.0, 0.0));
     var speed = 0.0;
     if MOVING_DISTANCE {
-        let earlier_time = min(time_before - substep_seconds() / 8.0, time_before - abs(time_before) * 2e-7);
-        speed = (distance_at(particle, before, earlier_time, collider).metres - mean) / (time_before - earlier_time);
+        let earlier_time = min(slope.time - substep_seconds() / 8.0, slope.time - abs(slope.time) * 2e-7);
+        let earlier_metres = distance_at(particle, slope.point, earlier_time, end_time, collider).metres;
+        speed = (earlier_metres - slope.metres) / (slope.time - earlier_time);
     }
     let rest = point + normal * (DISTANCE_SKIN - gap + speed * back);
     return Hit(select(MISS, along, gap < DISTANCE_SKIN / 4.0), rest, normal, normal * speed, NOWHERE);

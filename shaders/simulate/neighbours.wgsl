@@ -18,9 +18,11 @@ struct Surroundings {
     impulse: vec3f,
     load: vec3f,
     first_impact: Contact,
+    // From its impact to the end of the substep.
+    since_impact: f32,
 }
 
-const ALONE = Surroundings(Flock(), vec3f(), vec3f(), vec3f(), NO_CONTACT);
+const ALONE = Surroundings(Flock(), vec3f(), vec3f(), vec3f(), NO_CONTACT, ENDLESS);
 
 // By its place in the last step's list.
 fn load_neighbour(place: u32) -> Neighbour {
@@ -79,15 +81,20 @@ struct Run {
     stride: u32,
 }
 
-// The particles in one of the nine rows of three cells around a cell. A crowded row is sampled evenly, and `chance`,
-// from 0 to 1, says from where.
-fn grid_run(cell: vec3i, row: i32, chance: f32) -> Run {
+// The particles in one of the nine rows of three cells around a cell.
+fn grid_row(cell: vec3i, row: i32) -> Run {
     let low = cell_key(cell + vec3i(-1, row % 3 - 1, row / 3 - 1));
     let high = (low + 3u) & stepping.cell_mask;
     let first = pool[stepping.cell_starts_at + low];
     let end = pool[stepping.cell_starts_at + high] + select(0u, pool[POOL_NEIGHBOURS], high < low);
-    let stride = max((end - first + NEIGHBOURS_PER_ROW - 1u) / NEIGHBOURS_PER_ROW, 1u);
-    return Run(first + u32(chance * f32(stride)), end, stride);
+    return Run(first, end, 1u);
+}
+
+// A crowded row is sampled evenly, and `chance`, from 0 to 1, says from where.
+fn sampled_row(cell: vec3i, row: i32, chance: f32) -> Run {
+    let run = grid_row(cell, row);
+    let stride = max((run.end - run.first + NEIGHBOURS_PER_ROW - 1u) / NEIGHBOURS_PER_ROW, 1u);
+    return Run(run.first + u32(chance * f32(stride)), run.end, stride);
 }
 
 // A run may go round the end of the list, which has `count` entries.
@@ -113,7 +120,7 @@ fn meet_flock(particle: ParticleRef, home: vec3f, exists: bool) -> Flock {
     let count = pool[POOL_NEIGHBOURS];
     var flock: Flock;
     for (var row = 0; row < 9; row++) {
-        let run = grid_run(cell, row, chance);
+        let run = sampled_row(cell, row, chance);
         let end = select(0u, run.end, exists);
         for (var entry = run.first; entry < end; entry += run.stride) {
             let place = place_in_grid(entry, count);

@@ -25,13 +25,13 @@ fn excess(v: vec3f, most: f32) -> vec3f {
     return v * (1.0 - min(most / max(length(v), 1e-20), 1.0));
 }
 
-// Gives the first impact on the way.
+// Gives the first impact with a collider.
 fn travel(particle: ParticleRef, around: Surroundings, seconds: f32, is_newborn: bool) -> Contact {
     let velocity_before = particle.stepped.velocity + around.impulse;
     particle.stepped.velocity = velocity_before + around.load;
     particle.velocity = particle.stepped.velocity;
     let motion = integrate(particle, around.flock, seconds);
-    return first_contact(around.first_impact, arrive(particle, motion, velocity_before, around.push, seconds, is_newborn));
+    return arrive(particle, motion, velocity_before, around.push, seconds, is_newborn);
 }
 
 // Takes a particle to where its integrator sends it, as far as its speed limit, colliders and pins allow.

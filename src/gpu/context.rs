@@ -132,6 +132,7 @@ impl<'a> FrameContext<'a> {
         for &(at, live) in &data.live {
             match live {
                 Live::Place { node } => rows[at] = self.timeline.node(node, seconds).translation.extend(rows[at].w),
+                Live::EarlierPlace { node } => rows[at] = self.timeline.node(node, earlier).translation.extend(0.0),
                 Live::FirstPlace { node } => rows[at] = self.timeline.node(node, 0.0).translation.extend(0.0),
                 Live::Birth(value) => {
                     rows[at] = self.birth_value(value, seconds).extend(0.0);

@@ -28,6 +28,8 @@ pub struct Statistics {
     pub over_budget: bool,
     /// Why a particle has ended with a value that is not finite, if one has.
     pub(crate) not_finite: Option<NotFinite>,
+    /// The `HIDDEN_BY_` code of such a value that has hidden one, or 0.
+    pub(crate) hidden_by: u32,
 }
 
 /// What gave a particle a value that is not finite.
@@ -93,6 +95,7 @@ pub fn read(cx: &mut FrameContext, known: Vec<Statistics>, pools: &[(usize, &Poo
                 loop_capped: known.loop_capped || word(STATISTIC_LOOP_CAPPED) + word(STATISTIC_STEP_LOOP_CAPPED) != 0,
                 over_budget: word(STATISTIC_OVER_BUDGET) != 0,
                 not_finite: NotFinite::of_code(word(STATISTIC_NOT_FINITE)),
+                hidden_by: word(STATISTIC_HIDDEN),
             }
         };
         known.into_iter().zip(words.chunks(STATISTIC_WORDS as usize)).map(complete).collect()

@@ -12,6 +12,9 @@ fn copy_neighbours(@builtin(global_invocation_id) invocation: vec3u) {
     var particle = new_particle();
     load_carried(&particle, slot_at(place));
     store_neighbour(place, &particle);
+    if COLLIDES_SELF {
+        note_speed(particle.stepped.velocity);
+    }
     if ON_GRID {
         pool[stepping.cell_keys_at + place] = cell_key(cell_of(particle.stepped.position));
     }

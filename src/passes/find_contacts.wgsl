@@ -11,15 +11,20 @@ fn list_contacts(@builtin(global_invocation_id) invocation: vec3u) {
     particle.dt = emitter.dt;
     set_moment(&particle, particle.stepped.age, emitter.time - emitter.dt);
     particle.launch = launch(&particle);
-    let start = load_neighbour(place);
+    var start = load_neighbour(place);
+    if exists && start.mass > 0.0 {
+        add_to_sweeps(place, start.position, 0u);
+    }
+    start.mass *= f32(is_findable(place, start.position));
     let pull = acceleration_at(&particle, Flock(), start.position, start.velocity, 0.0);
     var properties = BallProperties(select(vec3f(), pull, finite3(pull)), 0u, bounce(&particle).x, friction(&particle).x);
     let list_at = contacts_at(place);
     for (var row = 0; row < 9; row++) {
-        let run = grid_run(cell_of(start.position), row, 0.0);
+        let run = contact_run(cell_of(start.position), row);
         for (var entry = run.first; entry < run.end && exists && properties.near <= LISTED_CONTACTS; entry += run.stride) {
             let other = place_in_grid(entry, count);
-            if are_near(start, load_neighbour(other)) {
+            let candidate = load_neighbour(other);
+            if are_near(start, candidate) && is_findable(other, candidate.position) {
                 pool[list_at + properties.near] = other;
                 properties.near += 1u;
             }
@@ -36,6 +41,6 @@ fn list_contacts(@builtin(global_invocation_id) invocation: vec3u) {
 fn choose_partners(@builtin(global_invocation_id) invocation: vec3u) {
     let place = thread_index(invocation);
     if place < pool[POOL_NEIGHBOURS] {
-        choose_partner(place);
+        choose_partners_of(place);
     }
 }

@@ -73,6 +73,7 @@ bindings! {
         more_records: Option<Write<Vec4U>>,
         history: Option<Write<Vec4F>>,
         neighbours: Option<Write<Vec4U>>,
+        sweeps: Option<Write<AtomicU32>>,
     }
 
     /// What the colour of a pixel is worked out from.

@@ -47,6 +47,9 @@ fn start_life(particle: ParticleRef, index: u32) {
     }
     initialise(particle);
     store_origin(particle);
+    if COLLIDES_SELF {
+        store_straight_path(particle.slot, StraightPath());
+    }
     particle.stepped.steps = max(particle.elapsed, 0.0) / emitter.dt;
     particle.end_seconds = select(particle.life, ENDLESS, ROW_STATE > 0u);
 }

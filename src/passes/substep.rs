@@ -11,8 +11,6 @@ pub static SUBSTEP: Declaration<SubstepBindings> =
 
 shared! {
     struct SubstepParams {
-        /// Its number within the step.
-        substep: u32,
         stage: u32,
     }
 }

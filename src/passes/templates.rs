@@ -17,6 +17,8 @@ pub const SIMULATE: &str = files!(
     "simulate/integrate",
     "simulate/neighbours",
     "simulate/balls",
+    "simulate/impacts",
+    "simulate/sweeps",
     "simulate/collide"
 );
 pub const ITEM: &str = files!("look/item");

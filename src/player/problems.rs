@@ -7,10 +7,30 @@ use crate::gpu::context::FrameContext;
 use crate::gpu::simulate::capacity_at;
 use crate::gpu::statistics::{self, Counting, NotFinite};
 use crate::gpu::ticket::{Arrival, Ticket};
+use crate::shader::abi::{HIDDEN_BY_COLOR, HIDDEN_BY_PATH, HIDDEN_BY_POSITION, HIDDEN_BY_SHAPE, HIDDEN_BY_VELOCITY};
+
+const DIVISION: &str =
+    "look for a division by 0, `normalize` of a zero vector, or `sqrt` or `log` of a negative number";
+
+/// It points at the first snippet that may be the cause.
+fn hidden_warning(emitter: &Emitter, code: u32) -> Option<Diagnostic> {
+    use Prop::*;
+    let (what, props): (_, &[Prop]) = match code {
+        HIDDEN_BY_POSITION => ("position", &[Position, RadialPosition]),
+        HIDDEN_BY_VELOCITY => ("velocity", &[Velocity, RadialVelocity, ConeSpeed, ConeAngle]),
+        HIDDEN_BY_PATH => ("position", &[Offset, Acceleration, RadialAcceleration]),
+        HIDDEN_BY_SHAPE => ("size or rotation", &[Size, ParticleSize, Scale, ScaleXyz, Rotation, Angles, Stretch]),
+        HIDDEN_BY_COLOR => ("colour or opacity", &[Color, Opacity]),
+        _ => return None,
+    };
+    let owners = || std::iter::once(&emitter.props).chain(emitter.outputs.iter().map(|output| &output.props));
+    let likely = props.iter().find_map(|prop| owners().find_map(|owner| owner.snippet(*prop)));
+    let place = likely.or(emitter.snippets().next()).map_or(&emitter.name.span, |snippet| &snippet.span);
+    let message = format!("a particle of `{}` is hidden, because its {what} is not finite", emitter.name.name);
+    Some(Diagnostic::warning(message).at(place).hint(DIVISION))
+}
 
 fn not_finite_warning(emitter: &Emitter, cause: NotFinite) -> Diagnostic {
-    const DIVISION: &str =
-        "look for a division by 0, `normalize` of a zero vector, or `sqrt` or `log` of a negative number";
     const OVERFLOW: &str = "its motion has blown up: use a higher `step_rate`, or weaker forces";
     let mut births = [Prop::Position, Prop::Velocity].into_iter().filter_map(|prop| emitter.props.snippet(prop));
     let (source, place, hint) = match (cause, &emitter.update) {
@@ -51,6 +71,7 @@ impl Player {
                 problems.push(heavy.at(&emitter.name.span).hint("use fewer or smaller particles; `render` draws all"));
             }
             problems.extend(statistics.not_finite.map(|cause| not_finite_warning(emitter, cause)));
+            problems.extend(hidden_warning(emitter, statistics.hidden_by));
             if statistics.loop_capped {
                 let capped =
                     Diagnostic::warning(format!("a loop in a snippet of `{name}` reached its cap, and was cut short"));

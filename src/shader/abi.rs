@@ -127,12 +127,18 @@ shared! {
         cell_list_at: u32,
         cell_starts_at: u32,
         substeps: u32,
+        /// Its number within the step.
+        substep: u32,
+        slots: u32,
         /// The first neighbours of the half of that buffer that is read, and of the half that is written.
         neighbours_at: u32,
         next_neighbours_at: u32,
-        /// Two more parts of it: the states at the start, and the sums of stages or the properties of balls.
+        /// More parts of it: the states and the properties of balls at the start of the step, and the states and the
+        /// sums of stages since the start of the substep.
         starts_at: u32,
         details_at: u32,
+        stage_starts_at: u32,
+        stage_sums_at: u32,
         contacts_at: u32,
     }
 }
@@ -174,9 +180,12 @@ constants! {
     /// An `update` that moves a particle farther has put it elsewhere, and it is not drawn on the way.
     LEAP_METRES: f32 = 1.0;
     NEIGHBOURS_PER_ROW: u32 = 512;
-    /// The near balls that a ball's list holds, and its words in the pool with its partner and its count of contacts.
+    /// The near balls that a ball's list holds, and its words in the pool with its counts of contacts and its partners.
     LISTED_CONTACTS: u32 = 16;
-    CONTACT_WORDS: u32 = LISTED_CONTACTS + 2;
+    CONTACT_WORDS: u32 = LISTED_CONTACTS + 4;
+    /// The balls of a row of three cells that can touch others.
+    CONTACTS_PER_ROW: u32 = 4_096;
+    SWEEPS_HEADER: u32 = 2;
     /// Marks a sprite or a cross-section that is not there.
     GAP: f32 = 3e38;
     TUBE_SIDES: u32 = 10;
@@ -279,7 +288,14 @@ constants! {
     STATISTIC_DROPPED: u32 = 4;
     STATISTIC_STEP_LOOP_CAPPED: u32 = 5;
     STATISTIC_NOT_FINITE: u32 = 6;
-    STATISTIC_WORDS: u32 = 7;
+    /// A `HIDDEN_BY_` code, if a value that is not finite has hidden a sprite.
+    STATISTIC_HIDDEN: u32 = 7;
+    STATISTIC_WORDS: u32 = 8;
+    HIDDEN_BY_COLOR: u32 = 1;
+    HIDDEN_BY_SHAPE: u32 = 2;
+    HIDDEN_BY_PATH: u32 = 3;
+    HIDDEN_BY_VELOCITY: u32 = 4;
+    HIDDEN_BY_POSITION: u32 = 5;
     SEEN_VISIBLE: u32 = 1;
     SEEN_IN_VIEW: u32 = 2;
 

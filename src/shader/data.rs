@@ -32,6 +32,10 @@ pub enum Live {
     Place {
         node: usize,
     },
+    /// Where it was one step before.
+    EarlierPlace {
+        node: usize,
+    },
     /// Where it is at time 0.
     FirstPlace {
         node: usize,
@@ -141,6 +145,11 @@ impl Data {
                 row
             }
         }
+    }
+
+    pub fn push_earlier_place(&mut self, node: usize) {
+        let row = self.push(Vec4::ZERO);
+        self.live.push((row, Live::EarlierPlace { node }));
     }
 
     pub fn push_first_place(&mut self, node: usize) {

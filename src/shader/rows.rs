@@ -288,6 +288,8 @@ pub struct RecordLayout {
     pub state: u32,
     pub style: u32,
     pub contact: u32,
+    /// For a ball: the time since its last impact.
+    pub straight_path: u32,
     /// Its last velocity that had a direction.
     pub heading: u32,
     pub origin: u32,
@@ -323,6 +325,7 @@ impl RecordLayout {
         let state = rows.take(RecordState::ROWS, own_state);
         let style = rows.take(RecordStyle::ROWS, emitter.update.is_some());
         let contact = rows.take(Contact::ROWS, emissions(|trigger| matches!(trigger, Trigger::Collision)));
+        let straight_path = rows.take(1, emitter.props.has(Prop::CollideSelf));
         let faces_velocity = emitter.outputs.iter().any(|output| output.orient() == Orient::Velocity);
         let heading = rows.take(1, faces_velocity && emitter.integrated_because().is_some());
         let has_origin = caused || emitter.has_source() || (birth_snippets && stepped) || !birth_values.is_empty();
@@ -336,6 +339,7 @@ impl RecordLayout {
             state,
             style,
             contact,
+            straight_path,
             heading,
             origin,
             attributes,
@@ -368,6 +372,7 @@ impl RecordLayout {
             ROW_STATE = self.state,
             ROW_STYLE = self.style,
             ROW_CONTACT = self.contact,
+            ROW_STRAIGHT_PATH = self.straight_path,
             ROW_HEADING = self.heading,
             ROW_ORIGIN = self.origin,
             ROW_ATTRIBUTES = self.attributes,

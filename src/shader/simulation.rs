@@ -66,18 +66,33 @@ impl StepRules {
     }
 }
 
-fn substeps(emitter: &Emitter, dt: f64) -> Option<u32> {
-    let lightest = f64::from(emitter.lightest_mass());
-    let links = emitter.forces.iter().filter_map(|force| match force.law {
-        ForceLaw::Builtin { first: Point::Fixed(link), second, .. } if force.name() == "chain" => {
-            Some(DVec2::new(second.abs().into(), link.y.into()) / lightest)
+fn chains(emitter: &Emitter) -> impl Iterator<Item = &Force> {
+    emitter.forces.iter().filter(|force| force.name() == "chain")
+}
+
+/// The substeps a second that its chains need.
+fn chain_rate(emitter: &Emitter) -> Option<f64> {
+    let links = chains(emitter).filter_map(|force| match force.law {
+        ForceLaw::Builtin { first: Point::Fixed(link), second, .. } => {
+            Some(DVec2::new(second.abs().into(), link.y.into()))
         }
         _ => None,
     });
-    let chain = links.reduce(|a, b| a + b).map(|link| {
-        let rate = (2.0 * link.x.sqrt() / f64::from(CHAIN_RADIANS)).max(link.y / f64::from(CHAIN_DAMPING));
-        (rate * dt).ceil().clamp(1.0, MOST_CHAIN_SUBSTEPS) as u32
-    });
+    let link = links.reduce(|a, b| a + b)? / f64::from(emitter.lightest_mass());
+    Some((2.0 * link.x.sqrt() / f64::from(CHAIN_RADIANS)).max(link.y / f64::from(CHAIN_DAMPING)))
+}
+
+/// A warning, if its chains need more substeps than a step has.
+fn softened_chain(emitter: &Emitter, dt: f64) -> Option<Diagnostic> {
+    let step_rate = (chain_rate(emitter)? / MOST_CHAIN_SUBSTEPS).ceil();
+    let message = format!("this chain is too stiff for {:.0} steps a second, and is made softer", 1.0 / dt);
+    let warning = Diagnostic::warning(message).at(&chains(emitter).next()?.span);
+    (step_rate * dt > 1.0 + 1e-9)
+        .then(|| warning.hint(format!("it is as stiff as written from `step_rate({step_rate})` up")))
+}
+
+fn substeps(emitter: &Emitter, dt: f64) -> Option<u32> {
+    let chain = chain_rate(emitter).map(|rate| (rate * dt).ceil().clamp(1.0, MOST_CHAIN_SUBSTEPS) as u32);
     let contacts = whole_above(CONTACT_RATE * dt).clamp(1.0, MOST_CONTACT_SUBSTEPS) as u32;
     chain.max(emitter.props.has(Prop::CollideSelf).then_some(contacts))
 }
@@ -100,6 +115,7 @@ impl LinkContext<'_> {
         let ball_diameter = 2.0 * props.number(Prop::CollideSelf) as f32;
         let node = &effect.nodes[emitter.node].props;
 
+        self.diagnostics.extend(softened_chain(emitter, dt));
         let mut linker = Linker::new(self, index, ShaderKey::default());
         linker.link_particle(output, record);
         linker.group(&output.props, &[Prop::Angles, Prop::Spin]);
@@ -110,11 +126,7 @@ impl LinkContext<'_> {
         linker.link_forces(emitter);
         let has_force = |name| emitter.forces.iter().any(|force| force.name() == name);
         let acts_between = linker.uses_other || has_force("chain") || flock_radii.max_element() > 0.0;
-        // Contacts are solved once a substep, so they leave no room for stages.
-        let stages = match acts_between && ball_diameter == 0.0 {
-            true => props.word::<Integrator>(Prop::Integrator).stages(),
-            false => 1,
-        };
+        let stages = if acts_between { props.word::<Integrator>(Prop::Integrator).stages() } else { 1 };
         let substeps = substeps(emitter, dt).or((stages > 1).then_some(1));
         let resistance = emitter.forces.iter().filter_map(Force::resistance).reduce(|a, b| a + b);
         let resistance_row = linker.data.push_point(&Point::Fixed(resistance.unwrap_or_default()), 0.0, effect) as u32;
@@ -201,7 +213,7 @@ impl Linker<'_, '_> {
         }
     }
 
-    /// Gives whether a distance depends on the time.
+    /// Gives whether a distance depends on the time or on a node.
     fn link_colliders(&mut self, emitter: &Emitter) -> bool {
         let mut is_moving = false;
         for (index, collider) in emitter.colliders.iter().enumerate() {
@@ -218,7 +230,11 @@ impl Linker<'_, '_> {
                     if let Some(code) =
                         self.snippet(snippet, &format!("distance{index}"), Gives::Number, SnippetStage::Step)
                     {
-                        is_moving |= code.reads.contains("t");
+                        is_moving |= code.reads.contains("t") || !code.nodes.is_empty();
+                        for node in code.nodes.iter().filter_map(|node| self.context.effect.node(&node.name)) {
+                            self.data.push_earlier_place(node);
+                        }
+                        self.key.line("distances", format!("in_node_count = {}u;", code.nodes.len()));
                         self.key.line(
                             "distances",
                             format!("nearest = nearer(nearest, wanted, {index}u, call_distance{index}(particle));"),

@@ -1,12 +1,12 @@
 //! Puts a frame's outputs in order, and finds those whose particles may lie among each other's.
 
-use glam::{Vec2, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 
 use super::frame::Frame;
 use super::view::{WHOLE_PICTURE, out_of_sight, rectangle_around, world_corners};
 use super::{Chunks, View};
 use crate::compile::OutputPlan;
-use crate::effect::{Output, Prop, Role};
+use crate::effect::{Course, Output, Point, Prop, Role};
 use crate::gpu::buffers::ROW;
 use crate::gpu::context::FrameContext;
 use crate::gpu::emitter_frame::EmitterFrame;
@@ -74,8 +74,15 @@ impl<'a> Placed<'a> {
         let corners = plan.bounds.map(|bounds| world_corners(to_world, bounds));
         let is_culled =
             emitter.props.flag(Prop::FrustumCulled) && corners.is_some_and(|corners| out_of_sight(view, corners));
-        let depths = plan.centres.map_or([f32::MIN, f32::MAX], |centres| {
-            let depths = world_corners(to_world, centres).map(depth_of);
+        let has_path = |output: &Output| output.props.has(Prop::RibbonPath);
+        let centres = match emitter.course {
+            Course::Between(Point::Fixed(from), Point::Fixed(to)) if !emitter.outputs.iter().any(has_path) => {
+                Some(world_corners(Affine3A::IDENTITY, [from, to]))
+            }
+            _ => plan.centres.map(|centres| world_corners(to_world, centres)),
+        };
+        let depths = centres.map_or([f32::MIN, f32::MAX], |centres| {
+            let depths = centres.map(depth_of);
             [depths.into_iter().fold(f32::MAX, f32::min), depths.into_iter().fold(f32::MIN, f32::max)]
         });
         let middle = plan.birth_region.map(|[low, high]| low.midpoint(high)).unwrap_or_default();
@@ -132,7 +139,7 @@ impl<'a> Placed<'a> {
 
 /// Whether a mesh is flat and seen from over 45° aside, as a floor is. The depth of its middle then says nothing of
 /// what is behind it.
-fn is_slanted(view: &ViewUniforms, node: glam::Affine3A, plan: &OutputPlan) -> bool {
+fn is_slanted(view: &ViewUniforms, node: Affine3A, plan: &OutputPlan) -> bool {
     let Some(mesh) = &plan.mesh else { return false };
     let axes = [node.x_axis, node.y_axis, node.z_axis].map(Vec3::from);
     let sides = mesh.sides * Vec3::from(axes.map(Vec3::length));

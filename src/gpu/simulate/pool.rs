@@ -7,7 +7,7 @@ use crate::gpu::Gpu;
 use crate::gpu::buffers::{ROW, StorageBuffer};
 use crate::gpu::commands::Commands;
 use crate::gpu::lists::{compaction_words, sort_words};
-use crate::shader::abi::{BANK_ROWS, CONTACT_WORDS, EmitterUniforms, POOL_HEADER};
+use crate::shader::abi::{BANK_ROWS, CONTACT_WORDS, EmitterUniforms, POOL_HEADER, SWEEPS_HEADER};
 use crate::shader::layout::Shared;
 use crate::shader::rows::{EventCounters, Neighbour, RecordLayout};
 
@@ -61,13 +61,14 @@ pub struct PoolSizes {
     history: Option<u64>,
     events: u64,
     neighbours: Option<u64>,
+    sweeps: Option<u64>,
 }
 
 impl PoolSizes {
     pub fn all(&self) -> impl Iterator<Item = u64> + use<> {
         [self.words, self.records, self.events]
             .into_iter()
-            .chain([self.more_records, self.history, self.neighbours].into_iter().flatten())
+            .chain([self.more_records, self.history, self.neighbours, self.sweeps].into_iter().flatten())
     }
 }
 
@@ -86,6 +87,7 @@ impl PoolShape {
             fewest_births: births.clone().min().unwrap_or(u64::MAX),
             event_sources: births.count() as u64,
             neighbour_copies: match rules {
+                Some(rules) if rules.stages > 1 && rules.has_contacts() => 6,
                 Some(rules) if rules.stages > 1 || rules.has_contacts() => 4,
                 Some(rules) if rules.substeps.is_some() => 2,
                 rules => rules.is_some_and(|rules| rules.has_neighbours()).into(),
@@ -125,7 +127,8 @@ impl PoolShape {
     }
 
     pub fn sizes(&self) -> PoolSizes {
-        let grid = if self.on_grid { sort_words(self.slots) + (1 << cell_bits(self.slots)) } else { 0 };
+        let cells = 1 << cell_bits(self.slots);
+        let grid = if self.on_grid { sort_words(self.slots) + cells } else { 0 };
         let contacts = if self.has_contacts { self.slots * u64::from(CONTACT_WORDS) } else { 0 };
         let record_rows = self.slots * u64::from(self.record.rows);
         let event_rows =
@@ -138,6 +141,7 @@ impl PoolShape {
             history: self.history.map(|history| self.slots * u64::from(history.rows) * ROW),
             events: event_rows * ROW,
             neighbours: (self.neighbour_copies > 0).then_some(neighbour_rows * ROW),
+            sweeps: self.has_contacts.then_some((u64::from(SWEEPS_HEADER) + 3 * self.slots + cells) * 4),
         }
     }
 
@@ -166,6 +170,8 @@ pub struct Pool {
     /// The events that cause its next births.
     pub events: StorageBuffer,
     pub neighbours: Option<StorageBuffer>,
+    /// What fast balls search.
+    pub sweeps: Option<StorageBuffer>,
 }
 
 impl Pool {
@@ -182,6 +188,7 @@ impl Pool {
             history: optional("history", sizes.history)?,
             events: StorageBuffer::new(gpu, "events", sizes.events)?,
             neighbours: optional("neighbours", sizes.neighbours)?,
+            sweeps: optional("sweeps", sizes.sweeps)?,
         })
     }
 

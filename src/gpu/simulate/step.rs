@@ -75,6 +75,7 @@ impl Stepper<'_> {
         let emitter = cx.emitter(self.index());
         let shape = &self.pool().shape;
         let motion = cx.frame(self.index(), self.seconds(0)) * inverse(cx.frame(self.index(), self.seconds(1)));
+        let first_stage_part = if self.plan.rules.has_contacts() { 4 } else { 2 };
         StepUniforms {
             frame_motion: motion.into(),
             flock_radii: self.plan.rules.flock_radii,
@@ -88,8 +89,11 @@ impl Stepper<'_> {
             cell_keys_at: shape.cell_keys_at(),
             cell_starts_at: shape.cell_starts_at(),
             substeps: 1,
+            slots: self.slots(),
             starts_at: 2 * self.slots(),
             details_at: 3 * self.slots(),
+            stage_starts_at: first_stage_part * self.slots(),
+            stage_sums_at: (first_stage_part + 1) * self.slots(),
             contacts_at: shape.contacts_at(),
             ..Default::default()
         }
@@ -119,6 +123,7 @@ impl Stepper<'_> {
             more_records: pool.more_records.as_deref().map(Into::into),
             history: pool.history.as_deref().map(Into::into),
             neighbours: pool.neighbours.as_deref().map(Into::into),
+            sweeps: pool.sweeps.as_deref().map(Into::into),
         }
     }
 
@@ -137,8 +142,8 @@ impl Stepper<'_> {
 
     /// For a pass in which each particle looks at those in the cells around it.
     fn meeting_neighbours(&self, threads: Threads) -> Threads {
-        let candidates =
-            if self.plan.passes.grid.is_some() { self.likely_particles().min(9 * NEIGHBOURS_PER_ROW) } else { 0 };
+        let per_row = if self.plan.rules.has_contacts() { CONTACTS_PER_ROW } else { NEIGHBOURS_PER_ROW };
+        let candidates = if self.plan.passes.grid.is_some() { self.likely_particles().min(9 * per_row) } else { 0 };
         threads.each_doing(f64::from(candidates) * NEIGHBOUR_OPERATIONS)
     }
 
@@ -151,8 +156,12 @@ impl Stepper<'_> {
         stepping: &mut StepUniforms,
     ) -> Option<Threads> {
         let copy = self.plan.passes.copy_neighbours.as_ref()?;
+        if let Some(sweeps) = &self.pool().sweeps {
+            cx.commands.zero(sweeps);
+        }
         let threads = self.each_listed(cx);
-        cx.commands.dispatch(copy, self.bindings(particles, *stepping), threads.clone());
+        let substeps = self.plan.rules.substeps.unwrap_or(1);
+        cx.commands.dispatch(copy, self.bindings(particles, StepUniforms { substeps, ..*stepping }), threads.clone());
         if let Some((sort, cell_starts)) = &self.plan.passes.grid {
             let words = &*self.pool().words;
             let listed = Items { most: self.slots(), count_at: Some(POOL_LISTED) };
@@ -191,16 +200,16 @@ impl Stepper<'_> {
             for stage in 0..stages {
                 stepping.neighbours_at = (substep * stages + stage) % 2 * self.slots();
                 stepping.next_neighbours_at = self.slots() - stepping.neighbours_at;
-                let simulation = self.bindings(&particles, StepUniforms { substeps, ..*stepping });
-                if let Some((_, choose_partners)) = contacts {
+                let simulation = self.bindings(&particles, StepUniforms { substeps, substep, ..*stepping });
+                if let (Some((_, choose_partners)), 0) = (contacts, stage) {
                     cx.commands.dispatch(choose_partners, simulation.clone(), threads.clone());
                 }
-                let params = SubstepParams { substep, stage }.into();
+                let params = SubstepParams { stage }.into();
                 cx.commands.dispatch(pass, SubstepBindings { simulation, params }, threads.clone());
             }
         }
         if stages > 1 {
-            stepping.neighbours_at = stepping.starts_at;
+            stepping.neighbours_at = stepping.stage_starts_at;
         }
     }
 
