@@ -65,6 +65,10 @@ pub enum Affects {
     Shading,
     /// It may tilt a sprite out of the picture's plane.
     Tilt,
+    /// A pixel may come out brighter than white, which an 8-bit target cuts off.
+    Brightness,
+    /// It needs a pass over the whole HDR target, so outputs cannot be drawn straight into 8 bits.
+    PostProcessing,
     /// It makes a lone mesh or label change with time, so the last frame's sprite cannot be used again.
     Animation,
 }

@@ -165,9 +165,9 @@ table! {
         ScreenDepthOffset "screen_depth_offset" 96 Fixed(Number), [0.0], ANY, "", [Affects::Bounds], SINGLE => "Brings newer particles slightly forward in depth, against flicker.";
         SoftParticles "soft_particles" 97 Fixed(Number), [], FROM_ZERO, "m", [Affects::Shading], => "Fades within this distance of an opaque thing behind it.";
         Fog "fog" 98 Fixed(Flag), [1.0], UNIT, "", [], => "Whether the scene's fog tints it.";
-        Lit "lit" 99 Fixed(Flag), [], UNIT, "", [Affects::Shading], => "Whether lights and shadows act on it. On for a `mesh(…)` if not given.";
+        Lit "lit" 99 Fixed(Flag), [], UNIT, "", [Affects::Shading, Affects::Brightness], => "Whether lights and shadows act on it. On for a `mesh(…)` if not given.";
         CastShadows "cast_shadows" 100 Fixed(Flag), [0.0], UNIT, "", [Affects::Shading], => "Shades lit things from the scene's light.";
-        Shade "shade" 101 Form::Snippet(Color), [], ANY, "", [Affects::Shading], => "The colour of each pixel, from `uv`, `normal`, `position` and `color`.";
+        Shade "shade" 101 Form::Snippet(Color), [], ANY, "", [Affects::Shading, Affects::Brightness], => "The colour of each pixel, from `uv`, `normal`, `position` and `color`.";
         Displace "displace" 102 Form::Snippet(Vector), [], ANY, "m", [Affects::Bounds], SOLIDS => "Added to each vertex, from its `position`, `normal` and `uv`. A number moves it along the normal.";
         Refraction "refraction" 103 Fixed(Number), [], ANY, "", [], &[Mesh, Cube, Sphere, Tube] => "Makes glass, which bends what is behind it by this strength.";
         PreRefraction "pre_refraction" 104 Fixed(Flag), [0.0], UNIT, "", [], => "Draws it before glass, so that glass bends it.";
@@ -197,10 +197,10 @@ table! {
         LightDirection "light_direction" 120 Track(Vector), [1.0, 2.0, 1.0], ANY, "", [], => "The direction towards the light. `light(direction, color)` sets both.";
         LightColor "light_color" 121 Fixed(Color), WHITE, LIGHT, "", [], => "The colour of the light.";
         Ambient "ambient" 122 Fixed(Number), [0.3], LIGHT, "", [], => "Light that reaches every face.";
-        Bloom "bloom" 123 Fixed(Number), [], (0.0, 100.0), "", [], => "The strength of the glow around bright things.";
+        Bloom "bloom" 123 Fixed(Number), [], (0.0, 100.0), "", [Affects::PostProcessing], => "The strength of the glow around bright things.";
         ToneMapping "tone_mapping" 124 word::<words::ToneMapping>(), [], ANY, "", [], => "Eases very bright light into the screen's range.";
-        Exposure "exposure" 125 Fixed(Number), [1.0], LIGHT, "", [], => "A factor on all light, before tone mapping.";
-        Antialias "antialias" 126 Fixed(Flag), [0.0], UNIT, "", [], => "Smooths the edges of meshes and untextured quads.";
+        Exposure "exposure" 125 Fixed(Number), [1.0], LIGHT, "", [Affects::PostProcessing], => "A factor on all light, before tone mapping.";
+        Antialias "antialias" 126 Fixed(Flag), [0.0], UNIT, "", [Affects::PostProcessing], => "Smooths the edges of meshes and untextured quads.";
         BlendSpace "blend_space" 127 word::<words::BlendSpace>(), [], ANY, "", [], => "Blends in linear light, or in sRGB values as WebGL does.";
         SceneSeed "seed" 128 Fixed(Number), [0.0], (-1e15, 1e15), "", [], => "Changes the random values of every emitter that has no seed of its own.";
         SceneStepRate "step_rate" 129 Fixed(Number), [60.0], STEPS, "1/s", [], => "Steps a second, for simulations, events and rate tracks.";

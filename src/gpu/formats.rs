@@ -55,6 +55,10 @@ impl Gpu {
         let blended = TargetFormat::new(if self.blends_wide() { TextureFormat::Rgba32Float } else { HDR });
         match (attachment, self.destination()) {
             (Attachment::Scene, Embedded(target)) => TargetFormat { depth: target.depth.or(own_depth), ..target },
+            (Attachment::Scene, Picture(picture)) if features.eight_bits => {
+                let color = if features.srgb_blending { picture } else { picture.add_srgb_suffix() };
+                TargetFormat { depth: own_depth, ..TargetFormat::new(color) }
+            }
             (Attachment::Scene, Picture(_)) => TargetFormat { depth: own_depth, ..blended },
             (Attachment::Shadow, _) => TargetFormat { depth: Some(DEPTH), ..blended },
             (Attachment::Hdr, _) => TargetFormat::new(HDR),

@@ -11,6 +11,7 @@ use super::{DevicePath, Gpu, buffers};
 use crate::compile::{ListedPass, PassUse, Program};
 use crate::diagnostic::Diagnostic;
 use crate::passes::{AnyPass, PassKind};
+use crate::shader::scene::SceneFeatures;
 
 /// How often a wait for the workers looks at its cancel flag.
 const CANCEL_CHECK: Duration = Duration::from_millis(5);
@@ -115,27 +116,37 @@ impl Gpu {
         self.path() == DevicePath::Software || self.0.is_llvmpipe
     }
 
-    fn key_of(&self, pass: &AnyPass, program: &Program) -> PipelineKey {
+    fn key_of(&self, pass: &AnyPass, features: &SceneFeatures) -> PipelineKey {
         let format = match pass.kind {
             PassKind::Compute => None,
-            PassKind::Render(state) => Some(self.format_of(state.attachment, &program.features)),
+            PassKind::Render(state) => Some(self.format_of(state.attachment, features)),
         };
         PipelineKey { pass: pass.clone(), format }
     }
 
-    /// The program lists its standby passes last.
+    /// Those that are standby come last.
     fn needs(&self, program: &Program) -> Vec<Need> {
+        let now = program.features;
+        let mut needs = self.needs_with(program, &now);
+        if now.eight_bits_if_solid {
+            let other = self.needs_with(program, &SceneFeatures { eight_bits: !now.eight_bits, ..now });
+            needs.extend(other.into_iter().map(|need| Need { is_standby: true, ..need }));
+        }
+        needs
+    }
+
+    fn needs_with(&self, program: &Program, features: &SceneFeatures) -> Vec<Need> {
         let is_run = |listed: &&ListedPass| match listed.usage {
             PassUse::Always => true,
             PassUse::Splat => self.takes_fast_paths(),
             PassUse::Layer => self.takes_fast_paths() || self.layers_faint_sprites(),
             PassUse::SerialSort => self.sorts_serially(),
             PassUse::ParallelSort => !self.sorts_serially(),
-            PassUse::Post => matches!(self.destination(), Destination::Picture(_)),
+            PassUse::Post => !features.eight_bits && matches!(self.destination(), Destination::Picture(_)),
             PassUse::OnRequest => false,
         };
         let need = |listed: &ListedPass| Need {
-            key: self.key_of(&listed.pass, program),
+            key: self.key_of(&listed.pass, features),
             is_optional: matches!(listed.usage, PassUse::Splat | PassUse::Layer),
             is_standby: listed.is_standby,
         };
@@ -179,6 +190,10 @@ impl Gpu {
     /// Builds every pass that a program lists, for every path, and gives the errors.
     #[doc(hidden)]
     pub fn check_every_pass(&self, program: &Program) -> Vec<Diagnostic> {
-        program.passes.iter().filter_map(|listed| self.pipeline(&self.key_of(&listed.pass, program)).err()).collect()
+        program
+            .passes
+            .iter()
+            .filter_map(|listed| self.pipeline(&self.key_of(&listed.pass, &program.features)).err())
+            .collect()
     }
 }

@@ -92,7 +92,7 @@ impl Player {
             self.settle();
         }
         self.statistics.wanted.living = true;
-        self.draw(shot, &target);
+        self.draw(&Shot { hdr: true, ..shot.clone() }, &target);
         self.read(&target)
     }
 

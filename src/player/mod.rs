@@ -150,8 +150,14 @@ impl Player {
             self.statistics.latest = vec![Statistics::default(); program.emitters.len()];
         }
         for statistics in &mut self.statistics.latest {
-            *statistics =
-                Statistics { dropped: 0, loop_capped: false, over_budget: false, not_finite: None, ..*statistics };
+            *statistics = Statistics {
+                dropped: 0,
+                loop_capped: false,
+                over_budget: false,
+                not_finite: None,
+                hidden_by: 0,
+                ..*statistics
+            };
         }
         if self.statistics.arriving.take().is_some() {
             self.request_statistics();

@@ -152,7 +152,7 @@ impl Player {
 
     /// A picture as `like` has it, but for the time, with straight alpha.
     pub(crate) fn ask_picture(&mut self, like: &Shot) -> Ticket<RgbaImage> {
-        let like = Shot { budgeted: false, ..like.clone() };
+        let like = Shot { hdr: true, budgeted: false, ..like.clone() };
         self.ask(true, move |player, shot| {
             let target = player.target(like.size);
             let shot = Shot { seconds: shot.seconds, ..like };

@@ -1,5 +1,5 @@
-//! Each fast path gives the picture that the plain one does. They are chosen on the software path alone, so on the
-//! GPU path both pictures are plain.
+//! Each fast path gives the picture that the plain one does. Kernels are chosen on the software path alone, so on
+//! the GPU path both of their pictures are plain.
 
 use image::RgbaImage;
 use sparkloom::player::FastPath::{self, *};
@@ -41,7 +41,7 @@ impl Trial {
             player.read(&target)
         });
         assert_eq!(player.problems(), []);
-        assert_eq!(player.fast_paths().contains(&path), is_software(), "{script}");
+        assert_eq!(player.fast_paths().contains(&path), is_software() || path == EightBit, "{script}");
         let far = |(a, b): &(&image::Rgba<u8>, &image::Rgba<u8>)| {
             (0..4).any(|component| a[component].abs_diff(b[component]) > 2)
         };
@@ -123,6 +123,21 @@ fn splats_keep_their_place_among_the_things_that_dim_them() {
     ] {
         trial.compare(Splat, &format!("{other} {SPARKS}.size(0.1)"));
         trial.compare(Splat, &format!("{other} {STREAMERS}.ribbon_width(0.05)"));
+    }
+}
+
+#[test]
+fn only_a_few_layers_are_blended_in_bytes() {
+    let trial = Trial::new();
+    for setters in [".opacity(0.01)", "", ".blending(`multiply`)", ".blending(`subtractive`)"] {
+        for space in ["linear", "srgb"] {
+            let pile = format!("{PUFFS}.position([0..1, 0..1, 3]).texture(`disc`){setters}");
+            trial.compare(EightBit, &format!("scene().blend_space(`{space}`); {WALL} {pile}.burst(3)"));
+            let mut deeper = play(&format!("{pile}.burst(5);"));
+            let target = deeper.0.target(SIZE);
+            deeper.0.draw(&Shot::new(1.0, SIZE), &target);
+            assert_eq!(deeper.0.fast_paths(), []);
+        }
     }
 }
 

@@ -27,6 +27,8 @@ pub struct Frame<'s> {
     pub shot: &'s Shot,
     pub views: Views,
     pub target: Target,
+    /// Whether the target is as good as the finished picture.
+    pub is_eight_bit: bool,
 }
 
 impl Frame<'_> {

@@ -175,11 +175,18 @@ impl Renderer {
         let taken = [
             (FastPath::Splat, items.iter().any(|item| item.batch.splatting.is_some())),
             (FastPath::Layer, items.iter().any(|item| item.layer.is_some())),
+            (FastPath::EightBit, frame.is_eight_bit),
         ];
         self.fast_paths = taken.into_iter().filter_map(|(path, is_taken)| is_taken.then_some(path)).collect();
         self.draw_phases(cx, &frame, &mut items, scene);
-        if let RenderTarget::Picture(picture) = render_target {
-            post::finish(cx, &frame, &mut self.targets, &picture.create_view(&Default::default()));
+        match render_target {
+            RenderTarget::Embedded { .. } => {}
+            RenderTarget::Picture(picture) if frame.is_eight_bit => {
+                cx.commands.copy_texture(frame.target.color().texture(), picture);
+            }
+            RenderTarget::Picture(picture) => {
+                post::finish(cx, &frame, &mut self.targets, &picture.create_view(&Default::default()));
+            }
         }
         self.targets.sweep();
         self.outputs.retain(|_, (_, is_used)| std::mem::take(is_used));
@@ -193,6 +200,10 @@ impl Renderer {
             RenderTarget::Picture(_) => (None, None, None),
             RenderTarget::Embedded { color, depth, camera } => (Some(color.clone()), depth.cloned(), Some(camera)),
         };
+        features.eight_bits &= shot.fast_paths
+            && !(shot.hdr || shot.transparent)
+            && shot.view == View::Shaded
+            && matches!(render_target, RenderTarget::Picture(it) if it.usage().contains(wgpu::TextureUsages::COPY_DST));
         let format = gpu.format_of(Attachment::Scene, &features);
 
         let views = views(cx, shot, camera);
@@ -206,7 +217,7 @@ impl Renderer {
         let color = color.unwrap_or_else(|| own(Purpose::Scene, format.color));
         let depth = depth.or_else(|| format.depth.map(|depth| own(Purpose::Depth, depth)));
         let target = Target::new(color, depth, format, (clear.color.is_some() || clear.depth).then_some(clear));
-        Frame { shot, views, target }
+        Frame { shot, views, target, is_eight_bit: features.eight_bits }
     }
 
     /// Nothing if the output has no work to do.

@@ -23,6 +23,8 @@ pub enum FastPath {
     Splat,
     /// A kernel blends a deep pile of large sprites.
     Layer,
+    /// A scene that blends next to nothing is drawn straight into an 8-bit target, on any path.
+    EightBit,
 }
 
 /// What to draw.
@@ -50,6 +52,8 @@ pub struct Shot {
     pub budgeted: bool,
     /// Whether the frame may choose a quicker way to the same picture.
     pub fast_paths: bool,
+    /// Keeps light as floats to the end even where bytes would be within two steps of them.
+    pub hdr: bool,
 }
 
 impl Shot {
@@ -67,6 +71,7 @@ impl Shot {
             line_pixels: 1.0,
             budgeted: false,
             fast_paths: true,
+            hdr: false,
         }
     }
 }

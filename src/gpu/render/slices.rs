@@ -19,7 +19,7 @@ use crate::shader::rows::SlicedOutput;
 
 /// The draws of one output, and of all in a group.
 const MOST_ROUNDS: u64 = 64;
-const MOST_DRAWS: u64 = 512;
+const MOST_DRAWS: u64 = 256;
 /// Stands for the reach of a mesh that a snippet displaces.
 const ANYWHERE: f32 = 1e9;
 
@@ -71,7 +71,7 @@ impl SliceBuffers {
         // Every round but the last draws an item of another member than the longest.
         let parts = || members.iter().map(Member::parts);
         let enough = parts().sum::<u64>() - parts().max().unwrap_or(0) + 1;
-        let rounds = enough.min(MOST_ROUNDS).min(MOST_DRAWS / count);
+        let rounds = enough.min(MOST_ROUNDS).min((MOST_DRAWS / count).max(2));
         let ends_at = count + rounds * count;
         let mut length = ends_at + u64::from(SLICINGS) * (rounds * count + 1);
         let mut sorts_at = Vec::new();
