@@ -37,9 +37,12 @@ pub mod host;
 pub mod player;
 
 mod passes;
+mod stage;
+#[cfg(target_arch = "wasm32")]
+mod web;
 
 // These are public only for the `sparkloom` program, the tests and the benchmarks. They may change in any release.
-#[cfg(feature = "window")]
+#[cfg(feature = "panels")]
 #[doc(hidden)]
 pub mod app;
 #[doc(hidden)]
@@ -61,6 +64,8 @@ pub mod reload;
 pub mod script;
 #[doc(hidden)]
 pub mod shader;
+#[doc(hidden)]
+pub mod share;
 #[doc(hidden)]
 pub mod timeline;
 #[doc(hidden)]

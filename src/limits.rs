@@ -78,6 +78,11 @@ limits! {
         FRAME_PIXELS: u64 = 8_000_000_000, "Pixels that one frame fills with large sprites, and again with small; the rest are left out";
         SOFTWARE_FRAME_PIXELS: u64 = 250_000_000, "The same with a software driver";
     }
+    "Sharing" {
+        LINK_CHARACTERS: usize = 30_000, "Characters of a link that \"Copy link\" makes, after its `#bundle=`";
+        BUNDLE_BYTES: u64 = 128 << 20, "A script with its files, in a link or a page, before they are compressed";
+        BUNDLE_FILES: usize = 4_000, "Files in a link or a page";
+    }
     "Export" {
         PICTURE_SIDE: u32 = 8_192, "Pixels along a side of a picture or a sheet";
         EXPORT_FRAMES: u32 = 1_000_000, "Frames: over four hours at 60 a second";

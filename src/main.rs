@@ -1,5 +1,8 @@
 //! The `sparkloom` program.
 
+// A double click must open no console. A command joins the one that it was typed in.
+#![windows_subsystem = "windows"]
+
 use std::env;
 use std::process::ExitCode;
 

@@ -5,14 +5,15 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::task::{Poll, Waker};
 use std::time::Duration;
 
 use crate::compile::{Compiled, Compiler, Settings};
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::effect::ParamValue;
 use crate::files::Files;
-use crate::gpu::Gpu;
-use crate::host::Host;
+use crate::gpu::{Gpu, Preparation};
+use crate::host::{Host, Next};
 use crate::watch::Watcher;
 
 /// A compile that has taken this long gives way to newer text.
@@ -54,6 +55,9 @@ struct State {
     started: Duration,
     results: VecDeque<Reload>,
     closed: bool,
+    worker: Option<Waker>,
+    /// What the next compile gives, without running the script.
+    refusal: Option<Diagnostic>,
 }
 
 impl Reloader {
@@ -74,22 +78,26 @@ impl Reloader {
         settings: Settings,
         wake: impl Fn() + Send + Sync + 'static,
     ) -> Self {
-        Self::building(host, path, settings, wake, move |compiler, files, path, cancel| {
-            build(compiler, files, path, cancel, gpu.as_ref())
-        })
+        Self::building(host, path, gpu, settings, wake, Compiler::compile)
     }
 
     fn building(
         host: Host,
         path: PathBuf,
+        gpu: Option<Gpu>,
         settings: Settings,
         wake: impl Fn() + Send + Sync + 'static,
         build: impl Build,
     ) -> Self {
         let state = Mutex::new(State { path, settings, wanted: true, ..State::default() });
         let shared = Arc::new(Shared { host, state, changed: Condvar::new(), wake: Box::new(wake) });
-        let for_worker = shared.clone();
-        shared.host.workers.spawn("compile", Box::new(move || work(&for_worker, build)));
+        let for_watcher = shared.clone();
+        let watcher = Watcher::start(&shared.host, move || for_watcher.request(State::cancel));
+        let mut worker =
+            Worker { shared: shared.clone(), build, gpu, watcher, compiler: Compiler::default(), job: None };
+        let waker = shared.host.workers.start("compile", Box::new(move |waker| worker.turn(waker)));
+        shared.state().worker = Some(waker.clone());
+        waker.wake();
         Self(shared)
     }
 
@@ -124,13 +132,20 @@ impl Reloader {
         }
     }
 
+    /// Has the next compile give this error, at the script's start, in place of running it.
+    pub fn refuse_next(&self, error: Diagnostic) {
+        self.0.request(|state| state.refusal = Some(error));
+    }
+
     /// The newest result, after the newest good one if that was not taken yet.
     ///
     /// Waits up to `wait`, but only while a compile is under way, so that a quick one makes this very frame.
     pub fn take(&self, wait: Duration) -> Option<Reload> {
         let busy = |state: &mut State| state.wanted || state.running.is_some();
-        let waited = self.0.changed.wait_timeout_while(self.0.state(), wait, busy);
-        let mut state = waited.unwrap_or_else(PoisonError::into_inner).0;
+        let mut state = self.0.state();
+        if !wait.is_zero() && self.0.host.workers.threads() > 0 {
+            state = self.0.changed.wait_timeout_while(state, wait, busy).unwrap_or_else(PoisonError::into_inner).0;
+        }
         let (next, more) = (state.results.pop_front(), !state.results.is_empty());
         drop(state);
         if more {
@@ -158,21 +173,23 @@ impl Shared {
         let mut state = self.state();
         change(&mut state);
         state.wanted = true;
-        self.changed.notify_all();
+        state.worker.iter().for_each(Waker::wake_by_ref);
     }
 
-    /// Waits for a request. `None` once the reloader is dropped.
-    fn next_job(&self) -> Option<(PathBuf, Files, Settings, Arc<AtomicBool>)> {
-        let waited = self.changed.wait_while(self.state(), |state| !state.wanted);
-        let mut state = waited.unwrap_or_else(PoisonError::into_inner);
-        state.wanted = false;
+    /// Takes up the request, if there is one.
+    fn next_request(&self) -> Option<Request> {
+        let mut state = self.state();
+        if !std::mem::take(&mut state.wanted) {
+            return None;
+        }
         state.started = self.host.clock.now();
         let cancel = state.running.insert(Arc::default()).clone();
         let mut files = Files::new(self.host.clone());
         for (path, text) in &state.unsaved {
             files = files.with_text(path, text);
         }
-        (!state.closed).then(|| (state.path.clone(), files, state.settings.clone(), cancel))
+        let (path, settings, started) = (state.path.clone(), state.settings.clone(), state.started);
+        Some(Request { path, files, settings, cancel, started, refusal: state.refusal.take() })
     }
 
     fn end_job(&self, result: Option<Reload>) {
@@ -201,38 +218,85 @@ impl State {
 trait Build: Fn(&mut Compiler, &Files, &Path, &Arc<AtomicBool>) -> Compiled + Send + 'static {}
 impl<T: Fn(&mut Compiler, &Files, &Path, &Arc<AtomicBool>) -> Compiled + Send + 'static> Build for T {}
 
-fn work(shared: &Arc<Shared>, build: impl Build) {
-    let for_watcher = shared.clone();
-    let watcher = Watcher::start(&shared.host, move || for_watcher.request(State::cancel));
-    let mut compiler = Compiler::default();
-    while let Some((path, files, settings, cancel)) = shared.next_job() {
-        compiler.settings = settings;
-        let started = shared.host.clock.now();
-        let built = catch_unwind(AssertUnwindSafe(|| build(&mut compiler, &files, &path, &cancel)));
-        let compiled = built.unwrap_or_else(|_| {
-            compiler = Compiler::default();
-            let error = Diagnostic::error("Sparkloom failed while compiling this script; this is a bug in Sparkloom")
-                .hint("undo the last change, and please report the script");
-            Compiled { program: None, diagnostics: vec![error], printed: Vec::new() }
-        });
-        // A cancelled compile stopped before it had asked for all its files.
-        let sound = !cancel.load(Ordering::Relaxed) && watcher.follow(files.asked());
-        let (sources, inputs) = (files.sources(), files.asked().into_keys().collect());
-        let took = shared.host.clock.now().saturating_sub(started);
-        shared.end_job(sound.then(|| Reload { path, compiled, took, sources, inputs }));
-    }
+struct Request {
+    path: PathBuf,
+    files: Files,
+    settings: Settings,
+    cancel: Arc<AtomicBool>,
+    started: Duration,
+    refusal: Option<Diagnostic>,
 }
 
-fn build(compiler: &mut Compiler, files: &Files, path: &Path, cancel: &Arc<AtomicBool>, gpu: Option<&Gpu>) -> Compiled {
-    let mut compiled = compiler.compile(files, path, cancel);
-    if let (Some(program), Some(gpu)) = (&compiled.program, gpu)
-        && !cancel.load(Ordering::Relaxed)
-        && let Err(error) = gpu.prepare(program, false, cancel)
-    {
-        compiled.program = None;
-        compiled.diagnostics.push(error);
+/// A compile that waits for its pipelines.
+struct Job {
+    request: Request,
+    compiled: Compiled,
+    preparation: Option<Preparation>,
+}
+
+struct Worker<B> {
+    shared: Arc<Shared>,
+    build: B,
+    gpu: Option<Gpu>,
+    watcher: Watcher,
+    compiler: Compiler,
+    job: Option<Job>,
+}
+
+fn failure(error: Diagnostic) -> Compiled {
+    Compiled { program: None, diagnostics: vec![error], printed: Vec::new() }
+}
+
+impl<B: Build> Worker<B> {
+    fn turn(&mut self, waker: &Waker) -> Next {
+        if self.job.is_none() {
+            if self.shared.state().closed {
+                return Next::Done;
+            }
+            self.job = self.shared.next_request().map(|request| self.compile(request));
+        }
+        let Some(Job { request, compiled, preparation }) = &mut self.job else { return Next::Idle };
+        match preparation.as_mut().map(|preparation| preparation.check(waker, &request.cancel)) {
+            Some(Poll::Pending) => return Next::Idle,
+            Some(Poll::Ready(Err(error))) => {
+                compiled.program = None;
+                compiled.diagnostics.push(error);
+            }
+            Some(Poll::Ready(Ok(()))) | None => {}
+        }
+        if let Some(job) = self.job.take() {
+            self.finish(job);
+        }
+        Next::After(Duration::ZERO)
     }
-    compiled
+
+    fn compile(&mut self, mut request: Request) -> Job {
+        self.compiler.settings = request.settings.clone();
+        let Request { files, path, cancel, refusal, .. } = &mut request;
+        let build = || match (refusal.take(), files.text(path)) {
+            (Some(error), Ok(source)) => failure(error.at(&Span::new(&source, 0..0))),
+            _ => (self.build)(&mut self.compiler, files, path, cancel),
+        };
+        let compiled = catch_unwind(AssertUnwindSafe(build)).unwrap_or_else(|_| {
+            self.compiler = Compiler::default();
+            failure(
+                Diagnostic::error("Sparkloom failed while compiling this script; this is a bug in Sparkloom")
+                    .hint("undo the last change, and please report the script"),
+            )
+        });
+        let program = compiled.program.as_ref().filter(|_| !request.cancel.load(Ordering::Relaxed));
+        let preparation = self.gpu.as_ref().zip(program).map(|(gpu, program)| gpu.start_preparing(program, false));
+        Job { request, compiled, preparation }
+    }
+
+    fn finish(&self, Job { request, compiled, .. }: Job) {
+        let Request { path, files, cancel, started, .. } = request;
+        // A cancelled compile stopped before it had asked for all its files.
+        let sound = !cancel.load(Ordering::Relaxed) && self.watcher.follow(files.asked());
+        let (sources, inputs) = (files.sources(), files.asked().into_keys().collect());
+        let took = self.shared.host.clock.now().saturating_sub(started);
+        self.shared.end_job(sound.then(|| Reload { path, compiled, took, sources, inputs }));
+    }
 }
 
 #[cfg(test)]
@@ -250,7 +314,7 @@ mod tests {
             compiler.compile(files, path, cancel)
         };
         let reloader =
-            Reloader::building(host, "a.rhai".into(), Settings::default(), move || _ = wake.send(()), panicking);
+            Reloader::building(host, "a.rhai".into(), None, Settings::default(), move || _ = wake.send(()), panicking);
         let next = || {
             woken.recv_timeout(Duration::from_secs(60)).unwrap();
             reloader.take(Duration::ZERO).unwrap().compiled

@@ -4,12 +4,13 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::task::Waker;
 use std::time::Duration;
 
 use crate::files::{Asked, Version, embedded};
-use crate::host::{FileEvent, FileWatch, Host};
+use crate::host::{FileEvent, FileWatch, Host, Next};
 
 /// Shared and WSL folders send no events.
 const POLL: Duration = Duration::from_millis(500);
@@ -20,6 +21,7 @@ const BLANK_GRACE: Duration = Duration::from_millis(500);
 pub struct Watcher {
     snapshot: Arc<Mutex<Snapshot>>,
     messages: Sender<Message>,
+    task: Waker,
 }
 
 /// What the files held when they were last looked at.
@@ -40,15 +42,18 @@ impl Watcher {
     /// `changed` is called in the background after each change.
     pub fn start(host: &Host, changed: impl Fn() + Send + 'static) -> Self {
         let (messages, inbox) = mpsc::channel();
-        let watcher = Self { snapshot: Arc::default(), messages: messages.clone() };
-        let snapshot = watcher.snapshot.clone();
-        let own_host = host.clone();
-        let job = move || {
-            let events = own_host.files.watch(Box::new(move |event| _ = messages.send(Message::Event(event))));
-            watch(&own_host, events, &inbox, &snapshot, changed);
+        let snapshot = Arc::<Mutex<Snapshot>>::default();
+        let mut watch = Watch {
+            host: host.clone(),
+            events: None,
+            unheard: Some(messages.clone()),
+            inbox,
+            snapshot: snapshot.clone(),
+            being_written: HashSet::new(),
+            writes_end: Duration::ZERO,
         };
-        host.workers.spawn("watch", Box::new(job));
-        watcher
+        let task = host.workers.start("watch", Box::new(move |waker| watch.turn(waker, &changed)));
+        Self { snapshot, messages, task }
     }
 
     /// Watches the files that a compile asked for, in place of the earlier ones.
@@ -63,7 +68,7 @@ impl Watcher {
         if !half_saved {
             snapshot.files = asked;
         }
-        let _ = self.messages.send(Message::Event(FileEvent::Other));
+        self.task.wake_by_ref();
         !half_saved
     }
 }
@@ -71,41 +76,58 @@ impl Watcher {
 impl Drop for Watcher {
     fn drop(&mut self) {
         let _ = self.messages.send(Message::Stop);
+        self.task.wake_by_ref();
     }
 }
 
-fn watch(
-    host: &Host,
-    mut events: Option<Box<dyn FileWatch>>,
-    inbox: &Receiver<Message>,
-    snapshot: &Mutex<Snapshot>,
-    changed: impl Fn(),
-) {
-    let mut being_written = HashSet::new();
-    let mut due = host.clock.now() + POLL;
-    loop {
-        match inbox.recv_timeout(due.saturating_sub(host.clock.now())) {
-            Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected) => return,
-            Err(RecvTimeoutError::Timeout) => being_written.clear(),
-            Ok(Message::Event(FileEvent::Writing { path, pause })) => {
-                being_written.insert(path);
-                due = host.clock.now() + pause;
+/// The watcher's task.
+struct Watch {
+    host: Host,
+    events: Option<Box<dyn FileWatch>>,
+    /// The way in for the host's events, until the first turn subscribes to them.
+    unheard: Option<Sender<Message>>,
+    inbox: Receiver<Message>,
+    snapshot: Arc<Mutex<Snapshot>>,
+    being_written: HashSet<PathBuf>,
+    /// When those count as complete, if nothing more is heard.
+    writes_end: Duration,
+}
+
+impl Watch {
+    fn turn(&mut self, waker: &Waker, changed: &impl Fn()) -> Next {
+        if let Some(messages) = self.unheard.take() {
+            let waker = waker.clone();
+            self.events = self.host.files.watch(Box::new(move |event| {
+                let _ = messages.send(Message::Event(event));
+                waker.wake_by_ref();
+            }));
+        }
+        let now = self.host.clock.now();
+        for message in self.inbox.try_iter() {
+            match message {
+                Message::Stop => return Next::Done,
+                Message::Event(FileEvent::Writing { path, pause }) => {
+                    self.being_written.insert(path);
+                    self.writes_end = now + pause;
+                }
+                Message::Event(FileEvent::Written(path)) => _ = self.being_written.remove(&path),
+                Message::Event(FileEvent::Other) => {}
             }
-            Ok(Message::Event(FileEvent::Written(path))) => _ = being_written.remove(&path),
-            Ok(Message::Event(FileEvent::Other)) => {}
         }
-        if !being_written.is_empty() {
-            continue;
+        if !self.being_written.is_empty() && now < self.writes_end {
+            return Next::After(self.writes_end - now);
         }
-        if let Some(events) = &mut events {
-            let paths = lock(snapshot).host_paths();
+        self.being_written.clear();
+        if let Some(events) = &mut self.events {
+            let paths = lock(&self.snapshot).host_paths();
             events.follow(&paths);
         }
-        if lock(snapshot).update(host) {
+        if lock(&self.snapshot).update(&self.host) {
             changed();
         }
-        let poll = host.clock.now() + POLL;
-        due = lock(snapshot).grace_ends().map_or(poll, |end| end.min(poll));
+        let poll = (!self.events.as_ref().is_some_and(|events| events.misses_nothing())).then_some(POLL);
+        let grace = lock(&self.snapshot).grace_ends().map(|end| end.saturating_sub(self.host.clock.now()));
+        poll.into_iter().chain(grace).min().map_or(Next::Idle, Next::After)
     }
 }
 

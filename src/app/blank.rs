@@ -1,7 +1,7 @@
 //! Works out why a valid script shows nothing.
 
-use super::stage::Stage;
 use crate::effect::{Effect, Emitter, ON_PLAY, Prop, Role};
+use crate::stage::Stage;
 
 /// How long the picture must be empty before the window says so.
 const PATIENCE_SECONDS: f64 = 1.5;

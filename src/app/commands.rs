@@ -4,7 +4,7 @@ use egui::{Event, Key, KeyboardShortcut, Modifiers, Ui};
 
 use super::look::icons::{self, Icon};
 use super::panels::Tool;
-use super::stage::Stage;
+use crate::stage::Stage;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
@@ -168,11 +168,9 @@ impl Commands {
             let Event::Key { key, pressed: true, repeat, modifiers, .. } = event else { continue };
             let is_bound = |name: &String| Key::from_name(name) == Some(key);
             let is_free = !typing && !modifiers.command && !modifiers.alt;
-            let mut senders =
-                effect.sends.iter().filter(|sender| is_free && sender.keys.iter().any(is_bound)).peekable();
-            if senders.peek().is_some() {
-                for sender in senders.filter(|_| !repeat) {
-                    stage.send(&sender.event.name, sender.count, sender.payload.clone());
+            if is_free && effect.sends.iter().any(|sender| sender.keys.iter().any(is_bound)) {
+                if !repeat {
+                    stage.press(is_bound);
                 }
                 continue;
             }

@@ -53,10 +53,13 @@ struct Tweak {
 }
 
 pub struct Document {
+    host: Host,
     path: PathBuf,
     reloader: Reloader,
     /// The files of the last compile, the script first.
     pub files: Vec<PathBuf>,
+    /// Every file that it has asked for since its last good compile began.
+    inputs: Vec<PathBuf>,
     buffers: BTreeMap<PathBuf, Buffer>,
     undo: Vec<UndoStep>,
     redo: Vec<UndoStep>,
@@ -65,16 +68,28 @@ pub struct Document {
     saved: bool,
 }
 
-fn start(path: &Path, gpu: &Gpu, context: &egui::Context) -> Reloader {
+fn start(host: &Host, path: &Path, gpu: &Gpu, context: &egui::Context) -> Reloader {
     let context = context.clone();
-    Reloader::start(path.to_owned(), Some(gpu.clone()), move || context.request_repaint())
+    Reloader::start_on(host.clone(), path.to_owned(), Some(gpu.clone()), move || context.request_repaint())
 }
 
 impl Document {
-    pub fn new(path: PathBuf, gpu: &Gpu, context: &egui::Context) -> Self {
-        let reloader = start(&path, gpu, context);
-        let (files, buffers, undo, redo) = Default::default();
-        Self { path, reloader, files, buffers, undo, redo, tweak: None, typing: false, saved: false }
+    pub fn new(host: &Host, path: PathBuf, gpu: &Gpu, context: &egui::Context) -> Self {
+        let reloader = start(host, &path, gpu, context);
+        let (files, inputs, buffers, undo, redo) = Default::default();
+        Self {
+            host: host.clone(),
+            path,
+            reloader,
+            files,
+            inputs,
+            buffers,
+            undo,
+            redo,
+            tweak: None,
+            typing: false,
+            saved: false,
+        }
     }
 
     pub fn path(&self) -> &Path {
@@ -85,18 +100,24 @@ impl Document {
         self.buffers.get(path)
     }
 
+    /// The host's files, with the unsaved text.
+    pub fn as_files(&self) -> Files {
+        self.changes().fold(Files::new(self.host.clone()), |files, (path, _, text)| files.with_text(path, text))
+    }
+
     pub fn open(&mut self, path: PathBuf) {
         // What cannot be written stays in its buffer.
         let _ = self.finish_tweak();
         self.reloader.open(path.clone());
         self.path = path;
+        self.inputs.clear();
         self.undo.clear();
         self.redo.clear();
         (self.tweak, self.typing) = (None, false);
     }
 
     pub fn replace_gpu(&mut self, gpu: &Gpu, context: &egui::Context) {
-        self.reloader = start(&self.path, gpu, context);
+        self.reloader = start(&self.host, &self.path, gpu, context);
         self.buffers.iter().filter(|(_, buffer)| buffer.is_changed()).for_each(|(path, _)| self.send(path));
     }
 
@@ -109,6 +130,8 @@ impl Document {
     pub fn take(&mut self, wait: Duration) -> Option<(Reload, bool)> {
         let reload = self.reloader.take(wait).filter(|reload| reload.path == self.path)?;
         self.files = reload.sources.iter().map(|source| source.path.clone()).collect();
+        self.inputs.retain(|input| reload.compiled.program.is_none() && !reload.inputs.contains(input));
+        self.inputs.extend(reload.inputs.iter().cloned());
         for path in self.files.clone() {
             self.look_at_disk(&path);
         }
@@ -116,7 +139,7 @@ impl Document {
     }
 
     fn look_at_disk(&mut self, path: &Path) {
-        let Ok(disk) = Files::default().text(path) else { return };
+        let Ok(disk) = Files::new(self.host.clone()).text(path) else { return };
         let fresh = || Buffer { text: disk.text.clone(), base: disk.text.clone(), ..Buffer::default() };
         let buffer = self.buffers.entry(path.to_owned()).or_insert_with(fresh);
         if disk.text == buffer.base {
@@ -215,7 +238,7 @@ impl Document {
 
     fn write(&mut self, path: &Path) -> Result<(), Diagnostic> {
         let Some(buffer) = self.buffers.get_mut(path) else { return Ok(()) };
-        let text = edit::save(&Host::default(), path, &buffer.base, &buffer.text)?;
+        let text = edit::save(&self.host, path, &buffer.base, &buffer.text)?;
         *buffer = Buffer { base: text.clone(), text, ..Buffer::default() };
         self.send(path);
         Ok(())
@@ -230,8 +253,8 @@ impl Document {
     /// Saves a file's text under a new name, and goes on with the copy if the file was the open script.
     pub fn save_copy(&mut self, from: &Path, to: &Path) -> Result<(), Diagnostic> {
         match self.buffers.get(from) {
-            Some(buffer) => embedded::save_copy_of(&Host::default(), &buffer.text, from, to)?,
-            None => embedded::save_copy(from, to)?,
+            Some(buffer) => embedded::save_copy_of(&self.host, &buffer.text, from, to)?,
+            None => embedded::save_copy_of(&self.host, &self.as_files().text(from)?.text, from, to)?,
         }
         self.revert(from);
         if self.files.first().is_some_and(|script| script == from) {
@@ -282,9 +305,9 @@ impl Document {
         changed.map(|(path, buffer)| (path, buffer.base.as_str(), buffer.text.as_str()))
     }
 
-    /// Brings back text as unsaved typing. If the file no longer holds `base`, that shows as a conflict.
-    pub fn restore(&mut self, path: &Path, base: String, text: String) {
-        self.buffers.insert(path.to_owned(), Buffer { text, base, typed: true, outside: None });
+    /// Brings back unsaved text. If it was typed and the file no longer holds `base`, that shows as a conflict.
+    pub fn restore(&mut self, path: &Path, base: String, text: String, typed: bool) {
+        self.buffers.insert(path.to_owned(), Buffer { text, base, typed, outside: None });
         self.send(path);
     }
 
@@ -301,5 +324,18 @@ impl Document {
         self.typing = false;
         self.set(&path, text, typed);
         self.write_back(&path)
+    }
+}
+
+#[cfg(target_arch = "wasm32")]
+impl Document {
+    /// The open script as it is typed, with its files.
+    pub fn bundle(&self) -> crate::share::Bundle {
+        crate::share::Bundle::gather(&self.as_files(), &self.path, &self.inputs)
+    }
+
+    /// Shows an error in place of the next compile.
+    pub fn refuse_next(&self, error: Diagnostic) {
+        self.reloader.refuse_next(error);
     }
 }

@@ -6,18 +6,15 @@ mod commands;
 mod document;
 mod latest;
 mod look;
-mod orbit;
-mod pacing;
-mod painter;
+pub mod page;
+pub(crate) mod painter;
 mod panels;
 mod pointer;
 mod recovery;
 mod report;
-mod screen;
-mod session;
-mod stage;
+pub(crate) mod session;
 mod thumbnails;
-mod trace;
+#[cfg(feature = "window")]
 mod window;
 
 use std::path::{Path, PathBuf};
@@ -25,12 +22,15 @@ use std::time::Duration;
 
 use egui::{Context, Sense, Theme, Ui, ViewportCommand};
 
+#[cfg(feature = "window")]
 pub use window::{Failure, run};
 
 use crate::diagnostic::Diagnostic;
 use crate::files::{self, embedded};
 use crate::gpu::Gpu;
+use crate::host::Host;
 use crate::player::Player;
+use crate::stage::{LONGEST_FRAME_SECONDS, Screen};
 use crate::timeline::Clock;
 use capture::Recorder;
 use commands::Command;
@@ -39,13 +39,11 @@ use session::Session;
 
 /// How long a frame waits for a compile that is under way, so that a changed number makes this very frame.
 const RELOAD_WAIT: Duration = Duration::from_millis(12);
-/// A longer gap between two frames is a stall, which the scene does not catch up with.
-const LONGEST_FRAME_SECONDS: f64 = 0.5;
 const LARGE_TEXT: f32 = 1.25;
 
 pub struct App {
     context: Context,
-    session: Session,
+    pub(crate) session: Session,
     panels: Panels,
     recorder: Option<Recorder>,
     /// The real time of the last frame, if time has been passing since.
@@ -60,11 +58,16 @@ pub struct App {
 impl App {
     /// Opens a script, or the first of the gallery.
     pub fn new(context: &Context, gpu: &Gpu, path: Option<PathBuf>) -> Result<Self, Diagnostic> {
+        Self::on(gpu.host(), context, gpu, path)
+    }
+
+    /// The same with another host than the device's.
+    pub(crate) fn on(host: &Host, context: &Context, gpu: &Gpu, path: Option<PathBuf>) -> Result<Self, Diagnostic> {
         look::theme::install(context);
         let path = path.or_else(|| embedded::gallery().into_iter().next()).unwrap_or_default();
         Ok(Self {
             context: context.clone(),
-            session: Session::new(path, gpu, context)?,
+            session: Session::new(host, path, gpu, context)?,
             panels: Panels::default(),
             recorder: None,
             ticked: None,
@@ -75,7 +78,7 @@ impl App {
     }
 
     /// From now on keeps unsaved text in the host's storage, and offers what earlier windows left there.
-    pub fn start_recovery(&mut self, host: &crate::host::Host) {
+    pub fn start_recovery(&mut self, host: &Host) {
         let context = self.context.clone();
         self.session.recovery = Some(recovery::Recovery::start(host, move || context.request_repaint()));
     }
@@ -155,6 +158,8 @@ impl App {
         if let Some(recorder) = &mut self.recorder {
             if report.check(recorder.tick(stage, passed)).is_none() {
                 self.recorder = None;
+            } else if let Some(full) = self.recorder.take_if(|recorder| recorder.is_full()) {
+                report.conclude(full.finish());
             }
         } else if report.has_good_version {
             stage.tick(if self.panels.is_scrubbing() { 0.0 } else { passed });
@@ -177,6 +182,11 @@ impl App {
         report.print(printed, true);
     }
 
+    pub(crate) fn draw_on(&mut self, screen: &mut Screen, size: [u32; 2]) {
+        let keeps_old_picture = self.session.stage.is_unsettled();
+        self.draw(screen.picture(size, keeps_old_picture));
+    }
+
     /// Goes on with the picture between two frames, as far as the device allows. True if there is more to do.
     pub fn work(&mut self) -> bool {
         self.session.stage.work();
@@ -192,7 +202,7 @@ impl App {
     /// Goes on with the same scene on a new device.
     pub fn replace_gpu(&mut self, gpu: &Gpu) -> Result<(), Diagnostic> {
         self.session.thumbnails.abandon();
-        self.session.thumbnails = Default::default();
+        self.session.thumbnails = thumbnails::Thumbnails::new(&self.session.host);
         self.session.document.replace_gpu(gpu, &self.context);
         if std::mem::take(&mut self.renews_device) {
             self.session.report.tell("the graphics device was opened again");
@@ -215,7 +225,7 @@ impl App {
     }
 
     fn obey(&mut self, command: Command) {
-        let Session { stage, document, report, .. } = &mut self.session;
+        let Session { stage, document, report, host, page, .. } = &mut self.session;
         let context = &self.context;
         match command {
             Command::PlayOrPause => stage.clock.playing ^= true,
@@ -234,12 +244,14 @@ impl App {
             Command::LargeText => context.set_zoom_factor(if context.zoom_factor() > 1.0 { 1.0 } else { LARGE_TEXT }),
             Command::Theme => context.set_theme(Theme::from_dark_mode(context.theme() == Theme::Light)),
             Command::Screenshot => {
-                let saved = capture::screenshot(document.path(), stage);
+                let saved = capture::screenshot(host, document.path(), stage);
                 self.session.errands.push(Some(saved));
             }
             Command::Record => match self.recorder.take() {
                 Some(recorder) => report.conclude(recorder.finish()),
-                None => self.recorder = report.check(Recorder::start(document.path(), self.panels.film, stage.size.1)),
+                None => {
+                    self.recorder = report.check(Recorder::start(host, document.path(), self.panels.film, stage.size.1))
+                }
             },
             Command::Undo | Command::Redo => _ = report.check(document.travel(command == Command::Redo)),
             // From here on it goes the way of a device that the driver has lost.
@@ -248,6 +260,7 @@ impl App {
                 stage.gpu.device().destroy();
                 stage.gpu.wait();
             }
+            Command::Quit if page.is_some() => {}
             Command::Quit => self.request_close(),
             Command::Gallery
             | Command::Code
@@ -265,16 +278,36 @@ impl App {
     }
 }
 
+#[cfg(target_arch = "wasm32")]
+impl App {
+    /// Opens the code panel.
+    pub(crate) fn show_code(&mut self) {
+        self.obey(Command::Code);
+    }
+
+    /// Opens the panel that offers "Save as page".
+    pub(crate) fn show_files(&mut self) {
+        self.panels.open(panels::Tool::Files);
+    }
+
+    /// For when the system has left full screen by itself.
+    pub(crate) fn note_left_full_screen(&mut self) {
+        if std::mem::take(&mut self.full_screen) {
+            self.context.set_zoom_factor(1.0);
+        }
+    }
+}
+
 impl Drop for App {
-    /// If the window ends with no chance to ask, unsaved text goes into new files.
+    /// If the window ends with no chance to ask, unsaved text goes into new files. A page has kept it already.
     fn drop(&mut self) {
-        let Session { document, report, .. } = &mut self.session;
+        let Session { document, report, host, page, .. } = &mut self.session;
         if let Some(recorder) = self.recorder.take() {
             report.conclude(recorder.finish());
         }
-        for (path, buffer) in document.unsaved().filter_map(|path| Some((path, document.buffer(path)?))) {
-            let saved =
-                capture::save_new(path, &files::ending(path), |copy| files::write(copy, buffer.text.as_bytes()));
+        let unsaved = document.unsaved().filter(|_| page.is_none());
+        for (path, buffer) in unsaved.filter_map(|path| Some((path, document.buffer(path)?))) {
+            let saved = capture::save_text(host, path, &files::ending(path), &buffer.text);
             report.conclude(saved.map(|saved| format!("there was unsaved text: {saved}")));
         }
     }

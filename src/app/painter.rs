@@ -26,7 +26,8 @@ pub struct Painter {
 }
 
 impl Painter {
-    pub fn new(gpu: &Gpu, format: TextureFormat) -> Self {
+    pub fn new(gpu: &Gpu) -> Self {
+        let format = gpu.picture_format();
         let module = &gpu.device().create_shader_module(wgpu::include_wgsl!("../../shaders/panels.wgsl"));
         let vertices = wgpu::VertexBufferLayout {
             array_stride: size_of::<Vertex>() as u64,
@@ -61,7 +62,17 @@ impl Painter {
         Self { gpu: gpu.clone(), pipeline, sampler, textures: HashMap::new(), freed: Vec::new() }
     }
 
-    pub fn set_texture(&mut self, id: TextureId, change: &ImageDelta) {
+    /// egui sends each glyph once, so the painter of a new device needs the atlas that the last one had.
+    pub fn in_place_of_lost(gpu: &Gpu, context: &egui::Context) -> Self {
+        let mut painter = Self::new(gpu);
+        if context.cumulative_pass_nr() > 0 {
+            let atlas = ImageDelta::full(context.fonts(|fonts| fonts.image()), egui::TextureOptions::LINEAR);
+            painter.set_texture(TextureId::default(), &atlas);
+        }
+        painter
+    }
+
+    fn set_texture(&mut self, id: TextureId, change: &ImageDelta) {
         let ImageData::Color(image) = &change.image;
         let [width, height] = image.resolution().map(|side| side as u32);
         if change.pos.is_none() {

@@ -99,7 +99,7 @@ impl Recovery {
         // Another text for the same file would replace this one, so it waits for the next start.
         self.found.retain(|(_, other)| other.path != backup.path);
         document.open(backup.script.clone());
-        document.restore(&backup.path, backup.base.clone(), backup.text.clone());
+        document.restore(&backup.path, backup.base.clone(), backup.text.clone(), true);
         self.current.insert(backup.path.clone(), backup);
         self.send_current();
         let _ = self.requests.send(Request::Remove(key));

@@ -83,13 +83,8 @@ impl Report {
     pub fn check<T>(&mut self, outcome: Result<T, Diagnostic>) -> Option<T> {
         let failed = |failure: Diagnostic| {
             failure.print();
-            self.notice = Some((sentence(&failure), true));
+            self.notice = Some((failure.sentence(), true));
         };
         outcome.map_err(failed).ok()
     }
-}
-
-/// A diagnostic that has no place in a script, on one line.
-pub fn sentence(diagnostic: &Diagnostic) -> String {
-    diagnostic.hint.iter().fold(diagnostic.message.clone(), |message, hint| format!("{message}; {hint}"))
 }

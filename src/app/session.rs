@@ -3,23 +3,25 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::commands::Commands;
 use super::document::Document;
+use super::page::Page;
 use super::recovery::Recovery;
 use super::report::Report;
-use super::stage::Stage;
 use super::thumbnails::Thumbnails;
 use crate::diagnostic::{Diagnostic, Source};
 use crate::files::embedded;
 use crate::gpu::Gpu;
 use crate::gpu::ticket::{Arrival, Ticket};
-
-/// Two losses of the device further apart than this, such as two sleeps of a laptop, are not blamed on the scene.
-const UNRELATED_LOSSES: Duration = Duration::from_secs(600);
+use crate::host::Host;
+use crate::stage::Stage;
 
 pub struct Session {
+    pub host: Host,
+    /// If it runs in a browser.
+    pub page: Option<Page>,
     pub document: Document,
     pub stage: Stage,
     pub report: Report,
@@ -30,24 +32,24 @@ pub struct Session {
     pub staged: PathBuf,
     /// Files that will be written once their read-backs have come. Each tells how that went.
     pub errands: Vec<Option<Ticket<Result<String, Diagnostic>>>>,
-    /// A hash of the texts that the playing scene was made from, and when it last lost a device.
+    /// A hash of the texts that the playing scene was made from.
     scene_hash: u64,
-    lost_device_at: Option<Instant>,
 }
 
 impl Session {
-    pub fn new(path: PathBuf, gpu: &Gpu, context: &egui::Context) -> Result<Self, Diagnostic> {
+    pub fn new(host: &Host, path: PathBuf, gpu: &Gpu, context: &egui::Context) -> Result<Self, Diagnostic> {
         Ok(Self {
-            document: Document::new(path.clone(), gpu, context),
+            host: host.clone(),
+            page: None,
+            document: Document::new(host, path.clone(), gpu, context),
             stage: Stage::new(gpu)?,
             report: Report::default(),
-            thumbnails: Thumbnails::default(),
+            thumbnails: Thumbnails::new(host),
             commands: Commands::default(),
             recovery: None,
             staged: path,
             errands: Vec::new(),
             scene_hash: 0,
-            lost_device_at: None,
         })
     }
 
@@ -78,18 +80,15 @@ impl Session {
         let texts: Vec<&str> = sources.iter().map(|source| source.text.as_str()).collect();
         let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(texts);
         if std::mem::replace(&mut self.scene_hash, hash) != hash {
-            self.lost_device_at = None;
-            self.stage.clock.playing |= std::mem::take(&mut self.stage.is_suspended);
+            self.stage.forget_lost_devices();
         }
     }
 
-    /// Plays on after the first loss. A scene that loses the device again is probably the cause, so it is paused.
     pub fn note_lost_device(&mut self) {
-        if self.lost_device_at.replace(Instant::now()).is_none_or(|earlier| earlier.elapsed() > UNRELATED_LOSSES) {
+        self.stage.note_lost_device();
+        if !self.stage.is_suspended {
             return self.report.tell("the graphics device was lost, and has been opened again");
         }
-        self.stage.clock.playing = false;
-        self.stage.is_suspended = true;
         let paused = Diagnostic::error("this scene has lost the graphics device twice, so it is paused");
         self.report.conclude(Err(paused.hint("make it lighter and save, or press Space to try again")));
     }
@@ -114,7 +113,7 @@ impl Session {
         let scripts = match embedded::contains(open) {
             true if embedded::lessons().iter().any(|lesson| lesson == open) => embedded::lessons(),
             true => embedded::gallery(),
-            false => scripts_beside(open),
+            false => scripts_beside(&self.host, open),
         };
         let place = scripts.iter().position(|script| script.file_name() == open.file_name());
         (scripts, place)
@@ -129,9 +128,9 @@ impl Session {
     }
 }
 
-fn scripts_beside(script: &Path) -> Vec<PathBuf> {
-    let entries = crate::files::folder_of(script).read_dir().into_iter().flatten().flatten();
-    let paths = entries.map(|entry| script.with_file_name(entry.file_name()));
+fn scripts_beside(host: &Host, script: &Path) -> Vec<PathBuf> {
+    let names = host.files.list(crate::files::folder_of(script), usize::MAX);
+    let paths = names.into_iter().map(|name| script.with_file_name(name));
     let mut scripts: Vec<_> = paths.filter(|path| crate::files::ending(path) == "rhai").collect();
     scripts.sort();
     scripts

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
+use std::task::Waker;
+use std::time::Duration;
 
 use egui::{ColorImage, Context, TextureHandle, TextureOptions};
 
@@ -12,10 +14,15 @@ use crate::compile::Compiler;
 use crate::effect::Prop;
 use crate::files::Files;
 use crate::gpu::Gpu;
-use crate::player::{Player, Shot};
+use crate::gpu::ticket::{Arrival, Ticket};
+use crate::host::{Host, Next};
+use crate::player::{Player, Progress, Shot};
 
 /// Most scenes are in full flow by then.
 const SECONDS: f64 = 2.6;
+/// The processor time of one turn, and the time between two looks at a device that is at work.
+const ALLOWANCE: Duration = Duration::from_millis(10);
+const POLL: Duration = Duration::from_millis(2);
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Request {
@@ -36,10 +43,11 @@ struct Worker {
     requests: Sender<Request>,
     finished: Receiver<(Request, Option<Thumbnail>)>,
     cancel: Arc<AtomicBool>,
+    task: Waker,
 }
 
-#[derive(Default)]
 pub struct Thumbnails {
+    host: Host,
     worker: Option<Worker>,
     /// One request is made at a time, so the work ends with the panel that wanted it.
     is_busy: bool,
@@ -48,15 +56,20 @@ pub struct Thumbnails {
 }
 
 impl Thumbnails {
+    pub fn new(host: &Host) -> Self {
+        Self { host: host.clone(), worker: None, is_busy: false, made: HashMap::new() }
+    }
+
     /// The picture, if it is ready. The window is woken when it is.
     pub fn get(&mut self, context: &Context, gpu: &Gpu, request: Request) -> Option<&Thumbnail> {
-        let worker = self.worker.get_or_insert_with(|| start(context.clone(), gpu.clone()));
+        let worker = self.worker.get_or_insert_with(|| start(&self.host, context.clone(), gpu.clone()));
         if let Ok((done, thumbnail)) = worker.finished.try_recv() {
             self.made.insert(done, thumbnail);
             self.is_busy = false;
         }
         if !self.is_busy && !self.made.contains_key(&request) {
             self.is_busy = worker.requests.send(request.clone()).is_ok();
+            worker.task.wake_by_ref();
         }
         self.made.get(&request)?.as_ref()
     }
@@ -67,59 +80,103 @@ impl Thumbnails {
 
     /// Tells the worker to stop, and does not wait for it.
     pub fn abandon(&mut self) {
-        if let Some(worker) = self.worker.take() {
-            worker.cancel.store(true, Ordering::Relaxed);
-        }
+        self.dismiss();
+    }
+
+    /// Gives what disconnects when the worker has ended.
+    fn dismiss(&mut self) -> Option<Receiver<(Request, Option<Thumbnail>)>> {
+        let Worker { requests, finished, cancel, task } = self.worker.take()?;
+        cancel.store(true, Ordering::Relaxed);
+        drop(requests);
+        task.wake();
+        Some(finished)
     }
 }
 
 impl Drop for Thumbnails {
     /// Waits for the slice under way, since a driver that is at work when the program exits may crash.
     fn drop(&mut self) {
-        if let Some(Worker { requests, finished, cancel }) = self.worker.take() {
-            cancel.store(true, Ordering::Relaxed);
-            drop(requests);
+        if let Some(finished) = self.dismiss().filter(|_| self.host.workers.threads() > 0) {
             finished.iter().for_each(drop);
         }
     }
 }
 
-fn start(context: Context, gpu: Gpu) -> Worker {
+fn start(host: &Host, context: Context, gpu: Gpu) -> Worker {
     let (requests, inbox) = mpsc::channel::<Request>();
     let (outbox, finished) = mpsc::channel();
     let cancel = Arc::new(AtomicBool::new(false));
-    let worker = Worker { requests, finished, cancel: cancel.clone() };
-    let workers = gpu.host().workers.clone();
-    let work = move || {
-        let mut compiler = Compiler::default();
-        for request in inbox {
-            let thumbnail = render(&mut compiler, &context, &gpu, &request, &cancel);
-            if outbox.send((request, thumbnail)).is_err() {
-                return;
-            }
-            context.request_repaint();
+    let (own_host, own_cancel) = (host.clone(), cancel.clone());
+    let mut compiler = Compiler::default();
+    let mut current: Option<(Request, Option<Rendering>)> = None;
+    let turn = move |_: &Waker| {
+        if own_cancel.load(Ordering::Relaxed) {
+            gpu.wait();
+            return Next::Done;
         }
-        gpu.wait();
+        let (request, mut rendering) = match current.take().ok_or_else(|| inbox.try_recv()) {
+            Ok(current) => current,
+            Err(Ok(request)) => {
+                (request.clone(), Rendering::start(&own_host, &mut compiler, &gpu, request, &own_cancel))
+            }
+            Err(Err(TryRecvError::Empty)) => return Next::Idle,
+            Err(Err(TryRecvError::Disconnected)) => return Next::Done,
+        };
+        let thumbnail = match rendering.as_mut().map(|rendering| rendering.work(&context)) {
+            Some(Arrival::Waiting) => {
+                current = Some((request, rendering));
+                return Next::After(POLL);
+            }
+            Some(Arrival::Ready(thumbnail)) => Some(thumbnail),
+            Some(Arrival::Dropped) | None => None,
+        };
+        let _ = outbox.send((request, thumbnail));
+        context.request_repaint();
+        Next::Idle
     };
-    workers.spawn("thumbnails", Box::new(work));
-    worker
+    Worker { requests, finished, cancel, task: host.workers.start("thumbnails", Box::new(turn)) }
 }
 
-fn render(
-    compiler: &mut Compiler,
-    context: &Context,
-    gpu: &Gpu,
-    request: &Request,
-    cancel: &Arc<AtomicBool>,
-) -> Option<Thumbnail> {
-    let files =
-        request.text.iter().fold(Files::new(gpu.host().clone()), |files, text| files.with_text(&request.path, text));
-    let program = compiler.compile(&files, &request.path, cancel).program?;
-    let title = program.effect.scene.text(Prop::Title).map(str::to_owned);
-    let mut player = Player::new(gpu, program).ok()?;
-    player.cancel_on(cancel.clone());
-    let picture =
-        player.still(&Shot { transparent: request.transparent, budgeted: true, ..Shot::new(SECONDS, request.size) });
-    let image = ColorImage::from_rgba_unmultiplied(request.size.map(|side| side as usize), &picture);
-    Some(Thumbnail { texture: context.load_texture("thumbnail", image, TextureOptions::LINEAR), title })
+/// A picture in the making.
+struct Rendering {
+    player: Player,
+    shot: Shot,
+    target: wgpu::Texture,
+    /// Once the frame has been submitted.
+    picture: Option<Ticket<image::RgbaImage>>,
+}
+
+impl Rendering {
+    fn start(
+        host: &Host,
+        compiler: &mut Compiler,
+        gpu: &Gpu,
+        request: Request,
+        cancel: &Arc<AtomicBool>,
+    ) -> Option<Self> {
+        let Request { path, text, size, transparent } = request;
+        let files = text.iter().fold(Files::new(host.clone()), |files, text| files.with_text(&path, text));
+        let player = Player::new(gpu, compiler.compile(&files, &path, cancel).program?).ok()?;
+        let shot = Shot { transparent, budgeted: true, fast_paths: false, ..Shot::new(SECONDS, size) };
+        Some(Self { target: player.target(size), player, shot, picture: None })
+    }
+
+    fn work(&mut self, context: &Context) -> Arrival<Thumbnail> {
+        let target = self.picture.is_none().then_some(&self.target);
+        if self.player.slice_within(&self.shot, target, ALLOWANCE) == Progress::Done && self.picture.is_none() {
+            self.picture = Some(self.player.read_later(&self.target));
+        }
+        match Ticket::collect(&mut self.picture) {
+            Arrival::Ready(picture) => {
+                let image = ColorImage::from_rgba_unmultiplied(self.shot.size.map(|side| side as usize), &picture);
+                let title = self.player.program().effect.scene.text(Prop::Title).map(str::to_owned);
+                Arrival::Ready(Thumbnail {
+                    texture: context.load_texture("thumbnail", image, TextureOptions::LINEAR),
+                    title,
+                })
+            }
+            _ if self.player.gpu().is_lost() => Arrival::Dropped,
+            _ => Arrival::Waiting,
+        }
+    }
 }

@@ -12,11 +12,11 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy}
 use winit::window::{Fullscreen, Window, WindowId};
 
 use super::App;
-use super::painter::PanelMeshes;
-use super::screen::Screen;
+use super::painter::{Painter, PanelMeshes};
 use super::session::file_name;
 use crate::diagnostic::Diagnostic;
-use crate::gpu::GpuOptions;
+use crate::gpu::{Gpu, GpuOptions};
+use crate::stage::Screen;
 
 /// The wait before another try, when the surface has no picture or the window cannot be seen.
 const RETRY: Duration = Duration::from_millis(200);
@@ -71,7 +71,7 @@ struct EventHandler {
 struct Open {
     app: App,
     /// None between the loss of a device and the next.
-    screen: Option<Screen>,
+    screen: Option<(Screen, Painter)>,
     options: GpuOptions,
     /// The panels of a frame that has yet to be shown.
     unshown: Option<PanelMeshes>,
@@ -86,6 +86,14 @@ struct Open {
     title: String,
 }
 
+fn open_screen(window: &Arc<Window>, options: &GpuOptions) -> Result<Screen, Diagnostic> {
+    let instance = Gpu::instance();
+    // With no driver there is no surface either; opening the device says what to install.
+    let surface = instance.create_surface(window.clone()).ok();
+    let (gpu, adapter) = Gpu::open(&instance, surface.as_ref(), options)?;
+    Screen::new(gpu, &adapter, surface)
+}
+
 impl Open {
     fn new(
         event_loop: &ActiveEventLoop,
@@ -98,7 +106,7 @@ impl Open {
         let window =
             event_loop.create_window(attributes).map_err(|_| Diagnostic::error("the display gave no window"))?;
         let window = Arc::new(window);
-        let screen = Screen::open(&window, &options)?;
+        let screen = open_screen(&window, &options)?;
         let context = egui::Context::default();
         context.set_request_repaint_callback(move |wish| {
             if let Some(at) = Instant::now().checked_add(wish.delay) {
@@ -113,7 +121,8 @@ impl Open {
         let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
         // A little short, so that a display that does pace the frames is never missed.
         let period = Duration::from_secs(950) / millihertz.unwrap_or(0).max(60_000);
-        let (now, screen, title) = (Instant::now(), Some(screen), String::new());
+        let painter = Painter::new(&screen.gpu);
+        let (now, screen, title) = (Instant::now(), Some((screen, painter)), String::new());
         Ok(Self {
             app,
             screen,
@@ -141,7 +150,7 @@ impl Open {
         if !is_hidden {
             self.mend_screen()?;
         }
-        let Some(screen) = self.screen.as_mut().filter(|_| !is_hidden) else {
+        let Some((screen, painter)) = self.screen.as_mut().filter(|_| !is_hidden) else {
             self.app.rest();
             self.unshown = None;
             self.wake_at(Instant::now() + RETRY);
@@ -149,9 +158,8 @@ impl Open {
         };
         let context = self.input.egui_ctx().clone();
         let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| self.app.ui(ui));
-        let keeps_old_picture = self.app.session.stage.is_unsettled();
-        self.app.draw(screen.picture(size, keeps_old_picture));
-        self.unshown = Some(screen.painter.prepare(&context, &mut output));
+        self.app.draw_on(screen, size);
+        self.unshown = Some(painter.prepare(&context, &mut output));
         output.textures_delta.clear();
         self.show_if_ready();
 
@@ -172,13 +180,16 @@ impl Open {
     /// Shows the frame once its scene has been submitted, or has had its time. A software driver's present waits for all
     /// that went before it, so there it is put off until the scene's slices are done.
     fn show_if_ready(&mut self) {
-        let (Some(screen), Some(panels)) = (&mut self.screen, &self.unshown) else { return };
+        let (Some((screen, painter)), Some(panels)) = (&mut self.screen, &self.unshown) else { return };
         let stage = &self.app.session.stage;
         let is_due = !stage.pacing.is_working() || self.last_frame.elapsed() >= self.period;
         if !is_due || screen.gpu.runs_on_processor() && stage.player.is_on_device() {
             return;
         }
-        let is_shown = screen.present(&self.window, panels);
+        let is_shown = screen.present(|encoder, target| {
+            painter.paint(encoder, panels, target);
+            self.window.pre_present_notify();
+        });
         self.unshown = None;
         if !is_shown {
             self.wake_at(Instant::now());
@@ -187,7 +198,7 @@ impl Open {
 
     /// Goes on with the scene between two frames. True if it should be called again soon.
     fn work(&mut self) -> bool {
-        let Some(screen) = &self.screen else { return false };
+        let Some((screen, _)) = &self.screen else { return false };
         if screen.is_lost() {
             self.unshown = None;
             self.wake_at(Instant::now());
@@ -204,15 +215,16 @@ impl Open {
 
     fn mend_screen(&mut self) -> Result<(), Diagnostic> {
         // A window takes one surface at a time, so the old one goes first.
-        drop(self.screen.take_if(|screen| screen.is_lost()));
+        drop(self.screen.take_if(|(screen, _)| screen.is_lost()));
         if self.screen.is_some() {
             return Ok(());
         }
-        match Screen::open(&self.window, &self.options)
+        match open_screen(&self.window, &self.options)
             .and_then(|screen| self.app.replace_gpu(&screen.gpu).map(|()| screen))
         {
             Ok(screen) => {
-                self.screen.insert(screen).restore_fonts(self.input.egui_ctx());
+                let painter = Painter::in_place_of_lost(&screen.gpu, self.input.egui_ctx());
+                self.screen = Some((screen, painter));
                 self.failed_tries = 0;
             }
             Err(failure) if self.failed_tries >= REOPEN_TRIES => return Err(failure),

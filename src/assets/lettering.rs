@@ -1,11 +1,14 @@
 //! Draws a label's text into a texture, in the window's own font.
 
-use epaint::text::{FontDefinitions, Fonts, LayoutJob, TextOptions, ViewportKey};
+use epaint::text::{Fonts, LayoutJob, TextOptions, ViewportKey};
 use epaint::{Color32, ColorImage, FontId, Vec2, vec2};
 use epaint::{FontColorTransferFunction, Galley};
 use image::{Rgba, RgbaImage};
 
-use super::{Cut, Texture};
+use super::{Cut, Texture, fonts};
+use crate::diagnostic::Diagnostic;
+use crate::files::Files;
+use crate::files::embedded::IS_LEFT_OUT;
 use crate::limits::TEXTURE_SIDE;
 
 const LINE_PIXELS: u32 = 48;
@@ -25,7 +28,16 @@ struct Layout {
 
 impl TextRasterizer {
     pub fn new() -> Self {
-        Self(Fonts::new(options(), FontDefinitions::default()))
+        Self(Fonts::new(options(), fonts::built_in()))
+    }
+
+    /// Has the small web player fetch its other fonts, if the text needs them.
+    pub fn find_fonts(&mut self, files: &Files, text: &str) -> Result<(), Diagnostic> {
+        let may_fetch = IS_LEFT_OUT && self.0.definitions().font_data.len() == 1;
+        if may_fetch && !text.lines().all(|line| self.0.has_glyphs(&FontId::default(), line)) {
+            self.0 = Fonts::new(options(), fonts::with_symbols(files)?);
+        }
+        Ok(())
     }
 
     /// The size of the texture that [`Self::draw`] gives.

@@ -176,7 +176,7 @@ pub struct Bench {
 pub struct Export {
     #[command(flatten)]
     pub scene: Scene,
-    /// .obj or .glb for meshes, .svg for outlines, .glsl, .wgsl or .hlsl for shape functions
+    /// .obj or .glb for meshes, .svg for outlines, .glsl, .wgsl or .hlsl for shape functions, .html for a page that plays
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
     #[command(flatten)]

@@ -1,8 +1,8 @@
-//! `sparkloom export`: ribbons as meshes, outlines or shader functions.
+//! `sparkloom export`: ribbons as meshes, outlines or shader functions, or the scene as a web page.
 
 use super::arguments::Export;
 use super::playback::{self, Playback};
-use super::{Failure, Outcome, interrupt, report};
+use super::{Failure, Outcome, interrupt, page, report};
 use crate::diagnostic::say;
 use crate::export::{ribbons, shapes};
 use crate::files::{self, Files};
@@ -20,7 +20,7 @@ pub fn run(call: &Export, options: &GpuOptions) -> Outcome {
         let bundles = player.answer(&shot, asked).unwrap_or_default();
         let camera = player.timeline.camera(shot.seconds);
         playback.review(&mut player)?;
-        interrupt::whole(|| ribbons::save(output, format, &bundles, &camera, &shot))?;
+        interrupt::whole(|| ribbons::save(&options.host, output, format, &bundles, &camera, &shot))?;
     } else if let Some(language) = shapes::language_of(output) {
         let (program, inputs) = playback::compile(&call.scene.file)?;
         playback::protect(&inputs, [output.clone()])?;
@@ -28,11 +28,13 @@ pub fn run(call: &Export, options: &GpuOptions) -> Outcome {
             Ok(code) => interrupt::whole(|| files::write(output, code.as_bytes()))?,
             Err(errors) => report(&errors)?,
         }
+    } else if ["html", "htm"].contains(&files::ending(output).as_str()) {
+        page::export(&call.scene.file, output)?;
     } else {
         let message = format!("`{}` does not name a kind of file that `export` writes", output.display());
         return Err(Failure::call(
             message,
-            "end it in .obj, .glb, .svg, .glsl, .wgsl or .hlsl; `render` makes pictures",
+            "end it in .obj, .glb, .svg, .glsl, .wgsl, .hlsl or .html; `render` makes pictures",
         ));
     }
     say(&format!("wrote {}", output.display()));

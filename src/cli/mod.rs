@@ -3,11 +3,14 @@
 mod arguments;
 mod bench;
 mod check;
+#[cfg(windows)]
+mod console;
 mod dump;
 mod export;
 mod info;
 mod interrupt;
 mod new;
+mod page;
 mod playback;
 mod render;
 mod values;
@@ -64,6 +67,8 @@ impl Failure {
 
 /// Runs the command that the process was called with.
 pub fn run() -> ExitCode {
+    #[cfg(windows)]
+    console::attach();
     match parse().and_then(dispatch).inspect_err(Failure::print) {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failure::Input(_) | Failure::Reported | Failure::LostDevice) => ExitCode::from(1),

@@ -18,6 +18,8 @@ pub fn run(file: Option<&Path>, options: GpuOptions) -> Outcome {
         }
         Err(app::Failure::Other(failure)) => {
             failure.print();
+            #[cfg(windows)]
+            super::console::show_if_unread(&failure);
             exit_at_once(1)
         }
     }

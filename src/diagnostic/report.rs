@@ -1,7 +1,5 @@
 //! A diagnostic as text for a terminal, and as JSON for an editor.
 
-use std::io::Write;
-
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use serde_json::{Value, json};
 
@@ -20,7 +18,12 @@ impl Diagnostic {
 
     /// Writes it to standard error, in colour on a terminal.
     pub fn print(&self) {
-        let _ = writeln!(anstream::stderr().lock(), "{}\n", self.render(true));
+        write_line(&format!("{}\n", self.render(true)));
+    }
+
+    /// The message and the hint on one line, for one that has no place in a script.
+    pub(crate) fn sentence(&self) -> String {
+        self.hint.iter().fold(self.message.clone(), |message, hint| format!("{message}; {hint}"))
     }
 
     /// One line, as `check --format short` prints it. `file` stands in if the diagnostic has no place.
@@ -58,7 +61,14 @@ impl Severity {
 /// Writes a line to standard error, less the control codes with which a name in it could drive the terminal. Unlike
 /// `eprintln!`, it does not panic when nobody reads it.
 pub fn say(line: &str) {
-    let _ = writeln!(anstream::stderr().lock(), "{}", printable(line));
+    write_line(&printable(line));
+}
+
+fn write_line(line: &str) {
+    #[cfg(target_arch = "wasm32")]
+    web_sys::console::log_1(&anstream::adapter::strip_str(line).to_string().into());
+    #[cfg(not(target_arch = "wasm32"))]
+    let _ = std::io::Write::write_all(&mut anstream::stderr().lock(), format!("{line}\n").as_bytes());
 }
 
 /// Passes on what a script printed.

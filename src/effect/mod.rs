@@ -123,6 +123,17 @@ pub struct Param {
     pub unit: Option<String>,
 }
 
+impl Param {
+    /// Its label, or `launch_speed` as "Launch speed". A short name is a symbol, whose case has a meaning.
+    pub fn caption(&self) -> String {
+        let mut caption = self.name.name.replace('_', " ");
+        if let Some(first) = caption.get_mut(..1).filter(|_| self.name.name.len() > 2) {
+            first.make_ascii_uppercase();
+        }
+        self.label.clone().unwrap_or(caption)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ParamValue {
     Number(f64),

@@ -1,32 +1,29 @@
 //! Animated GIF and PNG files, which both repeat for ever.
 
-use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
-use std::path::Path;
 
 use image::RgbaImage;
 
 use super::film::{Encoder, Reel};
+use super::output::Output;
 use super::stills::{png_encoder, png_error};
-use crate::host::desktop::StagedFile;
 
 /// The palette is learnt from one pixel in this many.
 const GIF_SAMPLING: i32 = 10;
 
 pub(super) struct Gif {
-    encoder: gif::Encoder<BufWriter<File>>,
-    staged: StagedFile,
+    encoder: gif::Encoder<BufWriter<Output>>,
+    file: Output,
     fps: f64,
     added: u32,
 }
 
 impl Gif {
-    pub fn start(path: &Path, reel: Reel) -> io::Result<Self> {
-        let (staged, file) = StagedFile::create(path)?;
+    pub fn start(file: Output, reel: Reel) -> io::Result<Self> {
         let [width, height] = reel.size.map(|side| side as u16);
-        let mut encoder = gif::Encoder::new(BufWriter::new(file), width, height, &[]).map_err(gif_error)?;
+        let mut encoder = gif::Encoder::new(BufWriter::new(file.clone()), width, height, &[]).map_err(gif_error)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(gif_error)?;
-        Ok(Self { encoder, staged, fps: reel.fps, added: 0 })
+        Ok(Self { encoder, file, fps: reel.fps, added: 0 })
     }
 }
 
@@ -48,7 +45,7 @@ impl Encoder for Gif {
 
     fn finish(self: Box<Self>) -> io::Result<()> {
         self.encoder.into_inner().map_err(gif_error)?.flush()?;
-        self.staged.commit_or_keep()
+        self.file.commit()
     }
 }
 
@@ -60,18 +57,16 @@ fn gif_error(error: gif::EncodingError) -> io::Error {
 }
 
 pub(super) struct Apng {
-    writer: png::Writer<File>,
-    file: File,
-    staged: StagedFile,
+    writer: png::Writer<Output>,
+    file: Output,
     reel: Reel,
     added: u32,
 }
 
 impl Apng {
-    pub fn start(path: &Path, reel: Reel) -> io::Result<Self> {
-        let (staged, file) = StagedFile::create(path)?;
-        let writer = apng_header(file.try_clone()?, reel, u32::MAX)?;
-        Ok(Self { writer, file, staged, reel, added: 0 })
+    pub fn start(file: Output, reel: Reel) -> io::Result<Self> {
+        let writer = apng_header(file.clone(), reel, u32::MAX)?;
+        Ok(Self { writer, file, reel, added: 0 })
     }
 }
 
@@ -84,14 +79,13 @@ impl Encoder for Apng {
     /// The header holds the count of frames, which a recording does not know when it starts. So it is written again.
     fn finish(self: Box<Self>) -> io::Result<()> {
         const END_CHUNK_BYTES: usize = 12;
-        let Self { writer, mut file, staged, reel, added } = *self;
+        let Self { writer, mut file, reel, added } = *self;
         writer.finish().map_err(png_error)?;
         let mut header = Vec::new();
         apng_header(&mut header, reel, added)?.finish().map_err(png_error)?;
         file.rewind()?;
         file.write_all(&header[..header.len() - END_CHUNK_BYTES])?;
-        drop(file);
-        staged.commit_or_keep()
+        file.commit()
     }
 }
 

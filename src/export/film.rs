@@ -1,4 +1,4 @@
-//! Takes frames as they are drawn, and encodes them on another thread.
+//! Takes frames as they are drawn, and encodes them on another thread if the host has one.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -8,10 +8,12 @@ use std::thread::{self, JoinHandle};
 use image::RgbaImage;
 
 use super::animation::{Apng, Gif};
+use super::output::Output;
 use super::stills::{Frames, Numbering, Sheet};
 use super::video::{Container, Video};
 use crate::diagnostic::Diagnostic;
 use crate::files::{self, cannot_write};
+use crate::host::Host;
 use crate::limits::PICTURE_SIDE;
 
 /// A GIF's delays are hundredths of a second, and viewers slow down any below two.
@@ -90,25 +92,36 @@ pub struct Film {
     encoding: Option<Encoding>,
 }
 
-struct Encoding {
-    queue: SyncSender<RgbaImage>,
-    thread: JoinHandle<io::Result<Box<dyn Encoder>>>,
+enum Encoding {
+    Aside { queue: SyncSender<RgbaImage>, thread: JoinHandle<io::Result<Box<dyn Encoder>>> },
+    InPlace(Box<dyn Encoder>),
 }
 
 impl Film {
     pub fn start(path: &Path, reel: Reel) -> Result<Self, Diagnostic> {
+        Self::start_on(&Host::default(), path, reel)
+    }
+
+    /// Numbered frames and videos go to the desktop's disk whatever the host.
+    pub(crate) fn start_on(host: &Host, path: &Path, reel: Reel) -> Result<Self, Diagnostic> {
         let failed = |error| cannot_write(path, &error);
+        let file = || Output::create(host, path).map_err(failed);
         let mut encoder: Box<dyn Encoder> = match Format::choose(path, &reel)? {
-            Format::Gif => Box::new(Gif::start(path, reel).map_err(failed)?),
-            Format::Apng => Box::new(Apng::start(path, reel).map_err(failed)?),
+            Format::Gif => Box::new(Gif::start(file()?, reel).map_err(failed)?),
+            Format::Apng => Box::new(Apng::start(file()?, reel).map_err(failed)?),
             Format::Frames(numbering) => Box::new(Frames::start(numbering, reel).map_err(failed)?),
-            Format::Sheet(cells) => Box::new(Sheet::start(path, cells, reel).map_err(failed)?),
+            Format::Sheet(cells) => Box::new(Sheet::start(file()?, cells, reel)),
             Format::Video(container) => Box::new(Video::start(path, container, reel)?),
         };
-        // A short queue: drawing runs ahead of encoding, but memory does not grow.
-        let (queue, frames) = mpsc::sync_channel(2);
-        let thread = thread::spawn(move || frames.iter().try_for_each(|frame| encoder.add(frame)).map(|()| encoder));
-        Ok(Self { path: path.to_owned(), size: reel.size, frames: 0, encoding: Some(Encoding { queue, thread }) })
+        let encoding = if host.workers.threads() == 0 {
+            Encoding::InPlace(encoder)
+        } else {
+            // A short queue: drawing runs ahead of encoding, but memory does not grow.
+            let (queue, frames) = mpsc::sync_channel(2);
+            let encode = move || frames.iter().try_for_each(|frame| encoder.add(frame)).map(|()| encoder);
+            Encoding::Aside { queue, thread: thread::spawn(encode) }
+        };
+        Ok(Self { path: path.to_owned(), size: reel.size, frames: 0, encoding: Some(encoding) })
     }
 
     /// Adds a frame of the reel's size, with straight alpha. Waits while the encoder is two frames behind.
@@ -117,10 +130,12 @@ impl Film {
             return Err(cannot_write(&self.path, &io::Error::other("the picture's size has changed")));
         }
         self.frames += 1;
-        match self.encoding.as_ref().map(|encoding| encoding.queue.send(frame)) {
-            Some(Ok(())) => Ok(()),
-            _ => self.drain().map(drop).map_err(|error| cannot_write(&self.path, &error)),
-        }
+        let added = match &mut self.encoding {
+            Some(Encoding::InPlace(encoder)) => encoder.add(frame),
+            Some(Encoding::Aside { queue, .. }) => queue.send(frame).or_else(|_| self.drain().map(drop)),
+            None => Err(stopped()),
+        };
+        added.map_err(|error| cannot_write(&self.path, &error))
     }
 
     pub fn finish(mut self) -> Result<(), Diagnostic> {
@@ -133,11 +148,18 @@ impl Film {
 
     /// Waits for the frames in the queue, and takes the encoder back.
     fn drain(&mut self) -> io::Result<Box<dyn Encoder>> {
-        let stopped = || io::Error::other("the encoder has stopped");
-        let Encoding { queue, thread } = self.encoding.take().ok_or_else(stopped)?;
-        drop(queue);
-        thread.join().map_err(|_| stopped())?
+        match self.encoding.take().ok_or_else(stopped)? {
+            Encoding::InPlace(encoder) => Ok(encoder),
+            Encoding::Aside { queue, thread } => {
+                drop(queue);
+                thread.join().map_err(|_| stopped())?
+            }
+        }
     }
+}
+
+fn stopped() -> io::Error {
+    io::Error::other("the encoder has stopped")
 }
 
 impl Drop for Film {

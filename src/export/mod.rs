@@ -5,6 +5,7 @@
 mod animation;
 #[doc(hidden)]
 mod film;
+mod output;
 #[doc(hidden)]
 pub mod ribbons;
 mod seam;
@@ -16,10 +17,11 @@ mod video;
 
 #[doc(hidden)]
 pub use film::{Film, Format, Reel};
+pub(crate) use output::save_with;
 #[doc(hidden)]
 pub use seam::{cross_fade, seam_fraction};
-#[doc(hidden)]
-pub use stills::Numbering;
 pub use stills::save_png;
+#[doc(hidden)]
+pub use stills::{Numbering, write_png};
 #[doc(hidden)]
 pub use video::Container;

@@ -8,18 +8,15 @@ use image::{RgbaImage, imageops};
 use tempfile::TempDir;
 
 use super::film::{Encoder, Reel};
+use super::output::{Output, save_with};
 use crate::diagnostic::Diagnostic;
-use crate::files::{self, cannot_write};
+use crate::files;
+use crate::host::Host;
 use crate::host::desktop::{StagedFile, deliver};
 
 /// Saves a picture with straight alpha.
 pub fn save_png(path: &Path, picture: &RgbaImage) -> Result<(), Diagnostic> {
-    let save = || {
-        let (staged, file) = StagedFile::create(path)?;
-        write_png(file, picture)?;
-        staged.commit_or_keep()
-    };
-    save().map_err(|error| cannot_write(path, &error))
+    save_with(&Host::default(), path, |out| write_png(out, picture))
 }
 
 pub(super) fn png_encoder<W: Write>(out: W, [width, height]: [u32; 2]) -> png::Encoder<'static, W> {
@@ -38,8 +35,9 @@ pub(super) fn png_error(error: png::EncodingError) -> io::Error {
     }
 }
 
-fn write_png(file: File, picture: &RgbaImage) -> io::Result<()> {
-    let mut writer = png_encoder(file, picture.dimensions().into()).write_header().map_err(png_error)?;
+/// Writes a picture with straight alpha.
+pub fn write_png(out: impl Write, picture: &RgbaImage) -> io::Result<()> {
+    let mut writer = png_encoder(out, picture.dimensions().into()).write_header().map_err(png_error)?;
     writer.write_image_data(picture).and_then(|()| writer.finish()).map_err(png_error)
 }
 
@@ -126,23 +124,15 @@ impl Encoder for Frames {
 
 /// Frames side by side, row by row from the top left, as `texture_frame` reads them.
 pub(super) struct Sheet {
-    staged: StagedFile,
-    file: File,
+    file: Output,
     picture: RgbaImage,
     columns: u32,
     added: u32,
 }
 
 impl Sheet {
-    pub fn start(path: &Path, [columns, rows]: [u32; 2], reel: Reel) -> io::Result<Self> {
-        let (staged, file) = StagedFile::create(path)?;
-        Ok(Self {
-            staged,
-            file,
-            picture: RgbaImage::new(columns * reel.size[0], rows * reel.size[1]),
-            columns,
-            added: 0,
-        })
+    pub fn start(file: Output, [columns, rows]: [u32; 2], reel: Reel) -> Self {
+        Self { file, picture: RgbaImage::new(columns * reel.size[0], rows * reel.size[1]), columns, added: 0 }
     }
 }
 
@@ -155,7 +145,7 @@ impl Encoder for Sheet {
     }
 
     fn finish(self: Box<Self>) -> io::Result<()> {
-        write_png(self.file, &self.picture)?;
-        self.staged.commit_or_keep()
+        write_png(self.file.clone(), &self.picture)?;
+        self.file.commit()
     }
 }

@@ -13,6 +13,8 @@ use crate::diagnostic::Diagnostic;
 use crate::files::{self, cannot_write};
 use crate::host::desktop::StagedFile;
 
+#[cfg(windows)]
+const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 /// Players want even sides, and guess the colours unless they are named. Newer versions of ffmpeg take the names only
 /// from `setparams`.
 const PICTURE: &str = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2:color=black@0,scale=out_color_matrix=bt709,\
@@ -52,6 +54,9 @@ impl Video {
         target.push(staged.path());
         let mut command = Command::new("ffmpeg");
         command.args([input.as_str(), PICTURE, pixels, output].into_iter().flat_map(str::split_whitespace)).arg(target);
+        // Windows would open a console for it, since the window has none.
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
         let started = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn();
         let mut process = started.map_err(|error| match error.kind() {
             ErrorKind::NotFound => Diagnostic::error("a video needs ffmpeg, which is not installed")

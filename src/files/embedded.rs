@@ -7,6 +7,8 @@ use include_dir::{Dir, include_dir};
 pub use super::copy::{save_copy, save_copy_of};
 
 const ROOT: &str = "embedded:";
+/// The small web player has no gallery, and is quicker to download without these files.
+pub(crate) const IS_LEFT_OUT: bool = cfg!(all(target_arch = "wasm32", not(feature = "panels")));
 static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
 static SAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/samples");
 
@@ -43,6 +45,9 @@ pub fn find(wanted: &str) -> Option<PathBuf> {
 }
 
 pub(super) fn read(path: &Path) -> Option<&'static [u8]> {
+    if IS_LEFT_OUT {
+        return None;
+    }
     let path = path.strip_prefix(ROOT).ok()?;
     let find = |(name, folder): (&str, &'static Dir)| folder.get_file(path.strip_prefix(name).ok()?);
     [("scripts", &SCRIPTS), ("samples", &SAMPLES)].into_iter().find_map(find).map(|file| file.contents())

@@ -12,9 +12,12 @@ pub const INSTALL: &str = if cfg!(target_os = "linux") {
     "install the newest driver for your graphics card"
 };
 
+/// As in `Cargo.toml`. Without it DX12 compiles with FXC, which is slow and refuses some snippets.
+const HAS_DXC: bool = cfg!(all(target_env = "msvc", target_arch = "x86_64"));
+
 /// Lower is better: a card of its own, then one on the processor, and software last. Where one card has several
 /// drivers, the system's own comes first.
-fn rank(device_type: DeviceType, backend: Backend) -> (u8, bool) {
+fn rank(device_type: DeviceType, backend: Backend) -> (u8, u8) {
     let by_type = match device_type {
         DeviceType::DiscreteGpu => 0,
         DeviceType::IntegratedGpu => 1,
@@ -22,7 +25,12 @@ fn rank(device_type: DeviceType, backend: Backend) -> (u8, bool) {
         DeviceType::Other => 3,
         DeviceType::Cpu => 4,
     };
-    (by_type, !matches!(backend, Backend::Dx12 | Backend::Metal))
+    let by_backend = match backend {
+        Backend::Dx12 if !HAS_DXC => 2,
+        Backend::Dx12 | Backend::Metal => 0,
+        _ => 1,
+    };
+    (by_type, by_backend)
 }
 
 pub fn title(adapter: &Adapter) -> String {
@@ -99,6 +107,7 @@ mod tests {
     fn any_gpu_ranks_above_software_and_a_card_above_the_processors() {
         assert!(rank(DeviceType::IntegratedGpu, Backend::Vulkan) < rank(DeviceType::Cpu, Backend::Dx12));
         assert!(rank(DeviceType::DiscreteGpu, Backend::Vulkan) < rank(DeviceType::IntegratedGpu, Backend::Dx12));
-        assert!(rank(DeviceType::DiscreteGpu, Backend::Dx12) < rank(DeviceType::DiscreteGpu, Backend::Vulkan));
+        let [dx12, vulkan] = [Backend::Dx12, Backend::Vulkan].map(|backend| rank(DeviceType::DiscreteGpu, backend));
+        assert_eq!(dx12 < vulkan, HAS_DXC);
     }
 }

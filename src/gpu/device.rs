@@ -121,7 +121,7 @@ impl Gpu {
     ) -> Result<(Self, wgpu::Adapter), Diagnostic> {
         let mut refusals = Vec::new();
         for adapter in adapters::ranked(instance, options.adapter.as_deref())? {
-            match Self::open_adapter(&adapter, surface, options) {
+            match pollster::block_on(Self::open_adapter(&adapter, surface, options)) {
                 Ok(gpu) => return Ok((gpu, adapter)),
                 Err(reason) => refusals.push(format!("{} cannot be used: {reason}", adapters::title(&adapter))),
             }
@@ -129,9 +129,9 @@ impl Gpu {
         Err(Diagnostic::error(refusals.join("; ")).hint(INSTALL))
     }
 
-    fn open_adapter(
+    pub(crate) async fn open_adapter(
         adapter: &wgpu::Adapter,
-        surface: Option<&wgpu::Surface>,
+        surface: Option<&wgpu::Surface<'_>>,
         options: &GpuOptions,
     ) -> Result<Self, String> {
         if let Some(reason) = adapters::unfitness(adapter) {
@@ -160,7 +160,7 @@ impl Gpu {
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(|why| why.to_string())?;
+        let (device, queue) = adapter.request_device(&descriptor).await.map_err(|why| why.to_string())?;
         let gpu = Self::on_device(device, queue, Destination::Picture(format), options);
 
         let health = gpu.0.health.clone();
@@ -253,6 +253,10 @@ impl Gpu {
     /// Whether its work is done on the processor, and a present waits for all that was submitted before it.
     pub(crate) fn runs_on_processor(&self) -> bool {
         self.0.info.device_type == wgpu::DeviceType::Cpu || self.0.info.driver == "llvmpipe"
+    }
+
+    pub(crate) fn is_in_browser(&self) -> bool {
+        self.0.info.backend == wgpu::Backend::BrowserWebGpu
     }
 
     /// A command that the device refused, once. It means a bug in Sparkloom, or that memory ran out.

@@ -23,3 +23,4 @@ pub(crate) mod uploads;
 #[cfg(feature = "cli")]
 pub(crate) use adapters::describe_adapters;
 pub use device::{DevicePath, Gpu, GpuOptions};
+pub(crate) use prepare::Preparation;

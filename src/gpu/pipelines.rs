@@ -88,24 +88,31 @@ impl Gpu {
 
     /// Builds it now, unless it has been built.
     pub(super) fn pipeline(&self, key: &PipelineKey) -> Built {
-        self.0.pipelines.cell(key).built.get_or_init(|| self.build(key)).clone()
+        self.0.pipelines.cell(key).built.get_or_init(|| pollster::block_on(self.build(key))).clone()
     }
 
-    fn build(&self, key: &PipelineKey) -> Built {
+    /// The work is done at once. The future gives the driver's verdict.
+    pub(super) fn build(&self, key: &PipelineKey) -> impl Future<Output = Built> + Send + use<> {
         self.0.pipelines.created.fetch_add(1, Ordering::Relaxed);
         let label = key.pass.label();
-        let refuse = |who: &str, message: String| {
-            Diagnostic::error(format!("{who} refused this script's `{label}` shader"))
-                .hint(format!("try a simpler snippet, or a newer driver. Its message: {}", message.trim()))
-        };
-        let module = self.module(&key.pass).map_err(|message| refuse("naga", message))?;
-        let filters = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::OutOfMemory];
-        let scopes = filters.map(|filter| self.device().push_error_scope(filter));
-        let pipeline = self.create(key, module, &label);
-        let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
-        match errors.first() {
-            Some(error) => Err(refuse("the graphics driver", error.to_string())),
-            None => Ok(Arc::new(pipeline)),
+        let made = self.module(&key.pass).map(|module| {
+            let filters = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::OutOfMemory];
+            let scopes = filters.map(|filter| self.device().push_error_scope(filter));
+            let pipeline = self.create(key, module, &label);
+            (pipeline, scopes.into_iter().rev().map(wgpu::ErrorScopeGuard::pop).collect::<Vec<_>>())
+        });
+        async move {
+            let refuse = |who: &str, message: String| {
+                Diagnostic::error(format!("{who} refused this script's `{label}` shader"))
+                    .hint(format!("try a simpler snippet, or a newer driver. Its message: {}", message.trim()))
+            };
+            let (pipeline, verdicts) = made.map_err(|message| refuse("naga", message))?;
+            for verdict in verdicts {
+                if let Some(error) = verdict.await {
+                    return Err(refuse("the graphics driver", error.to_string()));
+                }
+            }
+            Ok(Arc::new(pipeline))
         }
     }
 

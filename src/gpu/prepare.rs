@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
 use super::formats::Destination;
@@ -10,6 +11,7 @@ use super::pipelines::{Built, PipelineCell, PipelineKey};
 use super::{DevicePath, Gpu, buffers};
 use crate::compile::{ListedPass, PassUse, Program};
 use crate::diagnostic::Diagnostic;
+use crate::host::{Next, Signal, Task};
 use crate::passes::{AnyPass, PassKind};
 use crate::shader::scene::SceneFeatures;
 
@@ -19,7 +21,8 @@ const CANCEL_CHECK: Duration = Duration::from_millis(5);
 #[derive(Default)]
 pub struct BuildQueue {
     state: Mutex<QueueState>,
-    finished_one: Condvar,
+    /// They are woken when the next pipeline is built.
+    waiters: Mutex<Vec<Waker>>,
 }
 
 #[derive(Default)]
@@ -35,6 +38,26 @@ impl BuildQueue {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    fn waiters(&self) -> MutexGuard<'_, Vec<Waker>> {
+        self.waiters.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn wake_waiters(&self) {
+        let waiters = std::mem::take(&mut *self.waiters());
+        waiters.into_iter().for_each(Waker::wake);
+    }
+
+    /// The next for a worker that was started after so many cancels. Nothing means that it is dismissed.
+    fn next(&self, cancels: u64) -> Option<(PipelineKey, Arc<PipelineCell>)> {
+        let mut state = self.state();
+        if state.cancels != cancels {
+            return None;
+        }
+        let next = state.waiting.pop_front();
+        state.workers -= usize::from(next.is_none());
+        next
+    }
+
     /// Drops what has not been started. A driver cannot be stopped, so the next save gets workers of its own.
     fn cancel(&self) {
         let mut state = self.state();
@@ -43,6 +66,9 @@ impl BuildQueue {
         }
         state.workers = 0;
         state.cancels += 1;
+        drop(state);
+        // Another program may be waiting for one of them, and asks again.
+        self.wake_waiters();
     }
 }
 
@@ -51,6 +77,43 @@ struct Need {
     key: PipelineKey,
     is_optional: bool,
     is_standby: bool,
+}
+
+/// The pipelines that a program still waits for.
+pub struct Preparation {
+    gpu: Gpu,
+    needs: VecDeque<Need>,
+    refusal: Option<Diagnostic>,
+}
+
+impl Preparation {
+    /// It is ready at once if `cancel` is set.
+    pub fn check(&mut self, waker: &Waker, cancel: &AtomicBool) -> Poll<Result<(), Diagnostic>> {
+        let queue = &self.gpu.0.pipelines.queue;
+        let mut is_waiter = false;
+        while let Some(need) = self.needs.front() {
+            match self.gpu.request_pipeline(&need.key) {
+                None if cancel.load(Ordering::Relaxed) => {
+                    queue.cancel();
+                    break;
+                }
+                None if is_waiter => return Poll::Pending,
+                // It looks once more, since a worker may have finished just now.
+                None => {
+                    queue.waiters().push(waker.clone());
+                    is_waiter = true;
+                }
+                Some(Err(error)) if !need.is_optional && !need.is_standby && !self.gpu.is_lost() => {
+                    return Poll::Ready(Err(error));
+                }
+                Some(_) => {
+                    self.needs.pop_front();
+                    is_waiter = false;
+                }
+            }
+        }
+        Poll::Ready(self.refusal.take().map_or(Ok(()), Err))
+    }
 }
 
 impl Gpu {
@@ -63,32 +126,39 @@ impl Gpu {
         if !cell.is_queued.swap(true, Ordering::Relaxed) {
             let mut state = self.0.pipelines.queue.state();
             state.waiting.push_back((key.clone(), cell));
-            if state.workers < std::thread::available_parallelism().map_or(1, usize::from) {
+            if state.workers < self.host().workers.threads().max(1) {
                 state.workers += 1;
-                let (gpu, cancels) = (self.clone(), state.cancels);
+                let task = self.builder(state.cancels);
                 drop(state);
-                self.host().workers.spawn("pipelines", Box::new(move || gpu.build_queued(cancels)));
+                self.host().workers.start("pipelines", task);
             }
         }
         None
     }
 
-    fn build_queued(&self, cancels: u64) {
-        let queue = &self.0.pipelines.queue;
-        loop {
-            let mut state = queue.state();
-            queue.finished_one.notify_all();
-            if state.cancels != cancels {
-                return;
+    /// Builds one pipeline a turn. A browser says only later whether it takes one, and the next does not wait for that.
+    fn builder(&self, cancels: u64) -> Task {
+        let gpu = self.clone();
+        let mut unconfirmed = Vec::new();
+        let mut is_dismissed = false;
+        Box::new(move |waker| {
+            let queue = &gpu.0.pipelines.queue;
+            match (!is_dismissed).then(|| queue.next(cancels)).flatten() {
+                // Its error is reported by whoever needs it.
+                Some((key, _)) if gpu.host().workers.threads() > 0 => drop(gpu.pipeline(&key)),
+                Some((key, cell)) => unconfirmed.push((cell, Box::pin(gpu.build(&key)))),
+                None => is_dismissed = true,
             }
-            let Some((key, _)) = state.waiting.pop_front() else {
-                state.workers -= 1;
-                return;
-            };
-            drop(state);
-            // Its error is reported by whoever needs it.
-            drop(self.pipeline(&key));
-        }
+            unconfirmed.retain_mut(|(cell, built)| {
+                built.as_mut().poll(&mut Context::from_waker(waker)).map(|built| cell.built.set(built)).is_pending()
+            });
+            queue.wake_waiters();
+            match is_dismissed {
+                false => Next::After(Duration::ZERO),
+                true if unconfirmed.is_empty() => Next::Done,
+                true => Next::Idle,
+            }
+        })
     }
 
     /// Whether an optional pass can be run. One that the driver refuses gives way to the plain one. One that is
@@ -153,38 +223,29 @@ impl Gpu {
         program.passes.iter().filter(is_run).map(need).collect()
     }
 
-    /// Builds the pipelines that a program's frames run, so that an error leaves the playing program alone. Those that
-    /// other values of its numbers would run are built too, but are waited for only if `with_standby`.
-    ///
-    /// It blocks, and returns soon after `cancel` is set.
-    pub(crate) fn prepare(&self, program: &Program, with_standby: bool, cancel: &AtomicBool) -> Result<(), Diagnostic> {
-        buffers::check_memory(self, program)?;
-        let needs = self.needs(program);
+    /// Starts on the pipelines that a program's frames run, so that an error leaves the playing program alone. Those
+    /// that other values of its numbers would run are built too, but are waited for only if `with_standby`.
+    pub(crate) fn start_preparing(&self, program: &Program, with_standby: bool) -> Preparation {
+        let refusal = buffers::check_memory(self, program).err();
+        let mut needs = if refusal.is_none() { self.needs(program) } else { Vec::new() };
         let unbuilt = needs.iter().filter(|need| self.request_pipeline(&need.key).is_none()).count();
         if unbuilt > 0 {
             self.0.pipelines.age();
         }
-        let queue = &self.0.pipelines.queue;
-        for need in needs.iter().filter(|need| with_standby || !need.is_standby) {
-            let built = loop {
-                if let Some(built) = self.request_pipeline(&need.key) {
-                    break built;
-                }
-                if cancel.load(Ordering::Relaxed) {
-                    queue.cancel();
-                    return Ok(());
-                }
-                let state = queue.state();
-                if self.0.pipelines.cell(&need.key).built.get().is_none() {
-                    drop(queue.finished_one.wait_timeout(state, CANCEL_CHECK));
-                }
-            };
-            match built {
-                Err(error) if !need.is_optional && !need.is_standby && !self.is_lost() => return Err(error),
-                _ => {}
+        needs.retain(|need| with_standby || !need.is_standby);
+        Preparation { gpu: self.clone(), needs: needs.into(), refusal }
+    }
+
+    /// The same, with standby. It blocks, and returns soon after `cancel` is set.
+    pub(crate) fn prepare(&self, program: &Program, cancel: &AtomicBool) -> Result<(), Diagnostic> {
+        let (mut preparation, signal) = (self.start_preparing(program, true), Arc::new(Signal::default()));
+        let waker = Waker::from(signal.clone());
+        loop {
+            match preparation.check(&waker, cancel) {
+                Poll::Ready(outcome) => return outcome,
+                Poll::Pending => signal.wait(CANCEL_CHECK),
             }
         }
-        Ok(())
     }
 
     /// Builds every pass that a program lists, for every path, and gives the errors.

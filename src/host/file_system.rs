@@ -1,7 +1,7 @@
 //! The files that a host offers.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
 /// Reads and writes whole files. A missing file is [`io::ErrorKind::NotFound`].
@@ -55,9 +55,14 @@ pub fn changed_meanwhile() -> io::Error {
 pub struct Stamp(pub u64);
 
 /// A subscription to [`FileEvent`]s. It ends when this is dropped.
-pub trait FileWatch {
+pub trait FileWatch: Send {
     /// Asks for events about these files, missing ones too, in place of the earlier ones.
     fn follow(&mut self, paths: &[PathBuf]);
+
+    /// Whether every change gives an event, so that files need no polling.
+    fn misses_nothing(&self) -> bool {
+        false
+    }
 }
 
 /// A hint that it is time to look at the files.
@@ -79,4 +84,17 @@ pub enum FileEvent {
 /// The folder that holds a path; `.` for a bare name.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// A path without its `.` and `..`. On a disk, a link may make `..` lead elsewhere.
+pub fn normalized(path: &Path) -> PathBuf {
+    let mut normalized = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if normalized.file_name().is_some() => _ = normalized.pop(),
+            part => normalized.push(part),
+        }
+    }
+    normalized
 }

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
-use super::{FileEvent, FileSystem, FileWatch, Replace, Storage, changed_meanwhile};
+use super::{FileEvent, FileSystem, FileWatch, Replace, Storage, changed_meanwhile, normalized};
 
 type Listener = Box<dyn Fn(FileEvent) + Send + Sync>;
 
@@ -70,30 +70,28 @@ impl FileSystem for MemoryFiles {
         let mut listeners = lock(&self.listeners);
         listeners.retain(|listener| listener.strong_count() > 0);
         listeners.push(Arc::downgrade(&listener));
-        Some(Box::new(Subscription { _listener: listener }))
+        Some(Box::new(Subscription::of_all(listener)))
     }
 }
 
-struct Subscription {
+/// Keeps alive a listener that is told of every change.
+pub(crate) struct Subscription {
     _listener: Arc<Listener>,
+}
+
+impl Subscription {
+    pub fn of_all(listener: Arc<Listener>) -> Self {
+        Self { _listener: listener }
+    }
 }
 
 impl FileWatch for Subscription {
     /// The listener hears of every file.
     fn follow(&mut self, _: &[PathBuf]) {}
-}
 
-/// A path without its `.` and `..`. There are no links that could make `..` lead elsewhere.
-fn normalized(path: &Path) -> PathBuf {
-    let mut normalized = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir if normalized.file_name().is_some() => _ = normalized.pop(),
-            part => normalized.push(part),
-        }
+    fn misses_nothing(&self) -> bool {
+        true
     }
-    normalized
 }
 
 /// Storage that lasts as long as this value.

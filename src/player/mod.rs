@@ -120,7 +120,7 @@ impl Player {
     ///
     /// While `playing`, simulated particles live on under the new rules; otherwise they are replayed.
     pub fn swap(&mut self, program: Arc<Program>, playing: bool) -> Result<(), Diagnostic> {
-        self.gpu().prepare(&program, true, &self.cancel)?;
+        self.gpu().prepare(&program, &self.cancel)?;
         self.adopt(program, playing);
         Ok(())
     }

@@ -166,7 +166,7 @@ impl Player {
         crate::gpu::uploads::new_texture(self.gpu(), "spare picture", size, self.gpu().picture_format())
     }
 
-    pub(super) fn read_later(&mut self, target: &wgpu::Texture) -> Ticket<RgbaImage> {
+    pub(crate) fn read_later(&mut self, target: &wgpu::Texture) -> Ticket<RgbaImage> {
         let (width, height) = (target.width(), target.height());
         let texels = self.drawing.read_texture(target);
         Ticket::new(async move { RgbaImage::from_raw(width, height, bytemuck::cast_slice(&texels.await?).to_vec()) })

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use rhai::packages::{Package, StandardPackage};
-use rhai::{Dynamic, Engine, EvalAltResult, FuncRegistration, Module, OptimizationLevel, Position, RhaiFunc, Token};
+use rhai::{Dynamic, Engine, EvalAltResult, FuncRegistration, Module, Position, RhaiFunc, Token};
 
 use super::{calls, guard, math, run, values};
 use crate::diagnostic::Diagnostic;
@@ -29,7 +29,6 @@ pub static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
         .disable_symbol("eval")
         // What it binds escapes the limits on sizes, and can double with each call.
         .disable_symbol("curry")
-        .set_optimization_level(OptimizationLevel::None)
         // The built-in operators would make `1 / 2` zero.
         .set_fast_operators(false)
         .set_max_expr_depths(PARSER_LEVELS, PARSER_LEVELS)
@@ -45,6 +44,7 @@ pub static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
     engine.on_parse_token(|token, _, _| if guard::interruption().is_some() { Token::EOF } else { token });
     // A closure inside a `fn` can see no other kind of constant.
     engine.on_var(|name, index, context| {
+        guard::look_at(context.scope());
         let constant = if index == 0 { constant(name) } else { None };
         Ok(constant.filter(|_| !context.scope().contains(name)).map(Dynamic::from_float))
     });

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
-use std::path::{Component, Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -16,6 +16,7 @@ use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::effect::ParamValue;
 use crate::effect::grammar::{Excerpt, beside, quoted, unwrap_url};
 use crate::files::Files;
+use crate::host::normalized;
 use crate::limits;
 
 pub struct Run {
@@ -46,7 +47,7 @@ pub fn script(
     overrides: &BTreeMap<String, ParamValue>,
 ) -> Ran {
     let start = Span::new(&source, 0..0);
-    let modules = HashMap::from([(plain(&source.path), None)]);
+    let modules = HashMap::from([(normalized(&source.path), None)]);
     let draft = Draft::new(files.host(), &start, overrides.clone());
     RUN.set(Some(Run { files: files.clone(), code: Code::default(), draft, modules }));
     engine::gather_printed();
@@ -89,7 +90,9 @@ fn parse(source: Arc<Source>) -> Result<AST, Diagnostic> {
         let parts = [&"\n".repeat(file.lines_before), &file.source.text];
         let parsed = ENGINE.compile_scripts_with_scope(&Scope::new(), parts);
         if let Some(stop) = guard::interruption() {
-            return Err(Diagnostic::from(stop).at(&file.span(0..1)));
+            let reached = parsed.err().and_then(|error| run.code.sources.find(error.position()));
+            let token = reached.filter(|_| stop == guard::Stop::Nesting).map_or(0, |(_, token)| token);
+            return Err(Diagnostic::from(stop).at(&file.span(token..token + 1)));
         }
         let mut ast = AST::new_from_module(calls::members(&file));
         ast.combine(parsed.map_err(|error| wording::syntax_error(&error, &run.code.sources, &file))?);
@@ -97,19 +100,6 @@ fn parse(source: Arc<Source>) -> Result<AST, Diagnostic> {
         run.code.libraries.push(ast.shared_lib().clone());
         Ok(ast)
     })
-}
-
-/// A path less its `.` and `..`, so that one file imported by two routes runs once.
-fn plain(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir if plain.file_name().is_some() => drop(plain.pop()),
-            part => plain.push(part),
-        }
-    }
-    plain
 }
 
 /// Loads `import "name"` from beside the file that says so.
@@ -128,7 +118,7 @@ impl Run {
         if path.extension().is_none_or(|extension| extension != "rhai") {
             path.as_mut_os_string().push(".rhai");
         }
-        let key = plain(&path);
+        let key = normalized(&path);
         match self.modules.get(&key) {
             Some(Some(module)) => Ok(Import::Known(module.clone())),
             Some(None) => {

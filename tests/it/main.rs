@@ -23,6 +23,7 @@ mod scratch;
 mod script;
 mod script_limits;
 mod script_plans;
+mod share;
 mod shipped;
 mod simulation;
 mod snippet;

@@ -6,9 +6,9 @@ use egui::{Key, Modal, TextEdit, TextStyle, Ui};
 
 use crate::app::look::theme::palette;
 use crate::app::look::{card, highlight};
-use crate::app::report::sentence;
 use crate::app::session::{Session, file_name};
 use crate::files::embedded;
+use crate::host::Host;
 
 /// False if the user dismissed it.
 pub(super) fn dialog(ui: &Ui, title: &str, content: impl FnOnce(&mut Ui)) -> bool {
@@ -31,13 +31,14 @@ pub struct SaveCopy {
 }
 
 impl SaveCopy {
-    pub fn new(from: PathBuf) -> Self {
+    pub fn new(host: &Host, from: PathBuf) -> Self {
         let beside = if embedded::contains(&from) { Path::new("script") } else { &from };
         let (name, ending) = (embedded::name(&from), crate::files::ending(&from));
         let numbered =
             |number: u32| if number == 1 { format!("{name}.{ending}") } else { format!("{name}-{number}.{ending}") };
-        let free = (1..1000).map(|number| beside.with_file_name(numbered(number))).find(|path| !path.exists());
-        let to = free.and_then(|path| std::path::absolute(path).ok()).unwrap_or_default();
+        let free =
+            (1..1000).map(|number| beside.with_file_name(numbered(number))).find(|path| !host.files.exists(path));
+        let to = free.map(|path| std::path::absolute(&path).unwrap_or(path)).unwrap_or_default();
         Self { from, to: to.display().to_string(), failure: None, is_new: true }
     }
 
@@ -45,7 +46,11 @@ impl SaveCopy {
     pub fn show(&mut self, ui: &Ui, session: &mut Session) -> bool {
         let (mut saves, mut cancels) = (false, false);
         let stays = dialog(ui, "Save a copy", |ui| {
-            ui.weak("Open the copy in any editor. Each save shows here at once.");
+            let (remark, action) = match session.page {
+                Some(_) => ("The copy is kept in this browser. Files and sharing lets you download it.", "Save"),
+                None => ("Open the copy in any editor. Each save shows here at once.", "Save and watch"),
+            };
+            ui.weak(remark);
             let field =
                 TextEdit::singleline(&mut self.to).font(TextStyle::Monospace).margin(8).desired_width(f32::INFINITY);
             let field = ui.add(field).accessible_name("Path");
@@ -60,14 +65,14 @@ impl SaveCopy {
                 ui,
                 |_| (),
                 |ui| {
-                    saves |= ui.add(egui::Button::new("Save and watch").selected(true)).clicked();
+                    saves |= ui.add(egui::Button::new(action).selected(true)).clicked();
                     cancels = ui.button("Cancel").clicked();
                 },
             );
         });
         if saves {
             let to = Path::new(self.to.trim());
-            self.failure = session.document.save_copy(&self.from, to).err().as_ref().map(sentence);
+            self.failure = session.document.save_copy(&self.from, to).err().map(|error| error.sentence());
             self.is_new = true;
             if self.failure.is_none() {
                 session.report.tell(format!("saved `{}`", to.display()));
@@ -95,7 +100,7 @@ pub fn ask_before_closing(ui: &Ui, session: &mut Session) -> (bool, Option<SaveC
                     session.report.check(saved);
                 }
                 if ui.button("Save a copy").clicked() {
-                    copy = Some(SaveCopy::new(path.clone()));
+                    copy = Some(SaveCopy::new(&session.host, path.clone()));
                 }
                 cancels = ui.button("Cancel").clicked();
             },

@@ -7,6 +7,7 @@ use crate::app::commands::Command;
 use crate::app::look::card::{self, GAP, grouped};
 use crate::app::look::icons;
 use crate::app::look::theme::palette;
+use crate::app::page::Request;
 use crate::app::session::{Session, file_name};
 use crate::effect::Role;
 use crate::files::embedded;
@@ -48,7 +49,7 @@ impl Header {
     }
 
     fn status(&self, ui: &mut Ui, session: &mut Session) {
-        let Session { document, stage, report, commands, .. } = session;
+        let Session { document, stage, report, commands, page, .. } = session;
         let palette = palette(ui);
         let health = match report.all().map(|diagnostic| diagnostic.is_error()).max() {
             Some(true) => palette.error,
@@ -59,10 +60,13 @@ impl Header {
         ui.painter().circle_filled(dot.center() + Vec2::X * 2.0, 4.0, health);
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
         ui.label(file_name(document.path())).on_hover_text(document.path().display().to_string());
-        if document.unsaved().any(|path| document.files.contains(path)) {
+        if page.is_none() && document.unsaved().any(|path| document.files.contains(path)) {
             ui.label(RichText::new("unsaved").small().color(palette.accent));
         }
-        if embedded::contains(document.path()) && ui.available_width() > 170.0 {
+        if let Some(page) = page.as_mut().filter(|_| ui.available_width() > 80.0) {
+            let offer = ui.button(RichText::new("Copy link").small());
+            page.requests.extend(offer.clicked().then_some(Request::Link));
+        } else if embedded::contains(document.path()) && ui.available_width() > 170.0 {
             let offer = ui.button(RichText::new("Save a copy and watch it").small());
             commands.0.extend(offer.clicked().then_some(Command::SaveCopy));
         }
@@ -92,6 +96,10 @@ fn buttons(ui: &mut Ui, session: &mut Session, open: Open, recorded_seconds: Opt
         ui.separator();
     }
     let commands = &mut session.commands;
+    if session.page.is_some() {
+        let files = icons::button(ui, icons::FOLDER, super::files::TITLE, open.tool == Some(Tool::Files));
+        commands.0.extend(files.clicked().then_some(Command::Show(Tool::Files)));
+    }
     commands.button(ui, icons::GALLERY, Command::Gallery, open.browser);
     commands.button(ui, icons::CODE, Command::Code, open.code);
     for (icon, tool) in [

@@ -11,10 +11,10 @@ use crate::app::latest::Latest;
 use crate::app::look::card::{self, grouped};
 use crate::app::look::plot;
 use crate::app::look::theme::{DARK, palette, tint};
-use crate::app::stage::{Stage, listed_name};
 use crate::effect::{Effect, Emitter, Prop, Role, SimulationTarget};
 use crate::gpu::ticket::{Arrival, Ticket};
 use crate::player::Sample;
+use crate::stage::{Stage, listed_name};
 
 /// An emitter, the revision of the scene, and a time.
 type EmitterMoment = (usize, (u64, f64));

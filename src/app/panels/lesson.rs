@@ -29,7 +29,7 @@ impl Lesson {
     pub fn show(&mut self, ui: &Ui, room: Rect, is_cramped: bool, session: &mut Session) -> Option<Rect> {
         let effect = session.stage.effect();
         let (title, notes) = (effect.scene.text(Prop::Title), effect.scene.text(Prop::Note));
-        let has_events = events::are_used(&effect);
+        let has_events = crate::stage::input::takes_events(&effect);
         if notes.is_none() && effect.params.is_empty() && !has_events {
             return None;
         }

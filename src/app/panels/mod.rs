@@ -4,6 +4,7 @@ mod browser;
 mod code;
 mod dialogs;
 mod events;
+mod files;
 mod header;
 mod inspector;
 mod keys;
@@ -26,9 +27,9 @@ pub use transport::next_speed;
 use super::commands::Command;
 use super::look::card::{self, GAP};
 use super::session::Session;
-use super::stage::Stage;
 use crate::effect::Prop;
 use crate::files::embedded;
+use crate::stage::Stage;
 
 const LESSON_WIDTH: f32 = 310.0;
 /// The width, in heights of the picture, that is kept in sight of a script with notes.
@@ -47,6 +48,8 @@ pub enum Tool {
     Reference,
     Views,
     Keys,
+    /// Only in a page.
+    Files,
 }
 
 #[derive(Default)]
@@ -95,6 +98,10 @@ impl Panels {
         self.inspector.pick(place, stage);
     }
 
+    pub fn open(&mut self, tool: Tool) {
+        (self.tool, self.hidden, self.browsing) = (Some(tool), false, false);
+    }
+
     pub fn obey(&mut self, command: Command, session: &mut Session) {
         let was_hidden = std::mem::take(&mut self.hidden);
         let shown_file = self.code.file(session).to_owned();
@@ -115,15 +122,17 @@ impl Panels {
                 let saved = session.document.save(&shown_file);
                 session.report.check(saved);
             }
-            Command::Save => self.copy = Some(dialogs::SaveCopy::new(shown_file)),
-            Command::SaveCopy => self.copy = Some(dialogs::SaveCopy::new(session.document.path().to_owned())),
+            Command::Save => self.copy = Some(dialogs::SaveCopy::new(&session.host, shown_file)),
+            Command::SaveCopy => {
+                self.copy = Some(dialogs::SaveCopy::new(&session.host, session.document.path().to_owned()))
+            }
             _ => self.hidden = was_hidden,
         }
     }
 
     pub fn show(&mut self, ui: &Ui, session: &mut Session, recorded_seconds: Option<f64>, full_screen: bool) {
         if self.inspector.has_picked(ui.ctx()) {
-            (self.tool, self.hidden) = (Some(Tool::Inspector), false);
+            self.open(Tool::Inspector);
         }
         let mut room = ui.ctx().content_rect().shrink(GAP);
         let (mut aside, mut shrink) = (0.0, 1.0);
@@ -178,6 +187,7 @@ impl Panels {
                     Tool::Reference => "Reference",
                     Tool::Views => "View",
                     Tool::Keys => "Keys",
+                    Tool::Files => files::TITLE,
                 };
                 if card::title(ui, name, |_| ()) {
                     self.tool = None;
@@ -188,6 +198,7 @@ impl Panels {
                     Tool::Reference => self.reference.show(ui),
                     Tool::Views => views::show(ui, session, &mut self.film, full_screen),
                     Tool::Keys => keys::show(ui),
+                    Tool::Files => files::show(ui, session),
                 });
             };
             let width = if tool == Tool::Keys { keys::WIDTH } else { TOOL_WIDTH };

@@ -30,17 +30,8 @@ pub fn show(ui: &mut Ui, params: &[Param], session: &mut Session) {
     }
 }
 
-/// `launch_speed` as "Launch speed". A short name is a symbol, whose case has a meaning.
-fn caption(name: &str) -> String {
-    let mut caption = name.replace('_', " ");
-    if let Some(first) = caption.get_mut(..1).filter(|_| name.len() > 2) {
-        first.make_ascii_uppercase();
-    }
-    caption
-}
-
 fn control(ui: &mut Ui, param: &Param, value: &mut ParamValue) {
-    let name = param.label.clone().unwrap_or_else(|| caption(&param.name.name));
+    let name = param.caption();
     let label = |ui: &mut Ui| _ = ui.label(&name);
     ui.spacing_mut().item_spacing.y = 0.0;
     match value {

@@ -9,13 +9,13 @@ use super::sketch::Sketch;
 use crate::app::latest::Latest;
 use crate::app::look::card;
 use crate::app::look::theme::{DARK, palette, tint};
-use crate::app::stage::Stage;
-use crate::app::trace::Trace;
 use crate::compile::Program;
 use crate::effect::{Direction, Effect, Emitter, Integrator, Prop, Role, SimulationTarget, Word};
 use crate::gpu::ticket::Ticket;
 use crate::player::Sample;
 use crate::shader::rows::Launch;
+use crate::stage::Stage;
+use crate::stage::Trace;
 
 /// How far from a particle's middle, in points, a click still picks it.
 const REACH: f32 = 24.0;

@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, FontId, LayerId, Painter, Pos2, Shape, Stroke, Ui, Vec2};
 use glam::{Affine3A, BVec3, Vec3};
 
-use crate::app::stage::Stage;
+use crate::stage::Stage;
 
 /// Dashing a line takes time by its length, and a point beside the camera lies very far out.
 const FARTHEST: f32 = 20_000.0;

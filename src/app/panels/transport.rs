@@ -7,7 +7,7 @@ use crate::app::commands::Command;
 use crate::app::look::theme::palette;
 use crate::app::look::{card, icons};
 use crate::app::session::Session;
-use crate::app::stage::Stage;
+use crate::stage::Stage;
 
 const SPEEDS: [f64; 8] = [0.02, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
 const WIDTH: f32 = 760.0;

@@ -2,7 +2,7 @@
 
 use egui::{Slider, Theme, Ui};
 
-use crate::app::capture::FILMS;
+use crate::app::capture::{FILMS, FilmKind};
 use crate::app::commands::Command;
 use crate::app::look::card;
 use crate::app::session::Session;
@@ -16,7 +16,7 @@ const VIEWS: [(View, &str, &str); 4] = [
 ];
 
 pub fn show(ui: &mut Ui, session: &mut Session, film: &mut usize, full_screen: bool) {
-    let Session { stage, commands, .. } = session;
+    let Session { stage, commands, page, .. } = session;
     card::body(ui, |ui| {
         ui.horizontal_wrapped(|ui| {
             VIEWS.iter().for_each(|(view, name, _)| _ = ui.selectable_value(&mut stage.view, *view, *name))
@@ -45,11 +45,21 @@ pub fn show(ui: &mut Ui, session: &mut Session, film: &mut usize, full_screen: b
 
         card::section(ui, "The record button makes");
         ui.horizontal_wrapped(|ui| {
-            for (index, (ending, ..)) in FILMS.into_iter().enumerate() {
-                ui.selectable_value(film, index, ending.to_uppercase());
+            for (index, kind) in FILMS.iter().enumerate().filter(|(_, kind)| page.is_none() || !kind.needs_ffmpeg) {
+                ui.selectable_value(film, index, kind.name);
             }
         });
-        let (_, fps, height) = FILMS[*film];
-        card::remark(ui, format!("{fps} frames a second, up to {height} pixels high, without the panels."));
+        let FilmKind { fps, height, sheet, .. } = FILMS[*film];
+        card::remark(
+            ui,
+            match sheet {
+                Some([columns, rows]) => {
+                    format!(
+                        "A flipbook of {columns} × {rows} transparent cells, {height} pixels square, {fps} a second."
+                    )
+                }
+                None => format!("{fps} frames a second, up to {height} pixels high, without the panels."),
+            },
+        );
     });
 }

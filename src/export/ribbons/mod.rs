@@ -4,13 +4,13 @@ mod glb;
 mod obj;
 mod svg;
 
-use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use super::save_with;
 use crate::diagnostic::Diagnostic;
-use crate::files::{self, cannot_write};
+use crate::files;
 use crate::gpu::ticket::Ticket;
-use crate::host::desktop::StagedFile;
+use crate::host::Host;
 use crate::player::{Camera, Player, RibbonMesh, Shot};
 
 /// The ribbons of one output.
@@ -55,22 +55,21 @@ pub fn ask(player: &mut Player, shot: &Shot) -> Ticket<Vec<Bundle>> {
 }
 
 /// Writes what [`ask`] gave for this shot. An SVG shows it through the camera.
-pub fn save(path: &Path, format: Format, bundles: &[Bundle], camera: &Camera, shot: &Shot) -> Result<(), Diagnostic> {
+pub fn save(
+    host: &Host,
+    path: &Path,
+    format: Format,
+    bundles: &[Bundle],
+    camera: &Camera,
+    shot: &Shot,
+) -> Result<(), Diagnostic> {
     if bundles.is_empty() {
         let message = format!("there is no ribbon at {} s", shot.seconds);
         return Err(Diagnostic::error(message).hint("choose another time, or add `.output(\"ribbon\")` to an emitter"));
     }
-    let write = || -> io::Result<()> {
-        let (staged, file) = StagedFile::create(path)?;
-        let mut out = BufWriter::new(file);
-        match format {
-            Format::Obj => obj::write(&mut out, bundles)?,
-            Format::Glb => glb::write(&mut out, bundles)?,
-            Format::Svg => svg::write(&mut out, bundles, camera, shot.size)?,
-        }
-        out.flush()?;
-        drop(out);
-        staged.commit_or_keep()
-    };
-    write().map_err(|error| cannot_write(path, &error))
+    save_with(host, path, |mut out| match format {
+        Format::Obj => obj::write(&mut out, bundles),
+        Format::Glb => glb::write(&mut out, bundles),
+        Format::Svg => svg::write(&mut out, bundles, camera, shot.size),
+    })
 }

@@ -100,6 +100,17 @@ pub struct Slice {
     pub has_new_pipeline: bool,
 }
 
+impl Slice {
+    /// Takes in a measurement that may be far too short, since both its ends may have been told of together.
+    pub fn took(&self, time: Duration) {
+        let expected: f64 = self.parts.iter().map(|part| part.seconds).sum();
+        let most = if self.has_new_pipeline { 1.0 } else { f64::MAX };
+        if expected > 0.0 {
+            self.costs.lock().correct(&self.parts, (time.as_secs_f64() / expected).clamp(1.0 / GROWTH, most));
+        }
+    }
+}
+
 /// The slices that a device has not finished, of all its players, in the order in which it runs them.
 #[derive(Default)]
 pub struct InFlight(Mutex<Flights>);

@@ -1,7 +1,7 @@
 //! Takes a slice's worth off the front of the queue, and submits it.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use super::Commands;
 use super::command::{Command, Entry, ReadSource, Transfer};
@@ -18,6 +18,9 @@ use crate::shader::rows::IndirectArguments;
 pub const MOST_COMMANDS: usize = 1_000;
 /// Of the words that one slice's commands send along.
 const MOST_WORDS: usize = 4 << 20;
+/// The light slices that may be unfinished at once. A browser tells of a finished one up to a tenth of a second late.
+const MOST_IN_FLIGHT: usize = 3;
+const MOST_IN_BROWSER: usize = 8;
 
 fn words_sent(command: &Command) -> usize {
     let resources = command.call().into_iter().flat_map(|call| call.resources.iter().flatten());
@@ -36,7 +39,9 @@ impl Commands {
         }
         // Light work may follow light work at once. Anything else goes by the time that the last slice took.
         let in_flight: f64 = self.own_slices.iter().map(|(_, seconds)| seconds).sum();
-        let is_light = in_flight + self.queued_seconds <= self.pace.slice.as_secs_f64() && self.own_slices.len() < 3;
+        let most_slices = if self.gpu.is_in_browser() { MOST_IN_BROWSER } else { MOST_IN_FLIGHT };
+        let is_light =
+            in_flight + self.queued_seconds <= self.pace.slice.as_secs_f64() && self.own_slices.len() < most_slices;
         if !self.own_slices.is_empty() && !is_light {
             return false;
         }
@@ -174,10 +179,25 @@ impl Commands {
         encoder.on_submitted_work_done(move || on_done.store(true, Ordering::Release));
         let finished = encoder.finish();
 
-        let submitted_at = self.gpu.now();
-        self.gpu.queue().submit([finished]);
         self.own_slices.push((is_done.clone(), seconds));
         self.submitted_seconds += seconds;
-        self.gpu.0.in_flight.add(Slice { submitted_at, is_done, costs: self.costs.clone(), parts, has_new_pipeline });
+        let slice = Slice { submitted_at: self.gpu.now(), is_done, costs: self.costs.clone(), parts, has_new_pipeline };
+        if self.gpu.is_in_browser() {
+            return self.submit_between_callbacks(finished, slice);
+        }
+        self.gpu.queue().submit([finished]);
+        self.gpu.0.in_flight.add(slice);
+    }
+
+    /// A browser tells late that a slice has ended, but just as late that the work before it has.
+    fn submit_between_callbacks(&self, commands: wgpu::CommandBuffer, slice: Slice) {
+        let (queue, clock) = (self.gpu.queue(), self.gpu.host().clock.clone());
+        let began = Arc::new(OnceLock::new());
+        let (beginning, first_clock) = (began.clone(), clock.clone());
+        queue.on_submitted_work_done(move || _ = beginning.set(first_clock.now()));
+        queue.submit([commands]);
+        queue.on_submitted_work_done(move || {
+            slice.took(began.get().map(|began| clock.now() - *began).unwrap_or_default())
+        });
     }
 }

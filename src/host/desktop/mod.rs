@@ -4,11 +4,14 @@ mod data_folder;
 mod disk;
 #[cfg(feature = "file-events")]
 mod events;
+mod exports;
 mod staged;
 mod threads;
 
 use std::sync::LazyLock;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 pub use data_folder::DataFolder;
 pub use disk::Disk;

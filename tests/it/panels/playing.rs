@@ -131,6 +131,21 @@ fn screenshots_and_films_never_replace_a_file() {
 }
 
 #[test]
+fn a_recorded_sheet_ends_by_itself_with_a_frame_in_each_cell() {
+    let mut desk = Desk::new(r#"emitter("a").burst(1).life_time(FOREVER).size(2).color("red");"#);
+    desk.key(Key::V);
+    desk.click("Sheet");
+    desk.key(Key::F9);
+    desk.see("scene-001.png");
+    let sheet = image::open(desk.folder.path().join("scene-001.png")).unwrap().into_rgba8();
+    assert_eq!(sheet.dimensions(), (2048, 2048));
+    for [x, y] in (0..64).map(|cell| [cell % 8 * 256, cell / 8 * 256]) {
+        let reds = (0..256).filter(|row| sheet.get_pixel(x + 128, y + row).0 == [255, 0, 0, 255]).count();
+        assert!(reds > 10 && sheet.get_pixel(x, y)[3] == 0, "{x}, {y}");
+    }
+}
+
+#[test]
 fn the_browser_and_the_page_keys_open_scripts() {
     let mut desk = Desk::new("scene().title(\"First\").note(\"Try `this`.\");");
     assert!(desk.shows("First") && desk.shows("Try this."));

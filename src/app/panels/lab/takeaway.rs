@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 
 use egui::{RichText, Ui};
 
-use crate::app::capture::save_new;
+use crate::app::capture::{save_new, save_text};
 use crate::app::look::card;
 use crate::app::session::Session;
 use crate::diagnostic::Diagnostic;
 use crate::export::{ribbons, shapes};
-use crate::files::{self, Files};
 use crate::gpu::ticket::Ticket;
 use crate::shader::snippet::{Language, export_function};
 
@@ -48,6 +47,7 @@ fn save(
     output: usize,
     session: &mut Session,
 ) -> Ticket<Result<String, Diagnostic>> {
+    let host = session.host.clone();
     let name = Path::new("ribbon").with_extension(ending);
     if let Some(format) = ribbons::Format::of(&name) {
         let stage = &mut session.stage;
@@ -56,19 +56,17 @@ fn save(
         let camera = stage.own_camera();
         let bundles = ribbons::ask(&mut stage.player, &shot);
         return bundles.map(move |bundles| {
-            save_new(&script, ending, |path| ribbons::save(path, format, &bundles, &camera, &shot))
+            save_new(&host, &script, ending, |path| ribbons::save(&host, path, format, &bundles, &camera, &shot))
         });
     }
     let language = shapes::language_of(&name).unwrap_or(Language::Glsl);
-    Ticket::ready(save_new(&script, ending, |path| {
-        files::write(path, function(emitter, output, language, session)?.as_bytes())
-    }))
+    Ticket::ready(
+        function(emitter, output, language, session).and_then(|code| save_text(&host, &script, ending, &code)),
+    )
 }
 
 fn function(emitter: usize, output: usize, language: Language, session: &Session) -> Result<String, Diagnostic> {
-    let (effect, document) = (session.stage.effect(), &session.document);
-    let buffers = document.files.iter().filter_map(|path| Some((path, document.buffer(path)?)));
-    let files = buffers.fold(Files::default(), |files, (path, buffer)| files.with_text(path, &buffer.text));
+    let (effect, files) = (session.stage.effect(), session.document.as_files());
     export_function(&effect, &effect.emitters[emitter].outputs[output], language, &files)
         .map_err(|mut all| all.swap_remove(0))
 }

@@ -1,7 +1,9 @@
 //! A second player that runs through a particle's life, so that the window's own stays where it is.
 
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use glam::Vec3;
 
@@ -50,8 +52,10 @@ impl Trace {
     pub fn work(&mut self, allowance: Duration) {
         let end = Instant::now() + allowance;
         while self.submitted <= PATH_POINTS {
-            let seconds =
-                egui::lerp(self.during[0]..=self.during[1], f64::from(self.submitted) / f64::from(PATH_POINTS));
+            let seconds = epaint::emath::lerp(
+                self.during[0]..=self.during[1],
+                f64::from(self.submitted) / f64::from(PATH_POINTS),
+            );
             if !std::mem::replace(&mut self.has_asked, true) {
                 let particle = self.player.ask_particle(self.emitter, self.id);
                 self.arriving

@@ -1,6 +1,8 @@
 //! Keeps the window's picture up with its clock, a slice of work at a time.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::player::{Player, Progress, Shot};
 

@@ -1,20 +1,14 @@
-//! The window's surface and device, the scene's picture, and egui's way onto them.
+//! The surface of a window or a canvas, and the scene's picture on its way there.
 
-use std::sync::Arc;
-
-use egui::epaint::ImageDelta;
 use wgpu::util::TextureBlitter;
 use wgpu::{CurrentSurfaceTexture, TextureUsages};
-use winit::window::Window;
 
-use super::painter::{Painter, PanelMeshes};
 use crate::diagnostic::Diagnostic;
+use crate::gpu::Gpu;
 use crate::gpu::uploads::new_texture;
-use crate::gpu::{Gpu, GpuOptions};
 
 pub struct Screen {
     pub gpu: Gpu,
-    pub painter: Painter,
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
     is_configured: bool,
@@ -25,11 +19,7 @@ pub struct Screen {
 }
 
 impl Screen {
-    pub fn open(window: &Arc<Window>, options: &GpuOptions) -> Result<Self, Diagnostic> {
-        let instance = Gpu::instance();
-        // With no driver there is no surface either; opening the device says what to install.
-        let surface = instance.create_surface(window.clone()).ok();
-        let (gpu, adapter) = Gpu::open(&instance, surface.as_ref(), options)?;
+    pub fn new(gpu: Gpu, adapter: &wgpu::Adapter, surface: Option<wgpu::Surface<'static>>) -> Result<Self, Diagnostic> {
         let unfit =
             || Diagnostic::error("the graphics driver cannot draw into a window").hint("`sparkloom render` needs none");
         let surface = surface.ok_or_else(unfit)?;
@@ -37,24 +27,17 @@ impl Screen {
         let configuration = wgpu::SurfaceConfiguration {
             format,
             usage: TextureUsages::RENDER_ATTACHMENT
-                | surface.get_capabilities(&adapter).usages & TextureUsages::COPY_DST,
+                | surface.get_capabilities(adapter).usages & TextureUsages::COPY_DST,
             present_mode: wgpu::PresentMode::AutoVsync,
             desired_maximum_frame_latency: 1,
-            ..surface.get_default_config(&adapter, 1, 1).ok_or_else(unfit)?
+            ..surface.get_default_config(adapter, 1, 1).ok_or_else(unfit)?
         };
-        let painter = Painter::new(&gpu, format);
         let picture = new_texture(&gpu, "picture", [1, 1], format);
-        Ok(Self { gpu, painter, surface, configuration, is_configured: false, is_lost: false, picture, blitter: None })
+        Ok(Self { gpu, surface, configuration, is_configured: false, is_lost: false, picture, blitter: None })
     }
 
     pub fn is_lost(&self) -> bool {
         self.is_lost || self.gpu.is_lost()
-    }
-
-    /// egui sends each glyph once, so a new painter needs the atlas that the last one had.
-    pub fn restore_fonts(&mut self, context: &egui::Context) {
-        let atlas = ImageDelta::full(context.fonts(|fonts| fonts.image()), egui::TextureOptions::LINEAR);
-        self.painter.set_texture(egui::TextureId::default(), &atlas);
     }
 
     /// The texture for the scene. One of a new size starts as the old picture, stretched, if `keeps_old`.
@@ -107,8 +90,8 @@ impl Screen {
         None
     }
 
-    /// Shows the picture with the panels over it. False if the surface could not take a frame.
-    pub fn present(&mut self, window: &Window, panels: &PanelMeshes) -> bool {
+    /// Shows the picture with whatever `paint` lays over it. False if the surface could not take a frame.
+    pub fn present(&mut self, paint: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Texture)) -> bool {
         if self.is_lost() {
             return false;
         }
@@ -124,11 +107,10 @@ impl Screen {
         } else {
             self.stretch_picture(&mut encoder, &frame.texture);
         }
-        self.painter.paint(&mut encoder, panels, &frame.texture);
+        paint(&mut encoder, &frame.texture);
         self.gpu.queue().submit([encoder.finish()]);
         let texture = frame.texture.clone();
         if !self.is_lost() {
-            window.pre_present_notify();
             self.gpu.queue().present(frame);
         }
         // A lost device neither presents nor discards it, and wgpu panics if a surface goes while it holds a texture.

@@ -1,26 +1,39 @@
-//! The scene as the window plays it: the player, its clock, and the way it is looked at.
+//! The scene as a window or a page plays it: the player, its clock, and the way it is looked at. It needs no egui.
+
+pub mod input;
+pub mod orbit;
+mod pacing;
+mod screen;
+mod trace;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use egui::{Pos2, Vec2};
+use epaint::{Pos2, Vec2};
 use glam::Vec3;
+use web_time::Instant;
 
-use super::orbit::{self, Orbit};
-use super::pacing::{Pacing, Wanted};
-use super::trace::Trace;
+pub use screen::Screen;
+pub use trace::Trace;
+
 use crate::compile::Program;
 use crate::diagnostic::Diagnostic;
 use crate::effect::{Effect, Emitter, Payload, Prop, Role};
 use crate::gpu::Gpu;
 use crate::player::{Player, Shot, View};
 use crate::timeline::{Camera, Clock, Recording};
+use orbit::Orbit;
+use pacing::{Pacing, Wanted};
 
 /// The processor time that one call spends on tracing a particle's path.
 const TRACE_ALLOWANCE: Duration = Duration::from_millis(10);
 /// Real time between two counts of the particles, while playing.
 const STATISTICS_SECONDS: f64 = 0.25;
+/// Two losses of the device further apart than this, such as two sleeps of a laptop, are not blamed on the scene.
+const UNRELATED_LOSSES: Duration = Duration::from_secs(600);
+/// A longer gap between two frames is a stall, which the scene does not catch up with.
+pub const LONGEST_FRAME_SECONDS: f64 = 0.5;
 
 pub struct Stage {
     pub gpu: Gpu,
@@ -40,6 +53,7 @@ pub struct Stage {
     pub trace: Option<Trace>,
     /// Whether the scene is left undrawn, because it keeps losing the device.
     pub is_suspended: bool,
+    lost_device_at: Option<Instant>,
     pub pixels_per_point: f32,
     /// The picture's size in points and in pixels.
     pub size: (Vec2, [u32; 2]),
@@ -80,6 +94,7 @@ impl Stage {
             pacing: Pacing::default(),
             trace: None,
             is_suspended: false,
+            lost_device_at: None,
             pixels_per_point: 1.0,
             size: (Vec2::splat(1.0), [1; 2]),
             aside: 0.0,
@@ -122,6 +137,19 @@ impl Stage {
         self.trace = None;
         self.revision += 1;
         Ok(())
+    }
+
+    /// Plays on after the first loss. A scene that loses the device again is probably the cause, so it is suspended.
+    pub fn note_lost_device(&mut self) {
+        if self.lost_device_at.replace(Instant::now()).is_some_and(|earlier| earlier.elapsed() <= UNRELATED_LOSSES) {
+            self.clock.playing = false;
+            self.is_suspended = true;
+        }
+    }
+
+    pub fn forget_lost_devices(&mut self) {
+        self.lost_device_at = None;
+        self.clock.playing |= std::mem::take(&mut self.is_suspended);
     }
 
     pub fn loop_seconds(&self) -> Option<f64> {

@@ -1,0 +1,3 @@
+//! The player without the panels, as a WebAssembly module. Its exports are those of `src/web/`.
+
+use sparkloom as _;

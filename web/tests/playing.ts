@@ -1,0 +1,160 @@
+// The site loads, plays, and lives through what goes wrong.
+
+import assert from 'node:assert/strict';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+
+import { ROOT } from '../tools/folders';
+import {
+  BLUE,
+  INDEX,
+  LIME,
+  MOVING,
+  RED,
+  SPY,
+  STILL,
+  asUser,
+  filled,
+  linkTo,
+  network,
+  patchOf,
+  requests,
+  until,
+} from './rig';
+
+test(
+  'a script from a link plays, at its true size and place',
+  asUser(async (user) => {
+    const tab = await user.open(linkTo(STILL));
+    await tab.sees(RED, 1000);
+    // The view is 10 m and 560 pixels high.
+    const { count, x, y } = patchOf(await tab.picture(), RED);
+    assert.ok(
+      Math.abs(count - 112 ** 2) < 250 && Math.abs(x - 561.5) < 1 && Math.abs(y - 279.5) < 1,
+      `${count} at ${x}, ${y}`,
+    );
+    const downloaded = requests.reduce((sum, [, bytes]) => sum + bytes, 0);
+    assert.ok(downloaded <= 4.5e6, `${downloaded} bytes`);
+  }),
+);
+
+test(
+  'every built-in script draws, with no error from the GPU',
+  asUser(
+    async (user) => {
+      const scripts = ['scripts', 'scripts/lessons'].flatMap((folder) => readdirSync(join(ROOT, folder)));
+      const names = scripts.filter((name) => name.endsWith('.rhai')).map((name) => name.replace('.rhai', ''));
+      assert.ok(names.length >= 42);
+      const tab = await user.open(`${INDEX}?path=gpu#script=${filled('lime')}`);
+      for (const name of names) {
+        await tab.page.evaluate(`location.hash = 'script=${filled('lime')}'`);
+        await tab.sees(LIME);
+        await tab.page.evaluate(`location.hash = 'lesson=${name}'`);
+        await until(name, async () => (await tab.page.title()).startsWith(name));
+        await tab.press('Tab');
+        await until(`a picture of ${name}`, async () => {
+          const picture = await tab.picture(name);
+          const corner = picture.data.subarray(0, 3).toJSON().data as [number, number, number];
+          return (
+            patchOf(picture, LIME).count < 20_000 &&
+            patchOf(picture, corner).count < picture.width * picture.height - 30
+          );
+        });
+        assert.deepEqual(
+          tab.said.filter((line) => /^(error|warning)/.test(line)),
+          [],
+          name,
+        );
+      }
+    },
+    { viewport: { width: 320, height: 200 } },
+  ),
+);
+
+test(
+  'a paused page does nothing',
+  asUser(async (user) => {
+    await user.context.addInitScript(SPY);
+    const tab = await user.open(linkTo(MOVING));
+    await tab.seesMoving(RED);
+    await tab.press('Space');
+    await tab.rests();
+    await tab.press('Space');
+    await tab.seesMoving(RED);
+  }),
+);
+
+test(
+  'once loaded it works offline',
+  asUser(async (user) => {
+    const tab = await user.open(linkTo(filled('red')));
+    await tab.sees(RED);
+    await tab.page.evaluate('navigator.serviceWorker.ready.then(() => {})');
+    await tab.page.close();
+    network.isUp = false;
+    await (await user.open(linkTo(filled('blue')))).sees(BLUE);
+  }),
+);
+
+test(
+  'with no WebGPU it says which browsers have it',
+  asUser(async (user) => {
+    await user.context.addInitScript('delete Navigator.prototype.gpu');
+    const tab = await user.open(INDEX);
+    await tab.page.getByText(/Chrome and Edge.*Safari.*Firefox/).waitFor();
+  }),
+);
+
+test(
+  'a bar shows while it loads',
+  asUser(async (user) => {
+    await user.context.route('**/window.bin*', () => {});
+    await (await user.open(INDEX)).page.getByRole('progressbar').waitFor();
+  }),
+);
+
+test(
+  'a lost device is opened again, with what was typed',
+  asUser(async (user) => {
+    await user.context.addInitScript(SPY);
+    const tab = await user.open(linkTo(STILL));
+    await tab.sees(BLUE);
+    await tab.type(filled('lime'));
+    await tab.sees(LIME);
+    await tab.page.evaluate('device.destroy()');
+    await until('a new device', async () => (await tab.count('requestDevice')) === 2);
+    await tab.sees(LIME);
+    await tab.press('Control+a');
+    await tab.page.keyboard.type(filled('red'));
+    await tab.sees(RED);
+  }),
+);
+
+const TOO_MUCH = {
+  'an endless loop': 'loop { }',
+  'endless recursion': 'fn f(n) { f(n + 1) + 1 } f(0);',
+  'deep brackets': `let a = ${'('.repeat(20_000)}1${')'.repeat(20_000)};`,
+  'a long sum': `let a = 1; let b = a${' + a'.repeat(20_000)};`,
+  'deep lists': 'let a = []; loop { a = [a.take()]; }',
+  'deep brackets in a snippet': `emitter("a").size("=${'('.repeat(20_000)}1${')'.repeat(20_000)}");`,
+  'a long sum in a snippet': `emitter("a").size("=p${' + p'.repeat(20_000)}");`,
+  'an endless track': 'emitter("a").position(|t| { loop { } });',
+  'an endless update': 'emitter("a").burst(9).update(|p| { loop { } });',
+};
+
+test(
+  'a link that asks too much gets a located error, and the tab lives',
+  asUser(async (user) => {
+    const tab = await user.open(linkTo(filled('red')));
+    await tab.sees(RED);
+    for (const [what, script] of Object.entries(TOO_MUCH)) {
+      tab.said.length = 0;
+      await tab.page.goto(linkTo(script));
+      await until(what, () => tab.said.some((line) => line.startsWith('error')));
+      assert.match(tab.said.join('\n'), /script\.rhai:1:\d+/, what);
+    }
+    await tab.page.goto(linkTo(filled('blue')));
+    await tab.sees(BLUE);
+  }),
+);
