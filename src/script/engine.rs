@@ -177,6 +177,6 @@ mod tests {
             include_str!("../../tests/samples/rhai-functions.txt").split_whitespace().map(String::from).collect();
         let unknown = &(&names(&ENGINE) - &names(&ours)) - &listed;
         assert!(unknown.is_empty(), "{}", Vec::from_iter(unknown).join(" "));
-        assert!(names(&ENGINE).is_superset(&listed));
+        assert_eq!(&listed - &names(&ENGINE), BTreeSet::new());
     }
 }
