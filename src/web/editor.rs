@@ -56,6 +56,7 @@ pub struct Editor {
     screen: Screen,
     painter: Painter,
     input: Input,
+    caret: egui::Pos2,
     /// What the page was last told.
     progress: Progress,
 }
@@ -80,7 +81,8 @@ impl Editor {
             app.show_code();
         }
         let (screen, painter) = (device.screen(&canvas).map_err(thrown)?, Painter::new(&device.gpu));
-        let mut editor = Self { app, context, owner, page, canvas, screen, painter, input: Input::default(), progress };
+        let (input, caret) = Default::default();
+        let mut editor = Self { app, context, owner, page, canvas, screen, painter, input, caret, progress };
         editor.files_changed();
         Ok(editor)
     }
@@ -179,10 +181,12 @@ impl Editor {
                 requests.push(json!({ "type": "fullScreen", "on": on }));
             }
         }
-        let caret = platform.ime.map(|ime| {
-            let place = ime.cursor_rect.left_top() * self.context.zoom_factor();
-            json!({ "x": place.x, "y": place.y, "interrupts": ime.should_interrupt_composition })
-        });
+        // A field that has the keyboard tells of its cursor only in the frames in which it is painted.
+        self.caret =
+            platform.ime.as_ref().map_or(self.caret, |ime| ime.cursor_rect.left_top() * self.context.zoom_factor());
+        let interrupts = platform.ime.is_some_and(|ime| ime.should_interrupt_composition);
+        let caret = json!({ "x": self.caret.x, "y": self.caret.y, "interrupts": interrupts });
+        let caret = self.context.text_edit_focused().then_some(caret);
         let progress = self.note_progress().then_some(&self.progress);
         let cursor = cursor_name(platform.cursor_icon);
         Ok(json!({ "cursor": cursor, "caret": caret, "requests": requests, "progress": progress }).to_string())

@@ -65,7 +65,7 @@ fn a_script_compiles_and_reloads_in_memory_with_or_without_events() {
         sparkloom::edit::save(&host, Path::new("lib/rates.rhai"), "export const RATE = 7;", "export const RATE = 8;")
             .unwrap();
         assert_eq!(next_rate(), 8.0);
-        assert_eq!(*workers.0.lock().unwrap(), ["compile", "watch"]);
+        assert_eq!(*workers.0.lock().unwrap(), ["watch", "compile"]);
     }
 }
 

@@ -47,8 +47,10 @@ fn a_bundle_has_what_the_script_reads_and_tells_nothing_of_where_it_lay() {
 
 #[test]
 fn every_built_in_script_can_be_shared() {
-    embedded::gallery().iter().for_each(|script| _ = gather(script).encode().unwrap());
-    embedded::lessons().iter().for_each(|script| _ = gather(script).encode_for_link().unwrap());
+    for bundle in embedded::gallery().iter().chain(&embedded::lessons()).map(|script| gather(script)) {
+        let has_assets = bundle.files.iter().any(|(path, _)| !path.ends_with(".rhai"));
+        if has_assets { bundle.encode() } else { bundle.encode_for_link() }.unwrap();
+    }
 }
 
 #[test]

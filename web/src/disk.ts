@@ -19,6 +19,15 @@ export function isScript(path: string): boolean {
   return /\.rhai$/i.test(path);
 }
 
+/** Of several scripts, the first that no other imports. */
+export async function mainScript(choice: Choice): Promise<string | undefined> {
+  const scripts = choice.names.filter(isScript).sort();
+  const texts = await Promise.all(scripts.map(async (name) => (await choice.find(name))?.slice(0, 1 << 16).text()));
+  const imports = [...texts.join('\n').matchAll(/\bimport\s+"(?:\.\/)?([^"]+?)(?:\.rhai)?"/g)];
+  const imported = new Set(imports.map(([, name]) => `${name}.rhai`));
+  return scripts.find((name) => name === 'main.rhai') ?? scripts.find((name) => !imported.has(name)) ?? scripts[0];
+}
+
 function ofFiles(list: File[]): Choice {
   const paths = new Map(list.map((file) => [file.webkitRelativePath.replace(/^[^/]*\//, '') || file.name, file]));
   const isFolder = list.some((file) => file.webkitRelativePath !== '');

@@ -1,6 +1,6 @@
 // The whole window on a canvas, with all that it asks of the page.
 
-import { CAN_WATCH, type Choice, isScript, ofDrop, pick, takeIn } from './disk';
+import { CAN_WATCH, type Choice, isScript, mainScript, ofDrop, pick, takeIn } from './disk';
 import { reason } from './dom';
 import { Files } from './files';
 import type { Editor } from './generated/window';
@@ -170,8 +170,7 @@ export class EditorView extends View<Editor> {
   /** Scripts start new work, so that they replace none of the present. Pictures and meshes join the present. */
   private async bringIn(choice: Choice | undefined): Promise<void> {
     if (choice === undefined) return;
-    const scripts = choice.names.filter(isScript).sort();
-    const script = scripts.find((name) => name === 'main.rhai') ?? scripts[0];
+    const script = await mainScript(choice);
     if (script === undefined) {
       await takeIn(choice, this.files, this.closing.signal);
       if (choice.names.length === 0) return this.fail('that folder has no script at its top');

@@ -2,6 +2,7 @@
 declare const BUILD: { version: string; bytes: Record<'window' | 'player', number> };
 
 /** Each call gives bindings that hold no instance yet. */
+// eslint-disable-next-line no-var -- only a `var` is a property of `globalThis`
 declare var sparkloomBindings:
   Partial<Record<'window' | 'player', () => typeof import('./generated/window')>> | undefined;
 

@@ -136,9 +136,11 @@ export class Input {
     }
     if (isShortcut && !SHORTCUTS.includes(letter)) return;
     this.listener.hear({ type: 'key', key, code, pressed, repeat });
-    // A letter comes as text too, through the text field.
-    const isText = this.isTyping && !isShortcut && ([...key].length === 1 || key === 'Dead');
-    if (!isText) event.preventDefault();
+    // A letter comes as text too: through the text field, or from here if a click is about to give that the focus.
+    const isLetter = !isShortcut && [...key].length === 1;
+    if (event.target === this.agent && (isLetter || key === 'Dead')) return;
+    if (isLetter && pressed) this.listener.hear({ type: 'text', text: key });
+    event.preventDefault();
   }
 
   private listenToText(): void {

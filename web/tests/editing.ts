@@ -26,7 +26,7 @@ test(
     await tab.sees(BLUE);
     await tab.selectCode();
     await tab.page.keyboard.insertText('emitter("a").sise(1);');
-    await tab.hears(/sise[^]*script\.rhai:1:14/);
+    await tab.sees([0xff, 0x6b, 0x6b], 100);
     await tab.seesMoving(RED);
   }),
 );

@@ -16,7 +16,7 @@ export const SCRATCH = join(TARGET, 'tmp/web');
 /** The site lies in a folder, as it would on a course's server. */
 const FOLDER = '/course/sparkloom/';
 const TYPES: Record<string, string> = { '.html': 'text/html', '.js': 'text/javascript' };
-const PATIENCE_MS = 90_000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 90_000);
 const FLAGS = [
   '--enable-unsafe-webgpu',
   '--enable-features=Vulkan',

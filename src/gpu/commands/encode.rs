@@ -357,6 +357,8 @@ fn draw(pass: &mut wgpu::RenderPass, geometry: &Geometry) {
         Instancing::Repeated(instances) => (items.start * each..items.end * each, instances.clone()),
     };
     match geometry.indices {
+        // A browser warns of an empty draw.
+        _ if indices.is_empty() || instances.is_empty() => {}
         Some(_) => pass.draw_indexed(indices, 0, instances),
         None => pass.draw(indices, instances),
     }
