@@ -184,6 +184,21 @@ fn step(edge: ?, x: ?) -> ?;
 /// 0 up to `from`, 1 from `to` on, and an S-curve between.
 fn smoothstep(from: ?, to: ?, x: ?) -> ?;
 
+/// Smooth noise from −1 to 1, as in snippets: of a number, a vector, or a list of up to four numbers.
+fn noise(point: ?) -> ?;
+
+/// From 0 to 1 along a cubic. For another curve add `_sine`, `_quad`, `_cubic`, `_quart`, `_quint`, `_expo`, `_circ`, `_back`, `_elastic` or `_bounce` to the name.
+fn ease_in(x: ?) -> ?;
+
+/// From 0 to 1 along a cubic. For another curve add `_sine`, `_quad`, `_cubic`, `_quart`, `_quint`, `_expo`, `_circ`, `_back`, `_elastic` or `_bounce` to the name.
+fn ease_out(x: ?) -> ?;
+
+/// From 0 to 1 along a cubic. For another curve add `_sine`, `_quad`, `_cubic`, `_quart`, `_quint`, `_expo`, `_circ`, `_back`, `_elastic` or `_bounce` to the name.
+fn ease_in_out(x: ?) -> ?;
+
+/// In a track, the seconds since a `send` or a `spawner` last sent the event, or −1 before the first.
+fn since(event: ?) -> ?;
+
 /// The numbers from `from` up to `to`, for a `for` loop with a step.
 fn range(from: ?, to: ?, step: ?) -> ?;
 
@@ -229,8 +244,11 @@ fn collide(handle: Handle, surface: ?) -> Handle;
 /// Holds one particle at a point or a node.
 fn pin(handle: Handle, id: ?, point: ?) -> Handle;
 
-/// Runs after each step: a snippet of statements on the GPU, or a closure `|p, dt| …` or `|p, dt, t| …` on the CPU.
+/// Runs after each step: a snippet of statements, or a closure `|p, dt| …` or `|p, dt, t| …`. A closure runs on the GPU if it can, unless `"cpu"` follows it.
 fn update(handle: Handle, statements: ?) -> Handle;
+
+/// Runs after each step: a snippet of statements, or a closure `|p, dt| …` or `|p, dt, t| …`. A closure runs on the GPU if it can, unless `"cpu"` follows it.
+fn update(handle: Handle, statements: ?, cpu: ?) -> Handle;
 
 /// Adds a way of drawing: `quad`, `mesh`, `sphere`, `cube`, `point`, `line`, `ribbon`, `ribbon3d`, `tube` or `strip`. Look setters after it are its own; those before the first are shared.
 fn output(handle: Handle, kind: ?) -> Handle;

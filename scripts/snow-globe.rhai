@@ -1,4 +1,4 @@
-// Snowflakes moved by a Rhai closure. It runs on the CPU, for each flake at each step, and can do anything Rhai can.
+// Snowflakes moved by a Rhai closure. It is plain arithmetic, so it runs on the GPU, for each flake at each step.
 scene().title("Snow globe").background("#0e1226").light([-1, 2, 2], "#fff0dc").ambient(0.25);
 camera().position([0, 0.6, 10]).look_at([0, -0.3, 0]).fov(42);
 

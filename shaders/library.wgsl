@@ -16,6 +16,11 @@ fn hash4(x: vec4u) -> vec4u {
     return bits ^ (bits >> vec4u(16u));
 }
 
+// A 32-bit integer that came through the data as two halves.
+fn library_join(halves: vec2f) -> u32 {
+    return (u32(i32(halves.x)) << 16u) | u32(i32(halves.y));
+}
+
 // From 0 up to, but never, 1.
 fn unit_random(bits: u32) -> f32 {
     return f32(bits >> 8u) / 16777216.0;

@@ -1,5 +1,6 @@
 // What an exported ribbon shape needs in place of a template.
 
+const ribbon_shape_salt = 0u;
 var<private> loop_capped: bool;
 var<private> particle: f32;
 

@@ -7,6 +7,30 @@ struct Other {
 }
 
 var<private> loop_capped: bool;
+var<private> in_time: f32;
+var<private> in_time_rest: f32;
+
+fn in_epochs_seconds() -> f32 {
+    return 0.0;
+}
+
+fn in_laps(each_epoch: u32) -> f32 {
+    return 0.0;
+}
+
+fn start_closure(salt: vec2f) {}
+
+fn fresh_random() -> f32 {
+    return 0.0;
+}
+
+fn birth_number() -> u32 {
+    return 0u;
+}
+
+fn fixed(row: u32) -> vec4f {
+    return vec4f();
+}
 
 fn number(i: u32) -> f32 {
     return 0.0;

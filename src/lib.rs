@@ -69,6 +69,8 @@ pub mod share;
 #[doc(hidden)]
 pub mod timeline;
 #[doc(hidden)]
+pub mod tree;
+#[doc(hidden)]
 pub mod watch;
 
 /// The version of wgpu whose devices and textures Sparkloom takes.

@@ -37,7 +37,7 @@ limits! {
     }
     "Emitter" {
         PARTICLES: u64 = 16_000_000, "Living particles";
-        SCRIPTED_PARTICLES: u64 = 200_000, "Living particles with an `update` closure";
+        SCRIPTED_PARTICLES: u64 = 200_000, "Living particles with an `update` closure that runs on the CPU";
         ENDLESS_CAPACITY: u64 = 100_000, "Particles that live for ever, unless `capacity` allows more; later births are dropped";
         OUTPUTS_PER_EMITTER: usize = 16, "Outputs";
         POINTS_PER_TRAIL: u64 = 16_384, "Points of one trail or ribbon";
@@ -46,7 +46,7 @@ limits! {
         RULES: usize = 64, "Each of forces, colliders and pins";
         EMITTED_EVENTS: usize = 16, "Events raised by `on_birth`, `on_death` and the like";
         EVENT_SOURCES: usize = 1_024, "Repeating sends and spawners that reach one `spawn_on`, by every path";
-        SAMPLED_IMAGES: usize = 4, "Pictures that one output's snippets `sample`";
+        SAMPLED_IMAGES: usize = 4, "Pictures that one output's snippets `sample`, and one simulation's";
     }
     "Time" {
         TIME: f64 = 1e8, "The latest time, in seconds: about three years";
@@ -56,14 +56,21 @@ limits! {
     }
     "Snippet" {
         SNIPPET_BYTES: usize = 64 << 10, "The size of a snippet";
-        SNIPPET_NESTING: usize = 40, "Brackets, blocks and `else if`s within one another; also calls, `#define`s and `#if`s";
+        SNIPPET_NESTING: usize = 40, "Brackets, blocks and `else if`s within one another; also calls and includes";
         SNIPPET_LOOP_NESTING: usize = 8, "Loops and switches within one another";
-        SNIPPET_CHAIN: usize = 128, "Operations in one expression that each take the result of the one before";
-        SNIPPET_OPERATIONS: usize = 20_000, "Operations with every call written out, as drivers do; a number counts as 20";
-        SNIPPET_ARRAY_NUMBERS: usize = 128, "Numbers in all its arrays and structs";
+        SNIPPET_CHAIN: usize = 256, "Operations in one expression that each take the result of the one before";
+        SNIPPET_OPERATIONS: usize = 100_000, "Operations with every call written out, as drivers do";
+        SNIPPET_TABLE_NUMBERS: usize = 8_192, "Numbers in one constant array";
+        SNIPPET_ARRAY_NUMBERS: usize = 2_048, "Numbers in a function's arrays and structs that are not constant";
         SNIPPET_LOOP_ROUNDS: u32 = 4_096, "Rounds of all loops in one call; they are cut short, with a warning";
-        GLSL_FILE_BYTES: usize = 512 << 10, "The size of a `glsl` file, before and after its `#define`s are replaced";
-        GLSL_FILE_ERRORS: usize = 10, "Errors shown for one `glsl` file; the rest are left out";
+        LOWERED_LOOP_ROUNDS: u32 = 16_384, "Rounds of all loops in an `update` closure on the GPU; with more it runs on the CPU";
+        GLSL_FILE_BYTES: usize = 512 << 10, "The size of a GLSL file";
+        GLSL_FILES: usize = 2_000, "GLSL files, with those that are included";
+        GLSL_TOKENS: usize = 1_000_000, "Words and signs read for one `glsl` file or snippet, with its includes and macros";
+        GLSL_NESTING: usize = 100, "Macros that use one another, with the includes around them";
+        GLSL_PARAMETERS: usize = 100, "Parameters of a function or a macro";
+        GLSL_FIELDS: usize = 200, "Fields of a struct";
+        GLSL_FILE_ERRORS: usize = 10, "Errors shown for the functions that one snippet calls; the rest are left out";
         GLSL_OVERLOADS: usize = 64, "Functions of one name";
     }
     "Files" {

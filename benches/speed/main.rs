@@ -3,13 +3,16 @@
 mod commands;
 mod edits;
 mod frames;
+mod snippets;
 mod stopwatch;
 
-const PARTS: [(&str, fn()); 9] = [
+const PARTS: [(&str, fn()); 11] = [
     ("shipped", frames::shipped),
     ("outputs", frames::outputs),
     ("seeks", frames::seeks),
     ("scenes", commands::scenes),
+    ("closures", snippets::closures),
+    ("glsl", snippets::glsl),
     ("export", commands::export),
     ("numbers", edits::numbers),
     ("structure", edits::structure),

@@ -23,6 +23,6 @@ fn snow(title, x, count, quads) {
 
 snow("CPU: a loop", -2.5, on_cpu, quads).update(|p, dt| {
     if p.position.y < -2.5 { p.position.y += 6; }
-});
+}, "cpu");
 
 snow("GPU: a formula", 2.5, on_gpu, quads).wrap([-2, -2.5, -1.5]..[2, 3.5, 1.5]);

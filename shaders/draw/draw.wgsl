@@ -53,7 +53,7 @@ fn picture_at(uv: vec2f, cell: f32, level: f32) -> vec4f {
 // A driver may read zeros from a buffer for the pixels beyond a triangle's edge, so no `dpdx` may rest on these.
 fn particle_of_sprite(index: u32, towards_next: f32) -> Particle {
     var particle: Particle;
-    particle.t = emitter.time;
+    particle.t = emitter.epoch_seconds;
     if ROW_PARTICLE > 0u {
         let at = sprite_row(index) + ROW_PARTICLE;
         let stored = load_sprite_particle(at);
@@ -66,11 +66,21 @@ fn particle_of_sprite(index: u32, towards_next: f32) -> Particle {
         particle.number = stored.number;
         particle.velocity = stored.velocity;
         particle.seed = stored.seed;
+        if ROW_SPRITE_BIRTH > 0u {
+            particle.first_position = bitcast<vec3f>(sprites[sprite_row(index) + ROW_SPRITE_BIRTH].xyz);
+            particle.first_velocity = bitcast<vec3f>(sprites[sprite_row(index) + ROW_SPRITE_BIRTH + 1u].xyz);
+        }
         for (var row = 0u; row < ATTRIBUTES; row++) {
             particle.attributes[row] = bitcast<vec4f>(sprites[at + SPRITE_PARTICLE_ROWS + row]);
         }
     }
     return particle;
+}
+
+// From the lower left corner of the picture to the upper right.
+fn screen_uv(point: vec3f) -> vec2f {
+    let clip = to_clip(point);
+    return 0.5 + 0.5 * clip.xy / clip.w;
 }
 
 fn apply_shade(pixel: Rasterised, base: BaseColor) -> BaseColor {

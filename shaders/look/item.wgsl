@@ -23,7 +23,7 @@ fn find_particle(particle: ParticleRef, place: u32) -> Item {
     if STEPPED {
         load_particle(particle, slot_at(place));
         particle.elapsed -= emitter.seconds_to_step_end;
-        set_moment(particle, particle.stepped.age - select(0.0, emitter.seconds_to_step_end, AGING), emitter.time);
+        set_moment(particle, particle.stepped.age - select(0.0, emitter.seconds_to_step_end, AGING), emitter.epoch_seconds);
         lives = alive_at(particle, particle.elapsed);
     } else {
         if STATIC_INSTANCE {
@@ -35,7 +35,7 @@ fn find_particle(particle: ParticleRef, place: u32) -> Item {
         initialise(particle);
         let backward = word(P_DIRECTION) == DIRECTION_BACKWARD;
         particle.elapsed = select(particle.elapsed, emitter.period - particle.elapsed, backward);
-        set_moment(particle, particle.elapsed, emitter.time);
+        set_moment(particle, particle.elapsed, emitter.epoch_seconds);
         particle.end_seconds = particle.life;
         lives = particle.elapsed * ALMOST_ONE <= particle.life;
     }

@@ -247,6 +247,10 @@ fn write_optional_rows(particle: ParticleRef, at: u32, z: vec3f, uv_scale_bias: 
     if ROW_UV > 0u {
         sprites[at + ROW_UV] = bitcast<vec4u>(uv_scale_bias);
     }
+    if ROW_SPRITE_BIRTH > 0u {
+        sprites[at + ROW_SPRITE_BIRTH] = bitcast<vec4u>(vec4f(position_at_birth(particle), 0.0));
+        sprites[at + ROW_SPRITE_BIRTH + 1u] = bitcast<vec4u>(vec4f(velocity_at_birth(particle), 0.0));
+    }
     if ROW_PARTICLE > 0u {
         let seen = SpriteParticle(particle.p, particle.age, particle.life, particle.number, particle.velocity, particle.seed);
         store_sprite_particle(at + ROW_PARTICLE, seen);

@@ -17,6 +17,12 @@ fn set_id(particle: ParticleRef, id: u32) {
     particle.seed = hash(hash(identity) ^ emitter.seed);
 }
 
+// The epochs are not stored, since they follow from how long ago it was.
+fn set_born(particle: ParticleRef, rest: f32) {
+    particle.born = rest;
+    particle.born_epochs = u32(i32(max(round((emitter.time - particle.elapsed - rest) / EPOCH), 0.0)));
+}
+
 // Samples its life and its attributes.
 fn initialise(particle: ParticleRef) {
     particle.life = life_time(particle).x;
@@ -34,7 +40,7 @@ fn spawn_from_batch(particle: ParticleRef, index: u32) {
     let batch = load_spawn_batch(at);
     let place = index - batch.first_index;
     particle.elapsed = batch.first_age - f32(place) * batch.interval;
-    particle.born = batch.series_start + f32(batch.skipped + place) * batch.interval;
+    set_born(particle, batch.series_start + f32(batch.skipped + place) * batch.interval);
     if !STEPPED {
         particle.slot = (batch.first_slot + place) % emitter.slots;
     }
@@ -158,4 +164,26 @@ fn posed_direction(particle: ParticleRef, direction: vec3f) -> vec3f {
 // In the world.
 fn inherited_velocity(particle: ParticleRef) -> vec3f {
     return select(vec3f(), particle.event.velocity * emitter.inherited_velocity, HAS_ORIGIN);
+}
+
+// Works out its position and velocity at birth, in the emitter's frame.
+fn find_start(particle: ParticleRef) {
+    particle.first_position = posed(particle, particle.launch.position);
+    particle.first_velocity = posed_direction(particle, particle.launch.velocity)
+        + transform_vector(emitter.from_world, inherited_velocity(particle));
+}
+
+// In the world, as the emitter's frame lies now.
+fn position_at_birth(particle: ParticleRef) -> vec3f {
+    if !STEPPED {
+        find_start(particle);
+    }
+    return transform_point(emitter.to_world, particle.first_position);
+}
+
+fn velocity_at_birth(particle: ParticleRef) -> vec3f {
+    if !STEPPED {
+        find_start(particle);
+    }
+    return transform_vector(emitter.to_world, particle.first_velocity);
 }

@@ -6,15 +6,15 @@ fn is_ancient(particle: ParticleRef) -> bool {
 }
 
 // The age times a rate in laps a second, less whole laps. Whole epochs are counted in integers, which lose nothing.
-fn laps(born: f32, rate: vec3f) -> vec3f {
+fn laps(particle: ParticleRef, rate: vec3f) -> vec3f {
     let each_epoch = vec3u(vec3i(fract(rate * EPOCH) * 16777216.0));
-    let in_epochs = vec3f(vec3i((each_epoch * emitter.epochs) & vec3u(0xffffffu))) / 16777216.0;
-    return in_epochs + rate * emitter.epoch_seconds - fract(rate * born);
+    let in_epochs = vec3f(vec3i((each_epoch * (emitter.epochs - particle.born_epochs)) & vec3u(0xffffffu))) / 16777216.0;
+    return in_epochs + rate * emitter.epoch_seconds - fract(rate * particle.born);
 }
 
 // The degrees turned since birth at a steady rate.
 fn spun(particle: ParticleRef, rate_degrees: vec3f) -> vec3f {
-    let within_a_turn = 360.0 * fract(laps(particle.born, rate_degrees / 360.0));
+    let within_a_turn = 360.0 * fract(laps(particle, rate_degrees / 360.0));
     return select(rate_degrees * particle.elapsed, within_a_turn, is_ancient(particle));
 }
 
@@ -64,18 +64,27 @@ fn drift(particle: ParticleRef) -> vec3f {
     let inherited = transform_vector(emitter.from_world, inherited_velocity(particle));
     let velocity = posed_direction(particle, particle.launch.velocity) + inherited;
     let sides = fixed(P_WRAP + 1u).xyz;
-    return select(velocity * particle.elapsed, sides * laps(particle.born, velocity / sides), sides > vec3f());
+    return select(velocity * particle.elapsed, sides * laps(particle, velocity / sides), sides > vec3f());
+}
+
+fn wrapped_into_world(point: vec3f) -> vec3f {
+    return transform_point(emitter.to_world, point + select(vec3f(), wrap_shift(point), WRAPPED));
 }
 
 // The world position `seconds` after birth.
 fn position_at(particle: ParticleRef, seconds: f32) -> vec3f {
     var then = *particle;
-    set_moment(&then, then.age + select(seconds - then.elapsed, 0.0, !AGING), then.t + seconds - then.elapsed);
+    set_moment(&then, then.age + select(seconds - then.elapsed, 0.0, !AGING), then.t + (seconds - then.elapsed));
     if INTEGRATED {
-        return stepped_position_at(&then, seconds) + transform_vector(emitter.to_world, posed_offset(&then));
+        then.position = stepped_position_at(&then, seconds);
+        return then.position + transform_vector(emitter.to_world, posed_offset(&then));
     }
     let drifts = !SWIRL && is_ancient(&then) && all(then.launch.acceleration == vec3f());
-    var point = flight(&then, select(0.0, then.elapsed, drifts)) + posed_offset(&then);
+    var point = flight(&then, select(0.0, then.elapsed, drifts));
+    if OFFSET_READS_POSITION {
+        then.position = wrapped_into_world(point + select(vec3f(), drift(&then), drifts));
+    }
+    point += posed_offset(&then);
     if WRAPPED {
         point += select(vec3f(), drift(&then), drifts);
         point += wrap_shift(point);
@@ -97,7 +106,14 @@ fn velocity_at(particle: ParticleRef, seconds: f32) -> vec3f {
         var then = *particle;
         var change = vec3f();
         for (var end = 0; end < 2; end++) {
-            set_moment(&then, particle.age + ends[end] - particle.elapsed, particle.t + ends[end] - particle.elapsed);
+            set_moment(&then, particle.age + ends[end] - particle.elapsed, particle.t + (ends[end] - particle.elapsed));
+            if OFFSET_READS_POSITION {
+                if INTEGRATED {
+                    then.position = stepped_position_at(particle, seconds) + result * (ends[end] - seconds);
+                } else {
+                    then.position = wrapped_into_world(flight(&then, 0.0));
+                }
+            }
             var point = posed_offset(&then);
             if !INTEGRATED {
                 point += flight(&then, 0.0);

@@ -9,7 +9,8 @@ struct Particle {
     slot: u32,
     // A hash of the emitter's seed and the id, from which all of its random values come.
     seed: u32,
-    // The time of its birth.
+    // The time of its birth, as whole epochs and the rest.
+    born_epochs: u32,
     born: f32,
     life: f32,
     // The event that caused its birth, and the attributes which that event carried.
@@ -20,6 +21,9 @@ struct Particle {
     birth_rotation: vec4f,
     birth_position: vec3f,
     launch: Launch,
+    // Its position and velocity at birth, if its record or its sprite keeps them.
+    first_position: vec3f,
+    first_velocity: vec3f,
     // What it keeps of the nodes as they were then: see `BirthValue`.
     birth_values: array<vec3f, BIRTH_VALUES + 1u>,
 
@@ -27,7 +31,7 @@ struct Particle {
     elapsed: f32,
     // The time after birth at which it dies or died.
     end_seconds: f32,
-    // The moment that properties and snippets are worked out for.
+    // The moment that properties and snippets are worked out for. `t` counts from the start of the emitter's epoch.
     age: f32,
     p: f32,
     t: f32,

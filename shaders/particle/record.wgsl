@@ -43,11 +43,15 @@ fn load_particle(particle: ParticleRef, slot: u32) {
     if ROW_HEADING > 0u {
         particle.heading = bitcast<vec3f>(read_record(at + ROW_HEADING).xyz);
     }
+    if ROW_START > 0u {
+        particle.first_position = bitcast<vec3f>(read_record(at + ROW_START).xyz);
+        particle.first_velocity = bitcast<vec3f>(read_record(at + ROW_START + 1u).xyz);
+    }
     if HAS_ORIGIN {
         let origin = load_record_origin(at + ROW_ORIGIN);
         particle.birth_rotation = origin.rotation;
         particle.birth_position = origin.position;
-        particle.born = origin.born;
+        set_born(particle, origin.born);
         let event_at = at + ROW_ORIGIN + RECORD_ORIGIN_ROWS;
         particle.event = load_record_event(event_at);
         for (var row = 0u; row < CARRIED; row++) {

@@ -46,7 +46,7 @@ fn force_vortex(particle: ParticleRef, flock: Flock, axis: vec3f, strength: f32)
 
 fn force_turbulence(particle: ParticleRef, flock: Flock, strength: vec3f, metres: f32) -> vec3f {
     // The field drifts, so that no eddy keeps its particles for good.
-    return strength.x * curl(particle.position / max(abs(metres), 1e-6) + vec3f(0.0, -0.1, 0.04) * particle.t);
+    return strength.x * curl(particle.position / max(abs(metres), 1e-6) + vec3f(0.0, -0.1, 0.04) * (EPOCH * f32(emitter.epochs) + particle.t));
 }
 
 fn force_seek(particle: ParticleRef, flock: Flock, point: vec3f, speed: f32) -> vec3f {

@@ -17,6 +17,13 @@ fn write_record(row: u32, value: vec4u) {
     records[row] = value;
 }
 
+// For `birth_position` and `birth_velocity`, which must not follow an attribute that changes.
+fn store_start(particle: ParticleRef) {
+    find_start(particle);
+    write_record(particle.slot * RECORD_ROWS + ROW_START, bitcast<vec4u>(vec4f(particle.first_position, 0.0)));
+    write_record(particle.slot * RECORD_ROWS + ROW_START + 1u, bitcast<vec4u>(vec4f(particle.first_velocity, 0.0)));
+}
+
 // The part that is written once, at birth.
 fn store_origin(particle: ParticleRef) {
     if HAS_ORIGIN {

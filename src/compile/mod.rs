@@ -18,7 +18,7 @@ pub use program::Program;
 pub(crate) use program::{OutputPlan, SimulationPlan};
 
 use crate::assets::Assets;
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::Diagnostic;
 use crate::effect::check::unstable_integrator;
 use crate::effect::{AssetPath, BlendSpace, Effect, ParamValue};
 use crate::files::Files;
@@ -36,8 +36,8 @@ pub struct Compiler {
     assets: Assets,
     translator: Translator,
     validated: Validated,
-    /// The `glsl` files of the last compile, and what they came to.
-    library: Option<(Vec<Arc<Source>>, Arc<Library>)>,
+    /// What the `glsl` files of the last compile came to.
+    library: Option<Arc<Library>>,
 }
 
 /// What a program that embeds Sparkloom decides in the script's place.
@@ -132,19 +132,10 @@ impl Compiler {
 
     /// The `glsl` files are checked again only if one has changed.
     fn library(&mut self, paths: &[AssetPath], files: &Files, errors: &mut Vec<Diagnostic>) -> Option<Arc<Library>> {
-        let read = |file: &AssetPath| files.text(&file.path).map_err(|error| error.at(&file.span));
-        let sources: Vec<_> = paths.iter().filter_map(|file| noted(read(file), errors)).collect();
-        let is_same = |(known, _): &(Vec<Arc<Source>>, _)| {
-            let content = |source: &'_ Arc<Source>| (source.path.clone(), source.text.clone());
-            known.iter().map(content).eq(sources.iter().map(content))
-        };
-        let library = match self.library.take().filter(is_same) {
-            Some((_, library)) => library,
-            None => Arc::new(Library::new(&sources).map_err(|found| errors.extend(found)).ok()?),
-        };
-        let is_whole = sources.len() == paths.len();
-        self.library = Some((sources, library.clone()));
-        is_whole.then_some(library)
+        if !self.library.as_ref().is_some_and(|library| library.is_current(files, paths)) {
+            self.library = Some(Arc::new(Library::new(files, paths).map_err(|found| errors.extend(found)).ok()?));
+        }
+        self.library.clone()
     }
 }
 

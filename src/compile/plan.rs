@@ -1,16 +1,18 @@
 //! Makes each emitter's plan: links its shaders, lists its passes and loads its assets.
 
+use std::sync::Arc;
+
 use super::passes::PassList;
 use super::program::{EmitterPlan, OutputPlan, SimulationPlan};
 use super::{bounds, noted};
-use crate::assets::{Assets, Cut};
+use crate::assets::{Assets, Cut, Texture};
 use crate::diagnostic::Diagnostic;
 use crate::effect::{Emitter, MeshSource, Output, Prop, TextureSource};
 use crate::files::Files;
-use crate::shader::LinkContext;
 use crate::shader::output::{LinkedOutput, premultiplies};
 use crate::shader::rows::RecordLayout;
 use crate::shader::scene::SceneFeatures;
+use crate::shader::{LinkContext, SampledImage};
 
 pub struct Planner<'a> {
     pub link: LinkContext<'a>,
@@ -62,11 +64,19 @@ impl Planner<'_> {
 
     fn simulation(&mut self, index: usize, record: &RecordLayout, dt: f64) -> Option<SimulationPlan> {
         let emitter = &self.link.effect.emitters[index];
-        let plan = self.link.simulation(index, record, dt, self.is_embedded).and_then(|linked| {
-            let passes = self.passes.simulation(emitter, &linked)?;
-            Ok(SimulationPlan { passes, data: linked.data, rules: linked.rules })
-        });
-        self.at_emitter(emitter, plan)
+        let linked = self.link.simulation(index, record, dt, self.is_embedded);
+        let linked = self.at_emitter(emitter, linked)?;
+        let passes = self.passes.simulation(emitter, &linked);
+        let (passes, images) = (self.at_emitter(emitter, passes)?, self.images(&linked.images)?);
+        Some(SimulationPlan { passes, data: linked.data, images, rules: linked.rules })
+    }
+
+    fn images(&mut self, images: &[SampledImage]) -> Option<Vec<Arc<Texture>>> {
+        let whole = self.whole();
+        let load = |SampledImage { file, is_data }: &SampledImage| {
+            self.assets.picture(self.files, file, Cut { srgb_blending: whole.srgb_blending || *is_data, ..whole })
+        };
+        noted(images.iter().map(load).collect(), self.link.diagnostics)
     }
 
     fn output(&mut self, index: usize, output: &Output, record: &RecordLayout) -> Option<OutputPlan> {
@@ -98,8 +108,7 @@ impl Planner<'_> {
             source => self.assets.mesh(self.files, &source),
         });
         let mesh = noted(mesh.transpose(), self.link.diagnostics);
-        let images = images.iter().map(|file| self.assets.picture(self.files, file, whole)).collect();
-        let images = noted(images, self.link.diagnostics);
+        let images = self.images(&images);
         Some(OutputPlan { passes, data, sprite, timeless, texture: texture?, images: images?, mesh: mesh? })
     }
 

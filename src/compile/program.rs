@@ -49,6 +49,8 @@ pub struct EmitterPlan {
 pub struct SimulationPlan {
     pub passes: SimulationPasses,
     pub data: Data,
+    /// The pictures that its snippets sample.
+    pub images: Vec<Arc<Texture>>,
     pub rules: StepRules,
 }
 

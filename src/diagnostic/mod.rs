@@ -77,6 +77,8 @@ pub struct Diagnostic {
     pub span: Option<Span>,
     /// How to fix it.
     pub hint: Option<String>,
+    /// Other places that it concerns, each with what is there, such as the use of the macro that it lies in.
+    pub related: Box<[(Span, String)]>,
 }
 
 const TIMEOUT: &str = "this takes too long";
@@ -84,7 +86,7 @@ const TIMEOUT: &str = "this takes too long";
 impl Diagnostic {
     /// An error with no place and no hint.
     pub fn error(message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, message: message.into(), span: None, hint: None }
+        Self { severity: Severity::Error, message: message.into(), span: None, hint: None, related: Box::default() }
     }
 
     /// The error of work that ran out of seconds.

@@ -10,7 +10,8 @@ impl Diagnostic {
     pub fn render(&self, color: bool) -> String {
         let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
         let group = Group::with_title(level.primary_title(printable(&self.message)))
-            .elements(self.span.as_ref().map(excerpt))
+            .elements(self.span.as_ref().map(|span| excerpt(span, None)))
+            .elements(self.related.iter().map(|(span, label)| excerpt(span, Some(label))))
             .elements(self.hint.as_ref().map(|hint| Level::HELP.message(printable(hint))));
         let renderer = if color { Renderer::styled() } else { Renderer::plain() };
         renderer.render(&[group])
@@ -31,21 +32,30 @@ impl Diagnostic {
         let (line, column) = self.span.as_ref().map_or((1, 1), Span::line_column);
         let file = self.span.as_ref().map_or(file, |span| &span.source.path).display();
         let hint = self.hint.as_ref().map(|hint| format!(" ({hint})")).unwrap_or_default();
-        let words = format!("{}: {}{hint}", self.severity.word(), self.message);
+        let related: String = self.related.iter().map(|(span, label)| format!(" ({label}: {span:?})")).collect();
+        let words = format!("{}: {}{hint}{related}", self.severity.word(), self.message);
         printable(&format!("{file}:{line}:{column}: {words}").replace('\n', " "))
     }
 
     /// The object that `check --format json` prints. What is not known is null.
     pub fn to_json(&self) -> Value {
         let (line, column) = self.span.as_ref().map(Span::line_column).unzip();
-        json!({
+        let mut object = json!({
             "severity": self.severity.word(),
             "file": self.span.as_ref().map(|span| span.source.path.to_string_lossy()),
             "line": line,
             "column": column,
             "message": self.message,
             "hint": self.hint,
-        })
+        });
+        let related = |(span, label): &(Span, String)| {
+            let (line, column) = span.line_column();
+            json!({ "file": span.source.path.to_string_lossy(), "line": line, "column": column, "message": label })
+        };
+        if !self.related.is_empty() {
+            object["related"] = self.related.iter().map(related).collect();
+        }
+        object
     }
 }
 
@@ -89,17 +99,18 @@ pub fn json_line(value: &Value) -> String {
 }
 
 /// The line on which a span starts. The renderer's time grows with the text it is given, so it gets no more.
-fn excerpt(span: &Span) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
+fn excerpt<'a>(span: &'a Span, label: Option<&str>) -> Snippet<'a, annotate_snippets::Annotation<'a>> {
     let text = &span.source.text;
     let start = text[..span.range.start].rfind('\n').map_or(0, |at| at + 1);
     let line = text[start..].lines().next().unwrap_or_default();
     let within = |at: usize| (at - start).min(line.len());
     // The renderer replaces only the ASCII control codes. The others give way to a sign of their own length in bytes.
     let shown = line.replace(|letter: char| letter.is_control() && !letter.is_ascii(), "¤");
+    let kind = if label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
     Snippet::source(shown)
         .line_start(span.line_column().0)
         .path(printable(&span.source.path.to_string_lossy()).replace('\n', " "))
-        .annotation(AnnotationKind::Primary.span(within(span.range.start)..within(span.range.end)))
+        .annotation(kind.span(within(span.range.start)..within(span.range.end)).label(label.map(printable)))
 }
 
 /// Text from a script, with no escape codes left in it.

@@ -141,8 +141,13 @@ impl Effect {
 
     /// The way that an emitter runs, and why, as the end of a sentence.
     pub fn simulation_target(&self, emitter: &Emitter) -> (SimulationTarget, String) {
-        if let Some(Update::Closure(..)) = emitter.update {
-            (SimulationTarget::Scripted, "its `update` is a closure".into())
+        if let Some(Update::Closure(step, _)) = &emitter.update {
+            let (place, reason) = step.reason();
+            let file = place.source.path.file_name().unwrap_or_default().display();
+            (
+                SimulationTarget::Scripted,
+                format!("its `update` closure {reason}, on line {} of {file}", place.line_column().0),
+            )
         } else if let Some((setter, _)) = emitter.integrated_because() {
             (SimulationTarget::Simulated, format!("it uses `{setter}`"))
         } else if let Some(emission) = emitter.emissions.first() {
@@ -210,6 +215,9 @@ pub struct Pin {
 #[derive(Clone, Debug)]
 pub enum Update {
     Snippet(Snippet),
+    /// A closure that runs on the GPU.
+    Lowered(Arc<crate::tree::Program>, Span),
+    /// One that Rhai runs, on the CPU.
     Closure(Arc<dyn Step>, Span),
 }
 
@@ -217,7 +225,7 @@ impl Update {
     pub fn span(&self) -> &Span {
         match self {
             Self::Snippet(snippet) => &snippet.span,
-            Self::Closure(_, span) => span,
+            Self::Lowered(_, span) | Self::Closure(_, span) => span,
         }
     }
 }

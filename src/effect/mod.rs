@@ -48,6 +48,8 @@ pub struct Effect {
     pub images: Vec<(String, AssetPath)>,
     /// Files lent to snippets by `glsl(file)`.
     pub glsl: Vec<AssetPath>,
+    /// Whether a track may call `since`, and so depend on the events.
+    pub tracks_hear_events: bool,
 }
 
 impl Effect {

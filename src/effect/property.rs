@@ -148,7 +148,7 @@ impl Props {
     /// A property of the form [`Form::Track`], at a time.
     pub fn components_at(&self, prop: Prop, seconds: f64) -> Result<DVec4, Diagnostic> {
         match self.get(prop) {
-            Some(Value::Track(track)) => track.at(seconds),
+            Some(Value::Track(track)) => track.at(seconds, &|_| Ok(super::NEVER_SENT)),
             _ => Ok(self.components(prop)),
         }
     }

@@ -144,16 +144,18 @@ pub enum Point {
     Node(Named),
 }
 
-/// A closure of scene time. The same time always gives the same value, finite and within the property's limits.
+/// A closure of scene time. The same time and events always give the same value, finite and within the property's limits.
 pub trait Track: Debug + Send + Sync {
-    fn at(&self, seconds: f64) -> Result<DVec4, Diagnostic>;
+    /// `since` gives the seconds from an event's last sending to that time.
+    fn at(&self, seconds: f64, since: &Since) -> Result<DVec4, Diagnostic>;
 
     /// Equal for two tracks, across reloads too, only if they give the same values.
     fn fingerprint(&self) -> u64;
-
-    /// Whether it is plain arithmetic, which runs without the interpreter.
-    fn is_planned(&self) -> bool;
 }
+
+/// It gives [`NEVER_SENT`] before an event's first sending.
+pub type Since<'a> = dyn Fn(&str) -> Result<f64, Diagnostic> + 'a;
+pub const NEVER_SENT: f64 = -1.0;
 
 /// The closure given to `update`.
 pub trait Step: Debug + Send + Sync {
@@ -161,8 +163,8 @@ pub trait Step: Debug + Send + Sync {
     /// step that it has lived: `dt * (1 - before_birth)`.
     fn run(&self, particles: &mut [ScriptedParticle], seconds: f64, dt: f64) -> Result<(), Diagnostic>;
 
-    /// Whether it is plain arithmetic, which runs without the interpreter.
-    fn is_planned(&self) -> bool;
+    /// Why it does not run on the GPU: a place, and the end of a sentence that starts "the closure".
+    fn reason(&self) -> &(Span, String);
 }
 
 /// A particle as an `update` closure sees it. `id` and `life` are read-only.

@@ -1,20 +1,25 @@
 //! What recording a frame's or a step's commands needs at hand, and what it tells passes about an emitter.
 
+use std::sync::Arc;
+
 use bytemuck::cast_slice;
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
 use super::commands::Commands;
 use super::uploads::Uploads;
+use crate::assets::Texture;
 use crate::compile::Program;
 use crate::diagnostic::Diagnostic;
 use crate::effect::{BuiltinShape, Emitter, Output, Prop, Relative};
-use crate::passes::binding::{Read, Vec4F, Words};
-use crate::shader::abi::{EPOCH, EmitterUniforms, STATISTIC_WORDS};
+use crate::passes::binding::{FilterSampler, LayeredTexture, Read, Vec4F, Words};
+use crate::passes::groups::ImageBindings;
+use crate::shader::abi::{DATA_ROWS, EmitterUniforms, STATISTIC_WORDS};
 use crate::shader::birth_values::BirthValue;
-use crate::shader::data::{Data, Live};
+use crate::shader::data::{Data, HeardEvent, Live};
 use crate::shader::layout::Shared;
-use crate::shader::rows::ColliderPose;
+use crate::shader::rows::{ColliderPose, Sending};
 use crate::timeline::{Timeline, particle_size_metres};
+use crate::tree::in_epochs;
 
 /// A plane collides as a box this thick, lying under it.
 const PLANE_METRES: f32 = 0.002;
@@ -101,14 +106,15 @@ impl<'a> FrameContext<'a> {
         let model = emitter.props.name(Prop::Model).and_then(|name| effect.mesh(&name.name));
         let destination = effect.node_in(&emitter.props, Prop::Destination);
         let destination = destination.map(|node| Vec3::from(self.timeline.node(node, own_seconds).translation));
+        let (epochs, epoch_seconds) = in_epochs(seconds);
         EmitterUniforms {
             to_world: frame.into(),
             from_world: inverse(frame).into(),
             model_scale: model.map_or(Vec3::ONE, |mesh| scale_of(self.timeline.node(mesh.node, own_seconds))),
             time: seconds as f32,
             destination: destination.map_or(Vec3::ZERO, |position| inverse(frame).transform_point3(position)),
-            epochs: (seconds / f64::from(EPOCH)) as u32,
-            epoch_seconds: (seconds % f64::from(EPOCH)) as f32,
+            epochs,
+            epoch_seconds,
             inherited_velocity: emitter.inherit.velocity,
             inherited_color: emitter.inherit.color,
             inherited_size: emitter.inherit.size,
@@ -121,9 +127,10 @@ impl<'a> FrameContext<'a> {
         }
     }
 
-    /// An output's or a simulation's data, with its nodes where they are now and were `dt` before.
-    pub fn data(&mut self, data: &Data, seconds: f64, dt: f64) -> Words {
-        if data.live.is_empty() {
+    /// An output's or a simulation's data, with its nodes where they are now and were `dt` before. With no `eye`, the
+    /// camera is the script's, so that a simulation does not depend on how it is looked at.
+    pub fn data(&mut self, data: &Data, seconds: f64, dt: f64, eye: Option<Vec3>) -> Words {
+        if data.live.is_empty() && data.events.is_empty() {
             return cast_slice(&data.rows).into();
         }
         let earlier = (seconds - dt).max(data.earliest_seconds);
@@ -134,6 +141,9 @@ impl<'a> FrameContext<'a> {
                 Live::Place { node } => rows[at] = self.timeline.node(node, seconds).translation.extend(rows[at].w),
                 Live::EarlierPlace { node } => rows[at] = self.timeline.node(node, earlier).translation.extend(0.0),
                 Live::FirstPlace { node } => rows[at] = self.timeline.node(node, 0.0).translation.extend(0.0),
+                Live::Camera => {
+                    rows[at] = eye.unwrap_or_else(|| self.timeline.camera(seconds.max(0.0)).position).extend(0.0)
+                }
                 Live::Birth(value) => {
                     rows[at] = self.birth_value(value, seconds).extend(0.0);
                     rows[at + 1] = self.birth_value(value, earlier).extend(0.0);
@@ -145,7 +155,29 @@ impl<'a> FrameContext<'a> {
                 }
             }
         }
+        let room = (DATA_ROWS as usize).saturating_sub(rows.len()) / data.events.len().max(1);
+        for HeardEvent { row, name, seconds_back } in &data.events {
+            let (first, now) = (rows.len(), self.timeline.since(name, seconds));
+            for sent in self.timeline.sendings(name, seconds - seconds_back - dt..seconds, room) {
+                let (epochs, rest) = in_epochs(sent.last);
+                let sending =
+                    Sending { epochs: epochs as f32, rest, interval: sent.interval as f32, length: sent.length as f32 };
+                let mut row = [Vec4::ZERO];
+                sending.write(bytemuck::cast_slice_mut(&mut row));
+                rows.extend(row);
+            }
+            rows[*row] = Vec4::new(first as f32, (rows.len() - first) as f32, now as f32, 0.0);
+        }
         cast_slice(&rows).into()
+    }
+
+    pub fn images(&mut self, pictures: &[Arc<Texture>]) -> ImageBindings {
+        ImageBindings {
+            images: std::array::from_fn(|index| {
+                Some(LayeredTexture(self.uploads.pages(pictures.get(index)?)[0].clone()))
+            }),
+            tiling_sampler: FilterSampler(self.uploads.samplers.tiling.clone()),
+        }
     }
 
     /// In the world.

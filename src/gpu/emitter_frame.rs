@@ -105,7 +105,8 @@ impl<'a> EmitterFrame<'a> {
         let uniforms = self.output_uniforms(cx, number, &view.values);
         let particles = ParticleBindings {
             emitter: EmitterUniforms { size_unit, ..self.uniforms }.into(),
-            data: UniformRows(cx.data(&plan.data, self.seconds, 0.0)),
+            data: UniformRows(cx.data(&plan.data, self.seconds, 0.0, Some(view.values.eye))),
+            images: cx.images(&plan.images),
             spawn_batches: self.spawn_batches.clone(),
             model: cx.model(self.index),
         };

@@ -143,7 +143,7 @@ impl Gpu {
             bind_group_layouts: &[Some(&layout)],
             immediate_size: 0,
         });
-        let descriptor = wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Naga(Cow::Owned(module)) };
+        let descriptor = wgpu::ShaderModuleDescriptor { label, source: shader_source(module) };
         let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
         // SAFETY: the templates' loops all end, and the snippet pass gives every loop of a user's a budget.
         // wgpu's own guard on loops would keep the driver from unrolling ours.
@@ -219,6 +219,19 @@ fn compare(test: ZTest, is_reversed: bool) -> Compare {
         (ZTest::Equal, _) => Compare::Equal,
         (ZTest::NotEqual, _) => Compare::NotEqual,
         (ZTest::Always, _) => Compare::Always,
+    }
+}
+
+/// A browser refuses `fwidth` inside a branch unless it is told not to, and naga does not write that directive.
+fn shader_source(module: naga::Module) -> wgpu::ShaderSource<'static> {
+    use naga::valid::{Capabilities, ValidationFlags, Validator};
+    let text = || {
+        let info = Validator::new(ValidationFlags::empty(), Capabilities::all()).validate(&module).ok()?;
+        naga::back::wgsl::write_string(&module, &info, naga::back::wgsl::WriterFlags::empty()).ok()
+    };
+    match cfg!(target_arch = "wasm32").then(text).flatten() {
+        Some(text) => wgpu::ShaderSource::Wgsl(format!("diagnostic(off, derivative_uniformity);\n{text}").into()),
+        None => wgpu::ShaderSource::Naga(Cow::Owned(module)),
     }
 }
 

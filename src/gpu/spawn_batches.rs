@@ -13,8 +13,9 @@ use crate::shader::birth_values::BirthValue;
 use crate::shader::layout::{ROW_WORDS, Shared};
 use crate::shader::rows::{Event, GpuSpawnBatch, SpawnPoses};
 use crate::timeline::SpawnBatch;
+use crate::tree::{EPOCH, in_epochs};
 
-/// A series is cut at multiples of this many births, so that their numbers stay exact as floats.
+/// The most births of a series, so that their numbers stay exact as floats.
 const SERIES: u64 = 1 << 22;
 /// Half of what one binding holds, which leaves room for all else that a slice sends along.
 const MOST_WORDS: usize = BANK_ROWS as usize * ROW_WORDS / 2;
@@ -22,6 +23,11 @@ const MOST_WORDS: usize = BANK_ROWS as usize * ROW_WORDS / 2;
 /// Rounded to about a nanosecond, so that a birth keeps its time to the bit as the window slides.
 fn steady(seconds: f64) -> f64 {
     (seconds * f64::from(1 << 30)).round() / f64::from(1 << 30)
+}
+
+/// Births are cut into series of no more than about an epoch, so that a float holds their times finely.
+fn series_length(batch: &SpawnBatch) -> u64 {
+    ((f64::from(EPOCH) / batch.interval_seconds).ceil() as u64).clamp(1, SERIES)
 }
 
 impl FrameContext<'_> {
@@ -72,7 +78,8 @@ impl FrameContext<'_> {
         let follows_a_path = self.source(emitter).is_some_and(moves)
             || birth_values.iter().any(|value| self.timeline.node_moves(value.node()));
         let length = if follows_a_path { (per_step as u64).clamp(1, SERIES) } else { SERIES };
-        length - (batch.skipped + done) % length
+        let left = |length: u64| length - (batch.skipped + done) % length;
+        left(length).min(left(series_length(batch)))
     }
 
     fn write_batch(
@@ -86,13 +93,13 @@ impl FrameContext<'_> {
     ) {
         let first = batch.seconds(part.start);
         let id = batch.first_id + part.start;
-        let skipped = (batch.skipped + part.start) % SERIES;
+        let skipped = (batch.skipped + part.start) % series_length(batch);
         let timing = GpuSpawnBatch {
             first_index: uniforms.particle_count,
             first_id: id as u32,
             first_age: (now - first) as f32,
             interval: batch.interval_seconds as f32,
-            series_start: steady(first - skipped as f64 * batch.interval_seconds) as f32,
+            series_start: in_epochs(steady(first - skipped as f64 * batch.interval_seconds)).1,
             skipped: skipped as u32,
             first_slot: (id % u64::from(uniforms.slots)) as u32,
             count: (part.end - part.start) as u32,

@@ -126,8 +126,9 @@ impl Uploads {
 
     pub fn keep_only(&mut self, program: &Program) {
         let outputs = || program.emitters.iter().flat_map(|plan| &plan.outputs);
-        let textures: HashSet<u64> =
-            outputs().flat_map(|plan| plan.texture.iter().chain(&plan.images)).map(|it| it.id).collect();
+        let simulated = program.emitters.iter().flat_map(|plan| &plan.simulation).flat_map(|plan| &plan.images);
+        let drawn = outputs().flat_map(|plan| plan.texture.iter().chain(&plan.images));
+        let textures: HashSet<u64> = drawn.chain(simulated).map(|it| it.id).collect();
         let models = program.emitters.iter().flat_map(|plan| &plan.model);
         let meshes: HashSet<u64> = outputs().flat_map(|plan| &plan.mesh).chain(models).map(|mesh| mesh.id).collect();
         self.textures.retain(|id, _| textures.contains(id));

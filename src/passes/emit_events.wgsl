@@ -32,7 +32,7 @@ fn emit_events(@builtin(global_invocation_id) invocation: vec3u) {
     load_particle(&particle, pool[stepping.list_at + index]);
     let lag = max(event_lag(&particle), 0.0);
     particle.elapsed -= lag;
-    set_moment(&particle, particle.stepped.age - select(0.0, lag, AGING), emitter.time - lag);
+    set_moment(&particle, particle.stepped.age - select(0.0, lag, AGING), emitter.epoch_seconds - lag);
     particle.launch = launch(&particle);
     particle.position = position_at(&particle, particle.elapsed);
     particle.velocity = velocity_at(&particle, particle.elapsed);

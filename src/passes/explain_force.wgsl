@@ -11,7 +11,7 @@ fn explain_force(@builtin(global_invocation_id) invocation: vec3u) {
     if particle.id != params.id {
         return;
     }
-    set_moment(&particle, particle.stepped.age, emitter.time);
+    set_moment(&particle, particle.stepped.age, emitter.epoch_seconds);
     particle.dt = emitter.dt;
     particle.position = particle.stepped.position;
     particle.velocity = particle.stepped.velocity;

@@ -9,7 +9,7 @@ fn list_contacts(@builtin(global_invocation_id) invocation: vec3u) {
     var particle = new_particle();
     load_carried(&particle, slot_at(place));
     particle.dt = emitter.dt;
-    set_moment(&particle, particle.stepped.age, emitter.time - emitter.dt);
+    set_moment(&particle, particle.stepped.age, emitter.epoch_seconds - emitter.dt);
     particle.launch = launch(&particle);
     var start = load_neighbour(place);
     if exists && start.mass > 0.0 {

@@ -42,10 +42,17 @@ shared! {
 }
 
 bindings! {
+    /// The pictures that snippets sample.
+    struct ImageBindings {
+        images: [Option<LayeredTexture>; SAMPLED_IMAGES],
+        tiling_sampler: FilterSampler,
+    }
+
     /// What an emitter's particles are worked out from.
     struct ParticleBindings {
         emitter: Uniform<EmitterUniforms>,
         data: UniformRows<DATA_ROWS>,
+        images: ImageBindings,
         spawn_batches: Option<Table>,
         model: Option<Read<Vec4F>>,
     }
@@ -82,9 +89,6 @@ bindings! {
         /// The output's texture.
         pages: [Option<LayeredTexture>; PAGES],
         picture_sampler: FilterSampler,
-        /// The pictures that its snippets sample.
-        images: [Option<LayeredTexture>; SAMPLED_IMAGES],
-        tiling_sampler: FilterSampler,
         smooth_sampler: FilterSampler,
         scene_depth: Option<DepthTexture>,
         /// The nearest opaque thing as the light sees it.
@@ -101,6 +105,7 @@ bindings! {
         emitter: Uniform<EmitterUniforms>,
         output: Uniform<OutputUniforms>,
         data: UniformRows<DRAWN_ROWS>,
+        images: ImageBindings,
     }
 
     /// For drawing an output of any kind.

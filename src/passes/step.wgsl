@@ -24,7 +24,7 @@ fn spawn_from_event(particle: ParticleRef, index: u32) {
     let header = load_event_header(event_row(low));
     let event_at = event_row(low) + EVENT_HEADER_ROWS;
     particle.elapsed = header.age;
-    particle.born = emitter.time - header.age;
+    set_born(particle, emitter.epoch_seconds - header.age);
     set_id(particle, hash(header.id_seed + index - header.first_birth));
     particle.event = load_event(event_at);
     for (var row = 0u; row < CARRIED; row++) {
@@ -153,10 +153,18 @@ fn turned_true(particle: ParticleRef, mark: u32, holds: bool) -> bool {
     return holds && (marks & mark) == 0u;
 }
 
+// Ends it if it has outlived its life. A snippet may put that off; a closure is not shown such a particle.
+fn reap(particle: ParticleRef, seconds: f32) {
+    let age = particle.stepped.age;
+    if ROW_STATE > 0u && REAP && age >= particle.life * ALMOST_ONE {
+        particle.end_seconds = min(particle.end_seconds, particle.elapsed - clamp(age - particle.life, 0.0, seconds));
+    }
+}
+
 // Lives through the step, and gives the flags of the events that this raised.
 fn live(particle: ParticleRef, step: Step) -> u32 {
     particle.dt = step.seconds;
-    set_moment(particle, particle.stepped.age, emitter.time - step.seconds);
+    set_moment(particle, particle.stepped.age, emitter.epoch_seconds - step.seconds);
     var impact = NO_CONTACT;
     if INTEGRATED {
         if step.is_newborn {
@@ -176,7 +184,7 @@ fn live(particle: ParticleRef, step: Step) -> u32 {
     if AGING {
         particle.stepped.age = select(particle.stepped.age + step.seconds, particle.elapsed, untouched);
     }
-    set_moment(particle, particle.stepped.age, emitter.time);
+    set_moment(particle, particle.stepped.age, emitter.epoch_seconds);
     particle.position = particle.stepped.position;
     particle.velocity = particle.stepped.velocity;
     if !INTEGRATED {
@@ -184,13 +192,16 @@ fn live(particle: ParticleRef, step: Step) -> u32 {
         particle.velocity = velocity_at(particle, particle.elapsed);
     }
     blame(particle, select(NOT_FINITE_MOTION, 0u, finite3(particle.position + particle.velocity)));
+    if LOWERED {
+        reap(particle, step.seconds);
+    }
     if ROW_STYLE > 0u {
         update(particle, step.seconds);
     }
-    let age = particle.stepped.age;
-    if ROW_STATE > 0u && REAP && age >= particle.life * ALMOST_ONE {
-        particle.end_seconds = min(particle.end_seconds, particle.elapsed - clamp(age - particle.life, 0.0, step.seconds));
+    if !LOWERED {
+        reap(particle, step.seconds);
     }
+    let age = particle.stepped.age;
     if !finite3(particle.position + particle.velocity) || !finite(age) {
         blame(particle, NOT_FINITE_UPDATE);
         particle.life = -ENDLESS;
@@ -229,6 +240,11 @@ fn step_particles(@builtin(global_invocation_id) invocation: vec3u) {
     }
     particle.elapsed = particle.stepped.steps * emitter.dt;
     particle.launch = launch(&particle);
+    if ROW_START > 0u {
+        if step.is_newborn {
+            store_start(&particle);
+        }
+    }
     step.seconds = select(emitter.dt, particle.elapsed, step.is_newborn);
     var flags = 0u;
     let lives_on = step.is_newborn || alive_at(&particle, step.elapsed_before);

@@ -21,7 +21,7 @@ fn substep(@builtin(global_invocation_id) invocation: vec3u) {
     }
     let done = f32(stepping.substep) * seconds;
     particle.dt = emitter.dt;
-    set_moment(&particle, particle.stepped.age + select(0.0, done, AGING), emitter.time - emitter.dt + done);
+    set_moment(&particle, particle.stepped.age + select(0.0, done, AGING), emitter.epoch_seconds - emitter.dt + done);
     particle.launch = launch(&particle);
     var around = ALONE;
     if FLOCKS {

@@ -7,7 +7,7 @@ macro_rules! files {
 pub const MATH: &str = files!("math");
 pub const VIEW: &str = files!("view");
 /// Properties and snippets.
-pub const PARTICLE: &str = files!("particle/particle", "particle/snippets", "library");
+pub const PARTICLE: &str = files!("particle/particle", "particle/snippets", "particle/textures", "library");
 /// Birth, motion and style.
 pub const LIFE: &str = files!("particle/birth", "particle/record", "particle/motion", "particle/style");
 pub const SIMULATE: &str = files!(
@@ -25,7 +25,7 @@ pub const ITEM: &str = files!("look/item");
 pub const SPRITE: &str = files!("look/sprite");
 pub const MAKE_SPRITE: &str = files!("look/make_sprite");
 pub const SIGHT: &str = files!("look/sight");
-pub const SURFACE: &str = files!("draw/textures", "draw/surface");
+pub const SURFACE: &str = files!("draw/pictures", "draw/surface");
 pub const DRAW: &str = files!("draw/draw");
 pub const PIECE: &str = files!("draw/piece");
 pub const SCREEN: &str = files!("fast/screen");

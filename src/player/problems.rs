@@ -2,7 +2,7 @@
 
 use super::{Player, Statistics, context};
 use crate::diagnostic::Diagnostic;
-use crate::effect::{Emitter, Prop, Update};
+use crate::effect::{Emitter, Prop};
 use crate::gpu::context::FrameContext;
 use crate::gpu::simulate::capacity_at;
 use crate::gpu::statistics::{self, Counting, NotFinite};
@@ -41,8 +41,7 @@ fn not_finite_warning(emitter: &Emitter, cause: NotFinite) -> Diagnostic {
                 name => (format!("`{name}`"), Some(&force.span), OVERFLOW),
             }
         }
-        (NotFinite::Update, Some(Update::Snippet(snippet))) => ("`update`".into(), Some(&snippet.span), DIVISION),
-        (NotFinite::Update, Some(Update::Closure(_, span))) => ("`update`".into(), Some(span), DIVISION),
+        (NotFinite::Update, Some(update)) => ("`update`".into(), Some(update.span()), DIVISION),
         (NotFinite::Birth, _) => ("its birth".into(), births.next().map(|snippet| &snippet.span), DIVISION),
         _ => ("a step".into(), emitter.props.span(Prop::Integrator), OVERFLOW),
     };
@@ -57,7 +56,10 @@ impl Player {
         let mut problems = self.timeline.problems();
         problems.extend(self.errors.iter().chain(&self.steps.errors).chain(&self.drawing.errors).cloned());
         problems.extend(self.driver_error.clone());
-        for (index, statistics) in self.statistics.latest.iter().enumerate() {
+        // Nothing was counted if a pass could not run.
+        let counted =
+            if self.driver_error.is_none() && self.drawing.errors.is_empty() { self.statistics() } else { &[] };
+        for (index, statistics) in counted.iter().enumerate() {
             let emitter = &self.program.effect.emitters[index];
             let name = &emitter.name.name;
             if statistics.dropped > 0 {

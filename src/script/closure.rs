@@ -1,23 +1,23 @@
-//! Closures that outlive their script's run, and tracks.
+//! Closures that outlive their script's run.
 
 use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use glam::DVec4;
 use rhai::{Caches, Dynamic, EvalContext, FnPtr, Module, NativeCallContext, Position, Scope, ScriptFuncDef};
 
 use super::argument::Argument;
 use super::code::{Code, SHALLOW_DEPTH, SharedCode, uses_modules};
 use super::engine::{self, ENGINE, Outcome, thrown};
-use super::plan::{Frame, Plan, Purpose};
+use super::lower::{self, Refusal};
+use super::particle::Attributes;
+use super::random::Sequence;
 use super::sources::File;
 use super::{flat, guard, random, values, wording};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::effect::Track;
-use crate::effect::grammar::Wanted;
 use crate::limits;
+use crate::tree::Program;
 
 pub struct Closure {
     /// With no captures. Only `drop` takes it.
@@ -26,12 +26,11 @@ pub struct Closure {
     /// Of its body and its captures.
     hash: u64,
     /// Sets its `rand()` apart from other closures'.
-    salt: u64,
+    pub salt: u64,
     pub span: Span,
     /// Whether a call has outgrown the caller's stack. Later ones then go straight to the large one.
     needs_large_stack: AtomicBool,
     definition: OnceLock<Option<Definition>>,
-    plan: OnceLock<Option<Plan>>,
     /// Last, so that it outlives the parts of it that `definition` holds, and drops them on the large stack.
     code: Arc<SharedCode>,
 }
@@ -45,8 +44,8 @@ struct Definition {
     keeps_data_flat: bool,
 }
 
-/// Calls a closure with the leading arguments that it has parameters for, and a seed for its `rand()`.
-pub type Caller<'a> = dyn FnMut(&[Dynamic], u64) -> Outcome<Dynamic> + 'a;
+/// Calls a closure with the leading arguments that it has parameters for, and the sequence of its `rand()`.
+pub type Caller<'a> = dyn FnMut(&[Dynamic], Sequence) -> Outcome<Dynamic> + 'a;
 
 impl Closure {
     /// Keeps a closure, with copies of the variables that it uses as they are now.
@@ -71,7 +70,6 @@ impl Closure {
             code: code.clone(),
             needs_large_stack: AtomicBool::new(false),
             definition: OnceLock::new(),
-            plan: OnceLock::new(),
         })
     }
 
@@ -95,17 +93,21 @@ impl Closure {
         Some((function, code, definition.as_ref()?))
     }
 
-    /// The quick way to run it, if there is one.
-    pub fn plan(&self, purpose: Purpose) -> Option<&Plan> {
-        let plan = || {
-            let (.., Definition { library, body, .. }) = self.definition()?;
-            Plan::new(library, body, &self.captured, purpose)
-        };
-        self.plan.get_or_init(|| guard::on_large_stack(&self.code.host, plan)).as_ref()
+    /// An `update` closure as code for the GPU; or else the place that keeps it from that, and what it does there.
+    pub fn lower(&self, attributes: &Attributes) -> Result<Program, (Span, String)> {
+        let (_, code, Definition { library, body, .. }) =
+            self.definition().ok_or_else(|| (self.span.clone(), "has too many parameters".to_owned()))?;
+        lower::update(library, body, &self.captured, attributes, self.salt as u32).map_err(
+            |Refusal(position, reason)| {
+                let place = code.sources.find(position).map(|(file, token)| file.span(token..token + 1));
+                (place.unwrap_or_else(|| self.span.clone()), reason)
+            },
+        )
     }
 
-    pub fn seed(&self, seed: u64) {
-        random::restart(random::mix(self.salt, seed));
+    /// Equal for two closures, across reloads too, only if they do the same.
+    pub fn fingerprint(&self) -> u64 {
+        [self.salt, self.code.digest()].into_iter().fold(self.hash, random::mix)
     }
 
     /// Lends `job` a way to call it. `parameters` are the most that it may have.
@@ -159,9 +161,9 @@ impl Closure {
         };
         let captured: Vec<_> = self.captured.iter().map(fraction).collect();
         let mut values = Vec::new();
-        job(&mut |arguments, seed| {
+        job(&mut |arguments, sequence| {
             guard::allow(limits::CLOSURE_OPERATIONS, definition.keeps_data_flat);
-            self.seed(seed);
+            random::restart(sequence);
             values.clear();
             values.extend(captured.iter().chain(&arguments[..definition.parameters]).cloned());
             let name = function.fn_name();
@@ -217,48 +219,5 @@ impl Drop for Closure {
 impl fmt::Debug for Closure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "closure at {:?}", self.span)
-    }
-}
-
-#[derive(Debug)]
-pub struct ScriptTrack {
-    closure: Closure,
-    wanted: Wanted<'static>,
-}
-
-impl ScriptTrack {
-    pub fn new(closure: Closure, wanted: Wanted) -> Self {
-        Self { closure, wanted: Wanted { name: wanted.prop.map_or("", |prop| prop.row().name), ..wanted } }
-    }
-}
-
-impl Track for ScriptTrack {
-    fn at(&self, seconds: f64) -> Result<DVec4, Diagnostic> {
-        self.closure.seed(seconds.to_bits());
-        let plan = self.closure.plan(Purpose::Track(self.wanted.shape()));
-        let components = match plan.and_then(|plan| plan.run(&mut Frame::default(), seconds, 0.0)) {
-            Some(value) => value.extend(0.0),
-            None => {
-                let components = self.closure.with(&["t"], limits::SCRIPT_SECONDS, |call| {
-                    Ok(values::components(&call(&[seconds.into()], seconds.to_bits())?, &self.wanted))
-                })?;
-                components.map_err(|error| error.at(&self.closure.span))?
-            }
-        };
-        if !components.is_finite() {
-            return Err(Diagnostic::error(format!("this track gives a value that is not finite, at {seconds:.3} s"))
-                .at(&self.closure.span)
-                .hint("look for a division by 0, or the root or logarithm of a negative number"));
-        }
-        Ok(self.wanted.clamp(components))
-    }
-
-    fn is_planned(&self) -> bool {
-        self.closure.plan(Purpose::Track(self.wanted.shape())).is_some()
-    }
-
-    fn fingerprint(&self) -> u64 {
-        let Closure { hash, salt, code, .. } = &self.closure;
-        [*salt, code.digest()].into_iter().fold(*hash, random::mix)
     }
 }

@@ -8,10 +8,13 @@ use rhai::{ASTNode, Expr, FnCallExpr, Module, ScriptFuncDef, ScriptFuncPayload, 
 
 use super::code::SHALLOW_DEPTH;
 use super::math;
+use crate::tree::easing::Easing;
 
 /// Beside those in the tables of `math`. None gives anything deeper than a list of numbers.
-const FLAT_FUNCTIONS: [&str; 15] =
-    ["*", "/", "%", "**", "vec3", "rgb", "hsl", "mix", "lerp", "rand", "min", "max", "abs", "len", "range"];
+const FLAT_FUNCTIONS: [&str; 17] = [
+    "noise", "since", "*", "/", "%", "**", "vec3", "rgb", "hsl", "mix", "lerp", "rand", "min", "max", "abs", "len",
+    "range",
+];
 
 /// False unless it is certain.
 pub fn keeps_data_flat(library: &Module, closure: &ScriptFuncDef) -> bool {
@@ -59,7 +62,7 @@ fn is_flat_call(call: &FnCallExpr) -> bool {
         || math::BINARY.iter().any(|(known, _)| *known == name)
         || math::TERNARY.iter().any(|(known, _)| *known == name)
         || math::SPATIAL.iter().any(|(known, _)| *known == name);
-    !call.is_qualified() && (is_math || FLAT_FUNCTIONS.contains(&name))
+    !call.is_qualified() && (is_math || Easing::named(name).is_some() || FLAT_FUNCTIONS.contains(&name))
 }
 
 fn is_flat_value(library: &Module, expression: &Expr) -> bool {

@@ -7,11 +7,12 @@ use rhai::{Array, Dynamic, Module};
 
 use super::engine::{ANY, NUMBERS, bind};
 use super::values::{self, Color, number, own, range_ends, vector};
-use super::{lint, random};
+use super::{lint, noise, random};
 use crate::diagnostic::Diagnostic;
 use crate::effect::grammar::Wanted;
 use crate::effect::{Form, Shape};
 use crate::limits;
+use crate::tree::easing::EASINGS;
 
 const VECTOR: TypeId = TypeId::of::<DVec3>();
 const LIST: TypeId = TypeId::of::<Array>();
@@ -78,7 +79,7 @@ pub const SPATIAL: [(&str, Spatial); 6] = [
     ("distance", (2, Shape::Number, |a, b| DVec3::splat(a.distance(b)))),
 ];
 
-pub fn componentwise(function: Binary, a: DVec3, b: DVec3) -> DVec3 {
+fn componentwise(function: Binary, a: DVec3, b: DVec3) -> DVec3 {
     DVec3::new(function(a.x, b.x), function(a.y, b.y), function(a.z, b.z))
 }
 
@@ -120,6 +121,23 @@ pub fn register(module: &mut Module) {
             blend("mix", given[0], given[1], DVec4::splat(scalar("mix", given[2])?))
         });
     }
+    for (name, easing) in &*EASINGS {
+        bind(module, name, &[ANY], |_, given| Ok(easing.at(scalar(name, given[0])?).into()));
+    }
+    bind(module, "noise", &[ANY], |_, given| {
+        let listed = || {
+            given[0].as_array_ref().ok().filter(|items| (1..=4).contains(&items.len()))?.iter().map(number).collect()
+        };
+        let point: Option<Vec<f64>> =
+            number(given[0]).map(|x| vec![x]).or(own(given[0]).map(|v: DVec3| v.to_array().into())).or_else(listed);
+        let wrong = || {
+            Diagnostic::error(format!(
+                "`noise` takes a number, a vector or up to four numbers in a list, not {}",
+                values::describe(given[0])
+            ))
+        };
+        Ok(noise::noise(&point.ok_or_else(|| wrong().hint("write `noise(t)` or `noise([x, y])`"))?).into())
+    });
     bind(module, "rand", &[], |_, _| Ok(random::next().into()));
     bind(module, "rand", &[ANY], |_, given| {
         let [from, to] = range_ends(given[0]).ok_or_else(|| {

@@ -9,11 +9,11 @@ use rhai::{Dynamic, Module};
 
 use super::closure::Closure;
 use super::engine::{ANY, bind};
-use super::plan::{Frame, Purpose};
-use super::{lint, math, random, values};
-use crate::diagnostic::Diagnostic;
+use super::random::Sequence;
+use super::{lint, math, values};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::effect::grammar::Wanted;
-use crate::effect::{Attribute, Form, ScriptedParticle, Shape, Step};
+use crate::effect::{Attribute, Form, ScriptedParticle, Shape, Step, Update};
 use crate::limits;
 
 /// Stands for the particle that this thread is stepping, so that a copy passed to a `fn` changes it too.
@@ -127,11 +127,22 @@ fn attribute(name: &str) -> Result<(usize, Shape), Diagnostic> {
 pub struct ScriptStep {
     closure: Closure,
     attributes: Attributes,
+    reason: (Span, String),
 }
 
 impl ScriptStep {
     pub fn new(closure: Closure, attributes: &[Attribute]) -> Self {
-        Self { closure, attributes: attributes.iter().map(|it| (it.name.name.clone(), it.shape)).collect() }
+        let attributes = attributes.iter().map(|it| (it.name.name.clone(), it.shape)).collect();
+        Self { reason: (closure.span.clone(), String::new()), closure, attributes }
+    }
+
+    /// On the GPU if it can be. `on_cpu` is the place at which the script asks for the CPU.
+    pub fn into_update(self, on_cpu: Option<Span>) -> Update {
+        let span = self.closure.span.clone();
+        match on_cpu.map_or_else(|| self.closure.lower(&self.attributes), |place| Err((place, "is told to".into()))) {
+            Ok(program) => Update::Lowered(Arc::new(program), span),
+            Err(reason) => Update::Closure(Arc::new(Self { reason, ..self }), span),
+        }
     }
 
     /// A wrong name, found by one step of a made-up particle. Other errors may come of its made-up values.
@@ -175,33 +186,22 @@ fn made_up_particle() -> ScriptedParticle {
 impl Step for ScriptStep {
     fn run(&self, particles: &mut [ScriptedParticle], seconds: f64, dt: f64) -> Result<(), Diagnostic> {
         let allowed = limits::SCRIPT_SECONDS * (1.0 + particles.len() as f64 / limits::SCRIPTED_PARTICLES as f64);
-        let step_seed = random::mix(0, seconds.to_bits());
-        let plan = self.closure.plan(Purpose::Update(&self.attributes));
         let mut done = 0;
         self.closure.with(&["p", "dt", "t"], allowed, |call| {
             ATTRIBUTES.set(self.attributes.clone());
             let mut arguments = [Dynamic::from(Particle), dt.into(), seconds.into()];
-            let mut frame = Frame::default();
             for particle in &mut particles[done..] {
-                let seed = random::mix(step_seed, particle.id.into());
-                let own_dt = dt * (1.0 - particle.before_birth);
-                frame.particle.clone_from(particle);
-                self.closure.seed(seed);
-                if plan.and_then(|plan| plan.run(&mut frame, seconds, own_dt)).is_some() {
-                    particle.clone_from(&frame.particle);
-                } else {
-                    CURRENT.with_borrow_mut(|current| current.clone_from(particle));
-                    arguments[1] = own_dt.into();
-                    drop(call(&arguments, seed)?);
-                    CURRENT.with_borrow(|current| particle.clone_from(current));
-                }
+                CURRENT.with_borrow_mut(|current| current.clone_from(particle));
+                arguments[1] = (dt * (1.0 - particle.before_birth)).into();
+                drop(call(&arguments, Sequence::of_step(self.closure.salt as u32, seconds, particle.id))?);
+                CURRENT.with_borrow(|current| particle.clone_from(current));
                 done += 1;
             }
             Ok(())
         })
     }
 
-    fn is_planned(&self) -> bool {
-        self.closure.plan(Purpose::Update(&self.attributes)).is_some()
+    fn reason(&self) -> &(Span, String) {
+        &self.reason
     }
 }

@@ -6,8 +6,9 @@ use glam::{DVec4, Vec4};
 
 use super::argument::Argument;
 use super::calls::Handle;
-use super::closure::{Closure, ScriptTrack};
+use super::closure::Closure;
 use super::draft::Draft;
+use super::track::ScriptTrack;
 use super::values::{self, Choice, Keys, describe, number, own, range_ends};
 use super::wording;
 use crate::diagnostic::Diagnostic;

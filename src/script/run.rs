@@ -53,7 +53,7 @@ pub fn script(
     engine::gather_printed();
     guard::set_deadline(files.host(), limits::SCRIPT_SECONDS, Some(cancel.clone()));
     let outcome = parse(source).map_err(thrown).and_then(|ast| {
-        random::restart(0);
+        random::restart(random::Sequence::Wide(0));
         guard::set_deadline(files.host(), limits::SCRIPT_SECONDS, Some(cancel.clone()));
         guard::allow(limits::SCRIPT_OPERATIONS, false);
         ENGINE.run_ast(&ast)

@@ -10,6 +10,9 @@ use super::syntax::{self, Token, TokenKind};
 use crate::diagnostic::{Source, Span};
 use crate::effect::Snippet;
 
+/// The strings with `${…}` in them among which a snippet that came through a variable is looked for.
+const MOST_TEMPLATES: usize = 200;
+
 /// Rhai does not say which file a closure's code is in, so each file is parsed as if it began on the line after
 /// the last one's end. A position then names its file.
 #[derive(Default)]
@@ -25,6 +28,8 @@ pub struct File {
     closers: Vec<Option<usize>>,
     /// The tokens that spell each string.
     strings: OnceLock<HashMap<String, Vec<usize>>>,
+    /// The first token of each string that has a `${…}`.
+    templates: OnceLock<Vec<usize>>,
 }
 
 impl Sources {
@@ -62,11 +67,23 @@ impl Sources {
                 spelt(file, places[places.partition_point(|token| *token < tokens.end).saturating_sub(1)])
             })
         };
-        spelt(file, tokens.start).or_else(elsewhere).unwrap_or_else(|| Snippet {
-            code: value.into(),
-            span: file.span(tokens.clone()),
-            offsets: Arc::default(),
-        })
+        let filled = || {
+            let others = self.0.iter().flat_map(|file| file.templates().iter().map(move |start| (&**file, *start)));
+            let fillings = [(file, tokens.start)].into_iter().chain(others.take(MOST_TEMPLATES));
+            let mut fitting = fillings.filter_map(|(file, start)| file.filled(start, value));
+            // Of templates elsewhere, the one that spells most of it.
+            let first = fitting.next()?;
+            let is_here = first.1.span == file.span(tokens.clone());
+            Some(if is_here {
+                first.1
+            } else {
+                fitting.fold(first, |best, next| if next.0 > best.0 { next } else { best }).1
+            })
+        };
+        spelt(file, tokens.start)
+            .or_else(elsewhere)
+            .or_else(|| value.trim_start().starts_with('=').then(filled)?)
+            .unwrap_or_else(|| Snippet { code: value.into(), span: file.span(tokens.clone()), offsets: Arc::default() })
     }
 }
 
@@ -89,7 +106,15 @@ impl File {
                 }
             }
         }
-        Self { source, lines_before, line_starts, tokens, closers, strings: OnceLock::new() }
+        Self {
+            source,
+            lines_before,
+            line_starts,
+            tokens,
+            closers,
+            strings: OnceLock::new(),
+            templates: OnceLock::new(),
+        }
     }
 
     /// The text of a token, or nothing past either end.
@@ -150,9 +175,57 @@ impl File {
         tokens.filter(is_decimal).find(|at| !tight(at + 3) && !tight(at.saturating_sub(1)))
     }
 
-    fn string(&self, token: usize) -> Option<(String, Vec<u32>)> {
-        let token = self.tokens.get(token).filter(|token| token.kind == TokenKind::Text)?;
+    pub fn string(&self, token: usize) -> Option<(String, Vec<u32>)> {
+        let token = self.tokens.get(token).filter(|_| {
+            self.is(token, TokenKind::Text) && !self.opens_hole(token) && !self.text(token).starts_with('}')
+        })?;
         syntax::string_value(&self.source.text, token.range.clone())
+    }
+
+    fn opens_hole(&self, token: usize) -> bool {
+        self.is(token, TokenKind::Text) && self.text(token).ends_with("${") && self.text(token).starts_with(['`', '}'])
+    }
+
+    fn templates(&self) -> &[usize] {
+        let starts = |token: &usize| self.opens_hole(*token) && self.text(*token).starts_with('`');
+        self.templates.get_or_init(|| (0..self.tokens.len()).filter(starts).collect())
+    }
+
+    /// The piece of a string that follows the `${…}` which a piece opens.
+    fn next_piece(&self, piece: usize) -> Option<usize> {
+        let mut depth = 1;
+        (piece + 1..self.tokens.len()).filter(|token| self.is(*token, TokenKind::Text)).find(|token| {
+            depth -= i32::from(self.text(*token).starts_with('}'));
+            let is_next = depth == 0;
+            depth += i32::from(self.opens_hole(*token));
+            is_next
+        })
+    }
+
+    /// A value as the string with `${…}` that starts at a token would give it, and how many of its bytes that spells.
+    /// What a `${…}` gave lies at that.
+    fn filled(&self, start: usize, value: &str) -> Option<(usize, Snippet)> {
+        let (mut token, mut offsets, mut spelt) = (Some(start).filter(|start| self.opens_hole(*start))?, Vec::new(), 0);
+        let mut hole = None;
+        loop {
+            let (text, places) = syntax::string_value(&self.source.text, self.tokens[token].range.clone())?;
+            let (rest, is_last) = (&value[offsets.len()..], !self.opens_hole(token));
+            let skipped = match hole {
+                None => rest.starts_with(&text).then_some(0)?,
+                Some(_) if is_last => rest.strip_suffix(&text)?.len(),
+                Some(_) => rest.find(&text)?,
+            };
+            offsets.resize(offsets.len() + skipped, hole.unwrap_or(0));
+            offsets.extend(&places[..text.len() + usize::from(is_last)]);
+            spelt += text.len();
+            if is_last {
+                return Some((
+                    spelt,
+                    Snippet { code: value.into(), span: self.span(start..token + 1), offsets: offsets.into() },
+                ));
+            }
+            (hole, token) = (places.last().copied(), self.next_piece(token)?);
+        }
     }
 
     fn strings(&self) -> &HashMap<String, Vec<usize>> {

@@ -166,15 +166,17 @@ fn backticked(text: &str, braces: &mut Vec<bool>) -> usize {
     }
 }
 
-/// The value of a whole string token, and the place in `text` of each of its bytes and of its end.
+/// The value of a string token, or of a piece of one beside a `${…}`, and the place in `text` of each of its bytes and of its end.
 pub(super) fn string_value(text: &str, token: Range<usize>) -> Option<(String, Vec<u32>)> {
     let literal = &text[token.clone()];
     let hashes = literal.bytes().take_while(|byte| *byte == b'#').count();
-    let quote = literal[hashes..].chars().next().filter(|quote| "\"`".contains(*quote))?;
-    let body = literal[hashes + 1..].strip_suffix(&literal[..hashes])?.strip_suffix(quote)?;
+    let quote = literal[hashes..].chars().next().filter(|quote| "\"`}".contains(*quote))?;
+    let quote = if quote == '}' { '`' } else { quote };
+    let inside = literal[hashes + 1..].strip_suffix(&literal[..hashes])?;
+    let body = inside.strip_suffix(quote).or(inside.strip_suffix("${").filter(|_| quote == '`'))?;
     let end = token.start + hashes + 1 + body.len();
     let mut rest = body;
-    if quote == '`' {
+    if literal.starts_with('`') {
         rest = rest.strip_prefix("\r\n").or(rest.strip_prefix(['\r', '\n'])).unwrap_or(rest);
     }
     let (mut value, mut offsets) = (String::new(), Vec::with_capacity(rest.len() + 1));

@@ -173,8 +173,7 @@ constants! {
     PAGE_LAYERS: u32 = 256;
     /// Stands for an infinite life, which would turn sums into NaN.
     ENDLESS: f32 = 1e30;
-    /// Seconds that 32 bits hold finely. A power of two, so that multiplying by it is exact.
-    EPOCH: f32 = 256.0;
+    EPOCH: f32 = crate::tree::EPOCH;
     /// Lets a time that lies on a boundary but for rounding count as on it.
     ALMOST_ONE: f32 = 1.0 - 2e-6;
     /// An `update` that moves a particle farther has put it elsewhere, and it is not drawn on the way.

@@ -40,6 +40,8 @@ pub enum Live {
     FirstPlace {
         node: usize,
     },
+    /// Where the camera is.
+    Camera,
     /// Two rows: the value now, and one step before.
     Birth(BirthValue),
     Collider {
@@ -48,10 +50,21 @@ pub enum Live {
     },
 }
 
+/// An event that `since` asks about. Its row says where its sendings lie, after all other rows, and how many there are,
+/// and then has the answer for the present.
+#[derive(Clone, Debug)]
+pub struct HeardEvent {
+    pub row: usize,
+    pub name: String,
+    /// How far before the present it may be asked about.
+    pub seconds_back: f64,
+}
+
 #[derive(Clone, Debug)]
 pub struct Data {
     pub rows: Vec<Vec4>,
     pub live: Vec<(usize, Live)>,
+    pub events: Vec<HeardEvent>,
     /// Before this time, the live rows are as they are then.
     pub earliest_seconds: f64,
 }
@@ -60,7 +73,7 @@ impl Default for Data {
     fn default() -> Self {
         static DEFAULTS: LazyLock<Data> = LazyLock::new(|| {
             let rows = vec![Vec4::ZERO; attribute_header(limits::ATTRIBUTES)];
-            let mut data = Data { rows, live: Vec::new(), earliest_seconds: 0.0 };
+            let mut data = Data { rows, live: Vec::new(), events: Vec::new(), earliest_seconds: 0.0 };
             for row in TABLE.iter().take_while(|row| row.owner != Owner::Node) {
                 data.set_range(header(row.prop), [row.default_components().as_vec4(); 2]);
             }
@@ -128,9 +141,9 @@ impl Data {
         self.rows.len() - 1
     }
 
-    /// Appends numbers four to a row, and gives the index of the first.
+    /// Appends numbers four to a row, and gives the first row.
     pub fn push_numbers(&mut self, numbers: &[f32]) -> usize {
-        let first = self.rows.len() * 4;
+        let first = self.rows.len();
         let row = |four: &[f32]| Vec4::from_array(std::array::from_fn(|index| four.get(index).copied().unwrap_or(0.0)));
         self.rows.extend(numbers.chunks(4).map(row));
         first
@@ -145,6 +158,17 @@ impl Data {
                 row
             }
         }
+    }
+
+    pub fn push_camera(&mut self) -> usize {
+        self.live.push((self.rows.len(), Live::Camera));
+        self.push(Vec4::ZERO)
+    }
+
+    /// Each use has a row of its own, since the name is no part of a shader's structure.
+    pub fn push_event(&mut self, name: &str, seconds_back: f64) -> usize {
+        self.events.push(HeardEvent { row: self.rows.len(), name: name.into(), seconds_back });
+        self.push(Vec4::ZERO)
     }
 
     pub fn push_earlier_place(&mut self, node: usize) {

@@ -4,12 +4,15 @@ use std::collections::BTreeSet;
 
 use super::birth_values::BirthValue;
 use super::data::{Data, attribute_header};
-use super::names::{Field, Input, SnippetStage, as_row, inputs};
-use super::snippet::{Access, Gives, Library, Scope, Translated, Translator, Type, Variable};
+use super::names::{CAMERA, Field, Input, SnippetStage, as_row, inputs};
+use super::snippet::{
+    Access, Gives, Library, SNIPPET_LIBRARY, Scope, Translated, Translator, Type, Variable, reads_birth,
+};
 use super::template::{ShaderKey, defs};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::effect::*;
 use crate::limits;
+use crate::tree::Program;
 
 /// What all the shaders of one compile share.
 pub struct LinkContext<'a> {
@@ -37,12 +40,19 @@ pub struct Linker<'a, 'c> {
     declared: BTreeSet<String>,
     pub data: Data,
     /// The pictures that snippets `sample`, in the order of their bindings.
-    pub images: Vec<AssetPath>,
+    pub images: Vec<SampledImage>,
     /// What the snippets so far have used.
     pub reads: BTreeSet<String>,
     pub writes: BTreeSet<String>,
     pub uses_other: bool,
     pub is_random: bool,
+}
+
+#[derive(Clone)]
+pub struct SampledImage {
+    pub file: AssetPath,
+    /// Whether its stored values are blended, and not the light that they stand for.
+    pub is_data: bool,
 }
 
 /// A number that follows from a name alone.
@@ -89,21 +99,59 @@ impl<'a, 'c> Linker<'a, 'c> {
         stage: SnippetStage,
     ) -> Option<Translated> {
         let LinkContext { effect, library, translator, diagnostics, attributes, carried, loops, .. } = self.context;
-        let inputs = inputs(stage, effect, &attributes[self.emitter], carried);
+        let inputs = inputs(stage, &effect.params, &attributes[self.emitter], carried, reads_birth(snippet));
         let variables: Vec<Variable> = inputs.iter().map(|input| input.variable.clone()).collect();
         let other = matches!(stage, SnippetStage::Step | SnippetStage::Update);
-        let scope = Scope { gives, variables: &variables, other, sample: stage == SnippetStage::Surface, library };
-        let function = format!("snippet_{name}");
-        let translated =
-            translator.translate(snippet, &scope, &function).map_err(|errors| diagnostics.extend(errors)).ok()?;
-        if translated.has_loops {
-            loops.push(snippet.span.clone());
-        }
+        let scope = Scope { gives, variables: &variables, other, has_pixels: name == Prop::Shade.row().name, library };
+        let translated = translator.translate(snippet, &scope, &format!("snippet_{name}"));
+        let translated = translated.map_err(|errors| diagnostics.extend(errors)).ok()?;
+        diagnostics.extend(translated.warnings.iter().cloned());
+        loops.extend(translated.uses.has_loops.then(|| snippet.span.clone()));
+        let caller = self.caller(name, gives, stage, &inputs, &translated, "");
+        self.splice(name, salt, stage, &translated, caller);
+        Some(translated)
+    }
 
-        let effect = *effect;
-        let numbers = self.data.push_numbers(&translated.numbers);
-        let nodes = self.data.rows.len();
-        for node in &translated.nodes {
+    /// Adds the function `call_update(particle, appearance)` for a closure, which knows attributes by their numbers.
+    pub fn closure(&mut self, program: &Program) -> Result<(), Diagnostic> {
+        let numbered = |(index, field): (usize, &Field)| Field { name: index.to_string(), ty: field.ty };
+        let attributes: Vec<Field> = self.context.attributes[self.emitter].iter().enumerate().map(numbered).collect();
+        let inputs = inputs(SnippetStage::Update, &[], &attributes, &[], false);
+        let variables: Vec<Variable> = inputs.iter().map(|input| input.variable.clone()).collect();
+        let mut translated = self.context.translator.print(program, &variables, "snippet_update")?;
+        translated.uses.reads.insert("t".into());
+        let opening = "    in_birth_number = particle.id;\n";
+        let caller = self.caller("update", Gives::Nothing, SnippetStage::Update, &inputs, &translated, opening);
+        self.splice("update", 0, SnippetStage::Update, &translated, caller);
+        Ok(())
+    }
+
+    /// Adds translated code to the key, with its caller, and what it reads to the data.
+    fn splice(&mut self, name: &str, salt: u32, stage: SnippetStage, translated: &Translated, caller: String) {
+        let (effect, uses, function) = (self.context.effect, &translated.uses, format!("snippet_{name}"));
+        let numbers = self.data.push_numbers(&uses.numbers);
+        let mut glue = format!("const {function}_numbers = {numbers}u;\nconst {function}_salt = {salt}u;\n");
+        for (index, image) in uses.images.iter().enumerate() {
+            let call = self.image(image, stage != SnippetStage::Surface).unwrap_or_else(|error| {
+                self.context.diagnostics.push(error.at(&image.span));
+                "vec4f()".into()
+            });
+            glue += &format!("fn {function}_sample_{index}(uv: vec2f) -> vec4f {{ return {call}; }}\n");
+        }
+        for (index, event) in uses.events.iter().enumerate() {
+            self.context.diagnostics.extend(effect.check_since(&event.name).map(|problem| problem.at(&event.span)));
+            let emitter = &effect.emitters[self.emitter];
+            // Births, trails and speeds are worked out for earlier times.
+            let back =
+                1.0 + if stage == SnippetStage::Birth { emitter.period_seconds() } else { emitter.trail_seconds() };
+            let row = self.data.push_event(&event.name, back);
+            let value =
+                if stage == SnippetStage::Surface { format!("fixed({row}u).z") } else { format!("since_sent({row}u)") };
+            glue += &format!("fn {function}_since_{index}() -> f32 {{ return {value}; }}\n");
+        }
+        // Last, since a collider adds their earlier places.
+        glue += &format!("const {function}_nodes = {}u;\n", self.data.rows.len());
+        for node in &uses.nodes {
             if effect.node(&node.name).is_none() {
                 let unknown = Diagnostic::error(format!("there is no node `{}`", node.name)).at(&node.span);
                 let unknown = unknown.hint(format!("declare it with `node(\"{}\")`", node.name));
@@ -116,25 +164,17 @@ impl<'a, 'c> Linker<'a, 'c> {
                 _ => _ = self.data.push_point(&Point::Node(node.clone()), 0.0, effect),
             }
         }
-        let mut glue = format!("const {function}_numbers = {numbers}u;\n");
-        glue += &format!("const {function}_nodes = {nodes}u;\nconst {function}_salt = {salt}u;\n");
-        for (index, image) in translated.images.iter().enumerate() {
-            let call = self.image(image).unwrap_or_else(|error| {
-                self.context.diagnostics.push(error.at(&image.span));
-                "vec4f()".into()
-            });
-            glue += &format!("fn {function}_sample_{index}(uv: vec2f) -> vec4f {{ return {call}; }}\n");
-        }
-        glue += &self.caller(name, gives, stage, &inputs, &translated);
 
-        self.key.snippets.extend([translated.wgsl.clone(), glue.into()]);
+        if self.key.snippets.is_empty() {
+            self.key.snippets.push(SNIPPET_LIBRARY.into());
+        }
+        self.key.snippets.extend([translated.wgsl.clone(), format!("{glue}{caller}").into()]);
         self.key.snippet_operations += translated.operations;
-        self.key.has_loops |= translated.has_loops;
-        self.reads.extend(translated.reads.iter().cloned());
-        self.writes.extend(translated.writes.iter().cloned());
-        self.uses_other |= translated.uses_other;
-        self.is_random |= translated.is_random;
-        Some(translated)
+        self.key.has_loops |= uses.has_loops;
+        self.reads.extend(uses.reads.iter().cloned());
+        self.writes.extend(uses.writes.iter().cloned());
+        self.uses_other |= uses.other;
+        self.is_random |= uses.is_random;
     }
 
     /// The function that gives a snippet its inputs, calls it, and stores what it assigned.
@@ -145,30 +185,38 @@ impl<'a, 'c> Linker<'a, 'c> {
         stage: SnippetStage,
         inputs: &[Input],
         translated: &Translated,
+        opening: &str,
     ) -> String {
-        let (mut declarations, mut before, mut after) = (String::new(), String::new(), String::new());
-        for Input { variable, value, store } in inputs {
+        let uses = &translated.uses;
+        let (mut declarations, mut before, mut after) = (String::new(), opening.to_owned(), String::new());
+        for Input { variable, value, store } in inputs.iter().filter(|input| uses.reads.contains(&input.variable.name))
+        {
             let (Access::Read(global) | Access::Write(global)) = &variable.access else { continue };
-            if !translated.reads.contains(&variable.name) {
-                continue;
-            }
             if self.declared.insert(global.clone()) {
                 declarations += &format!("var<private> {global}: {};\n", variable.ty.wgsl());
             }
+            let value =
+                if value == CAMERA { format!("fixed({}u).xyz", self.data.push_camera()) } else { value.clone() };
             before += &format!("    {global} = {value};\n");
-            if translated.writes.contains(&variable.name) {
+            if uses.writes.contains(&variable.name) {
                 after += &format!("    {store}\n");
             }
         }
-        if translated.is_random {
+        if uses.reads.contains("t") || !uses.events.is_empty() {
+            before += match stage {
+                SnippetStage::Birth => "    set_time(particle.born_epochs, particle.born);\n",
+                _ => "    set_time(emitter.epochs, particle.t);\n",
+            };
+        }
+        if uses.is_random {
             before += "    in_seed = particle.seed;\n";
         }
-        if stage == SnippetStage::Birth && !translated.nodes.is_empty() {
+        if stage == SnippetStage::Birth && !uses.nodes.is_empty() {
             before += "    in_birth_values = particle.birth_values;\n";
         }
-        if !translated.images.is_empty() {
+        if stage == SnippetStage::Surface && !uses.images.is_empty() {
             // The size of a pixel in `uv` says nothing about a look-up by anything else, as in a palette.
-            let footprint = if translated.reads.contains("uv") { "surface.footprint" } else { "FULL_DETAIL" };
+            let footprint = if uses.reads.contains("uv") { "surface.footprint" } else { "FULL_DETAIL" };
             before += &format!("    in_footprint = {footprint};\n");
         }
         let parameters = match stage {
@@ -178,40 +226,42 @@ impl<'a, 'c> Linker<'a, 'c> {
                 "particle: ParticleRef"
             }
         };
-        let result = match gives {
-            Gives::Nothing => {
-                return format!(
-                    "{declarations}fn call_{name}({parameters}) {{\n{before}    snippet_{name}();\n{after}}}\n"
-                );
+        match gives.ty().map(Type::wgsl) {
+            Some(result) => format!(
+                "{declarations}fn call_{name}({parameters}) -> {result} {{\n{before}    return snippet_{name}();\n}}\n"
+            ),
+            None => {
+                format!("{declarations}fn call_{name}({parameters}) {{\n{before}    snippet_{name}();\n{after}}}\n")
             }
-            Gives::Number => Type::Float,
-            Gives::Pair => Type::Vec2,
-            Gives::Vector => Type::Vec3,
-            Gives::Color | Gives::Any => Type::Vec4,
-            Gives::Flag => Type::Bool,
-        };
-        let result = result.wgsl();
-        format!("{declarations}fn call_{name}({parameters}) -> {result} {{\n{before}    return snippet_{name}();\n}}\n")
+        }
     }
 
     /// The WGSL call that samples a named picture.
-    fn image(&mut self, image: &Named) -> Result<String, Diagnostic> {
+    fn image(&mut self, image: &Named, is_data: bool) -> Result<String, Diagnostic> {
         let images = &self.context.effect.images;
         let Some((_, file)) = images.iter().find(|(name, _)| *name == image.name) else {
             let unknown = Diagnostic::error(format!("there is no image `{}`", image.name))
                 .hint(format!("name one with `image(\"{}\", \"file.png\")`", image.name))
                 .suggest(&image.name, images.iter().map(|(name, _)| name.as_str()));
             let builtin = BuiltinTexture::parse(&image.name).ok_or(unknown)?;
-            return Ok(format!("sample_builtin({}u, uv, in_footprint)", builtin.index()));
+            return Ok(match is_data {
+                true => format!("builtin_texel({}u, repeated_uv(uv), FULL_DETAIL)", builtin.index()),
+                false => format!("sample_builtin({}u, uv, in_footprint)", builtin.index()),
+            });
         };
-        let binding = self.images.iter().position(|known| known.path == file.path).unwrap_or(self.images.len());
+        let is_same = |known: &SampledImage| known.file.path == file.path && known.is_data == is_data;
+        let binding = self.images.iter().position(is_same).unwrap_or(self.images.len());
         if binding == limits::SAMPLED_IMAGES {
             return Err(Diagnostic::error(format!("an output can sample at most {binding} images"))
                 .hint("put several side by side in one picture"));
         } else if binding == self.images.len() {
-            self.images.push(file.clone());
+            self.images.push(SampledImage { file: file.clone(), is_data });
         }
-        Ok(format!("sample_image(images_{binding}, uv, in_footprint)"))
+        Ok(if is_data {
+            format!("sample_values(images_{binding}, uv)")
+        } else {
+            format!("sample_image(images_{binding}, uv, in_footprint)")
+        })
     }
 
     /// Gives the templates `prop` from the setting `from`: its snippet if it is one, or else the data buffer.

@@ -16,4 +16,4 @@ pub mod simulation;
 pub mod snippet;
 pub mod template;
 
-pub use link::LinkContext;
+pub use link::{LinkContext, SampledImage};

@@ -1,7 +1,8 @@
 //! The names that a snippet may use, by where it runs.
 
 use super::snippet::{Access, Type, Variable};
-use crate::effect::{Effect, Shape};
+use crate::effect::{Param, Shape};
+use crate::tree::TIME;
 
 /// Where a snippet runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,25 +81,40 @@ pub struct Input {
 /// the other stages lack it.
 type BuiltIn<'a> = (&'static str, Type, &'static str, &'a [SnippetStage], bool, &'static str);
 
-pub fn inputs(stage: SnippetStage, effect: &Effect, attributes: &[Field], carried: &[Field]) -> Vec<Input> {
-    use SnippetStage::{Birth, Look, Step, Surface, Update};
+/// The value of `camera_position`, whose row is yet to be known.
+pub const CAMERA: &str = "fixed(CAMERA_ROW).xyz";
+
+/// `keeps_birth` says that records and sprites have room for `birth_position` and `birth_velocity`.
+pub fn inputs(
+    stage: SnippetStage,
+    params: &[Param],
+    attributes: &[Field],
+    carried: &[Field],
+    keeps_birth: bool,
+) -> Vec<Input> {
+    use SnippetStage::{Birth, Look, Path, Step, Surface, Update};
     const UNMOVED: &str = "it is not known yet when this is worked out";
     const UPDATE: &str = "only `update` has it";
     const SURFACE: &str = "only `shade` and `displace` have it";
     let everywhere: &[SnippetStage] = &[stage];
     // Birth snippets see the moment of birth, whenever they run.
-    let [p, t, age] = match stage {
-        Birth => ["0.0", "particle.born", "0.0"],
-        _ => ["particle.p", "particle.t", "particle.age"],
-    };
+    let [p, age] = if stage == Birth { ["0.0", "0.0"] } else { ["particle.p", "particle.age"] };
     let color = if stage == Surface { "surface.color" } else { "appearance.color" };
-    let built_in: [BuiltIn; 16] = [
+    let [first_position, first_velocity] = match stage {
+        Surface => ["particle.first_position", "particle.first_velocity"],
+        _ => ["position_at_birth(particle)", "velocity_at_birth(particle)"],
+    };
+    let (after_birth, unborn): (&[SnippetStage], _) = match stage {
+        Birth => (&[], UNMOVED),
+        _ => (if keeps_birth { everywhere } else { &[] }, "name it in the snippet itself, not in a file's macro"),
+    };
+    let built_in: [BuiltIn; 21] = [
         ("p", Type::Float, p, everywhere, false, ""),
-        ("t", Type::Float, t, everywhere, false, ""),
+        ("t", Type::Float, "", everywhere, false, ""),
         ("age", Type::Float, age, everywhere, true, ""),
         ("life", Type::Float, "particle.life", everywhere, false, ""),
         ("id", Type::Float, "particle.number", everywhere, false, ""),
-        ("position", Type::Vec3, "particle.position", &[Look, Step, Update, Surface], true, UNMOVED),
+        ("position", Type::Vec3, "particle.position", &[Path, Look, Step, Update, Surface], true, UNMOVED),
         ("velocity", Type::Vec3, "particle.velocity", &[Look, Step, Update, Surface], true, UNMOVED),
         ("dt", Type::Float, "particle.dt", &[Step, Update], false, "only forces and `update` have it"),
         ("color", Type::Vec3, color, &[Update, Surface], true, "only `shade` and `update` have it"),
@@ -109,6 +125,18 @@ pub fn inputs(stage: SnippetStage, effect: &Effect, attributes: &[Field], carrie
         ("alive", Type::Bool, "appearance.alive", &[Update], true, UPDATE),
         ("uv", Type::Vec2, "surface.uv", &[Surface], false, SURFACE),
         ("normal", Type::Vec3, "surface.normal", &[Surface], false, SURFACE),
+        ("birth_position", Type::Vec3, first_position, after_birth, false, unborn),
+        ("birth_velocity", Type::Vec3, first_velocity, after_birth, false, unborn),
+        (
+            "camera_position",
+            Type::Vec3,
+            CAMERA,
+            &[Look, Surface],
+            false,
+            "only looks have it: motion must not depend on the view",
+        ),
+        ("view", Type::Vec3, "towards_eye(particle.position)", &[Surface], false, SURFACE),
+        ("screen_uv", Type::Vec2, "screen_uv(particle.position)", &[Surface], false, SURFACE),
     ];
     let access = |global: String, assignable: bool| match stage {
         Update if assignable => Access::Write(global),
@@ -123,15 +151,21 @@ pub fn inputs(stage: SnippetStage, effect: &Effect, attributes: &[Field], carrie
     for (name, ty, place, stages, assignable, why_not) in built_in {
         let global = format!("in_{name}");
         let store = format!("{place} = {global};");
-        let access = if stages.contains(&stage) { access(global, assignable) } else { Access::Unavailable(why_not) };
-        add(Variable { name: name.into(), ty, access }, place.into(), store);
+        let access = match name {
+            "t" => Access::Time,
+            _ if stages.contains(&stage) => access(global, assignable),
+            _ => Access::Unavailable(why_not),
+        };
+        let yields = name.contains('_') || name == "view" || stage == Path && name == "position";
+        add(Variable { yields, ..Variable::new(name, ty, access) }, place.into(), store);
     }
+    add(Variable::new(TIME, Type::Float, Access::Time), String::new(), String::new());
     let mut add_of_event = |name: &str, ty: Type, global: String, value: String| {
         let access = match stage {
             Surface => Access::Unavailable("`shade` and `displace` see only attributes, so copy it into one"),
             _ => Access::Read(global),
         };
-        add(Variable { name: format!("event.{name}"), ty, access }, value, String::new());
+        add(Variable::new(&format!("event.{name}"), ty, access), value, String::new());
     };
     for (name, ty) in EVENT {
         add_of_event(name, ty, format!("in_event_{name}"), format!("particle.event.{name}"));
@@ -140,17 +174,13 @@ pub fn inputs(stage: SnippetStage, effect: &Effect, attributes: &[Field], carrie
         let value = field.unpack(&format!("particle.carried[{index}]"));
         add_of_event(&field.name, field.ty, format!("in_carried_{index}"), value);
     }
-    for param in &effect.params {
+    for param in params {
         add(param.into(), String::new(), String::new());
     }
     for (index, field) in attributes.iter().enumerate() {
         let (global, row) = (format!("in_attribute_{index}"), format!("particle.attributes[{index}]"));
         let store = format!("{row} = {};", as_row(field.ty, &global));
-        add(
-            Variable { name: field.name.clone(), ty: field.ty, access: access(global, true) },
-            field.unpack(&row),
-            store,
-        );
+        add(Variable::new(&field.name, field.ty, access(global, true)), field.unpack(&row), store);
     }
     inputs
 }

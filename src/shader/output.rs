@@ -2,7 +2,7 @@
 
 use super::abi::{DRAWN_ROWS, PAGE_LAYERS, TEXTURE_NONE, TEXTURE_PICTURE};
 use super::data::Data;
-use super::link::{LinkContext, Linker};
+use super::link::{LinkContext, Linker, SampledImage};
 use super::rows::{RecordLayout, SpriteLayout};
 use super::scene::SceneFeatures;
 use super::template::{ShaderKey, defs};
@@ -27,7 +27,7 @@ pub struct LinkedOutput {
     pub timeless: bool,
     pub data: Data,
     pub sprite: SpriteLayout,
-    pub images: Vec<AssetPath>,
+    pub images: Vec<SampledImage>,
 }
 
 /// Whether colour and texture are multiplied by alpha for this blend mode.
@@ -205,8 +205,8 @@ impl Linker<'_, '_> {
         let (effect, props) = (self.context.effect, &output.props);
         let displaced = self.group(props, &[Prop::Displace]);
         let is_same_for_all = |name: &String| {
-            ["t", "position", "normal", "uv", "color"].contains(&name.as_str())
-                || effect.params.iter().any(|param| param.name.name == *name)
+            ["t", "position", "normal", "uv", "color", "camera_position", "view", "screen_uv"].contains(&name.as_str())
+                && effect.emitters[self.emitter].attributes.iter().all(|attribute| attribute.name.name != *name)
         };
         let displace_reads_particle = self.is_random || !self.reads.iter().all(is_same_for_all);
         let shaded = self.group(props, &[Prop::Shade]);

@@ -32,8 +32,11 @@ impl Linker<'_, '_> {
         record.declare(&mut self.key);
         self.property(LifeTime, props, LifeTime);
         self.properties(props, LAUNCH);
-        let (radial, swirl, offset) =
-            (self.group(props, RADIAL), self.group(props, SWIRL), self.group(props, &[Offset]));
+        let (radial, swirl) = (self.group(props, RADIAL), self.group(props, SWIRL));
+        let earlier_reads = std::mem::take(&mut self.reads);
+        let offset = self.group(props, &[Offset]);
+        let offset_reads_position = self.reads.contains("position");
+        self.reads.extend(earlier_reads);
         self.properties(&output.props, &[Color, Opacity]);
         if !output.kind.is_ribbon() {
             self.property(Size, &output.props, output.size_property(emitter));
@@ -51,6 +54,7 @@ impl Linker<'_, '_> {
             RADIAL = radial,
             SWIRL = swirl,
             OFFSET = offset,
+            OFFSET_READS_POSITION = offset_reads_position,
             KEY_TABLES = key_tables,
             WRAPPED = props.has(Wrap),
             MODELLED = props.has(Model) && !props.has(Source),

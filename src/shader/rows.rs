@@ -7,6 +7,7 @@ use glam::{Vec2, Vec3, Vec4};
 use super::abi::BANK_ROWS;
 use super::birth_values::BirthValue;
 use super::layout::{Shared, StructLayout, shared};
+use super::snippet::reads_birth;
 use super::template::{ShaderKey, defs};
 use crate::effect::{Effect, Emitter, Form, Orient, Output, OutputKind, Prop, Trigger, UvMode, Value};
 
@@ -93,7 +94,7 @@ shared! {
         first_id: u32,
         first_age: f32,
         interval: f32,
-        /// The time of the first birth of its series, and the births of the series that came before this batch.
+        /// The time of the first birth of its series, less whole epochs, and the births of the series that came before this batch.
         series_start: f32,
         skipped: u32,
         first_slot: u32,
@@ -106,6 +107,15 @@ shared! {
         first_position: Vec3,
         last_rotation: Vec4,
         last_position: Vec3,
+    }
+
+    /// Evenly spaced times at which an event was sent: the last as whole epochs and the rest, and the seconds between
+    /// two, and from the first to the last.
+    struct Sending {
+        epochs: f32,
+        rest: f32,
+        interval: f32,
+        length: f32,
     }
 
     /// A particle's start, in its emitter's frame.
@@ -253,6 +263,7 @@ pub fn layouts() -> Vec<StructLayout> {
         EventRule::layout(),
         GpuSpawnBatch::layout(),
         SpawnPoses::layout(),
+        Sending::layout(),
         Launch::layout(),
         Neighbour::layout(),
         ColliderPose::layout(),
@@ -292,6 +303,8 @@ pub struct RecordLayout {
     pub straight_path: u32,
     /// Its last velocity that had a direction.
     pub heading: u32,
+    /// Its position and its velocity at birth.
+    pub start: u32,
     pub origin: u32,
     pub attributes: u32,
     pub rows: u32,
@@ -328,6 +341,7 @@ impl RecordLayout {
         let straight_path = rows.take(1, emitter.props.has(Prop::CollideSelf));
         let faces_velocity = emitter.outputs.iter().any(|output| output.orient() == Orient::Velocity);
         let heading = rows.take(1, faces_velocity && emitter.integrated_because().is_some());
+        let start = rows.take(2, stepped && emitter.snippets().any(reads_birth));
         let has_origin = caused || emitter.has_source() || (birth_snippets && stepped) || !birth_values.is_empty();
         let birth_kinds: Vec<_> = birth_values.iter().map(std::mem::discriminant).collect();
         let birth_values = birth_values.len() as u32;
@@ -341,6 +355,7 @@ impl RecordLayout {
             contact,
             straight_path,
             heading,
+            start,
             origin,
             attributes,
             rows: rows.0,
@@ -374,6 +389,7 @@ impl RecordLayout {
             ROW_CONTACT = self.contact,
             ROW_STRAIGHT_PATH = self.straight_path,
             ROW_HEADING = self.heading,
+            ROW_START = self.start,
             ROW_ORIGIN = self.origin,
             ROW_ATTRIBUTES = self.attributes,
             RECORD_ROWS = self.rows,
@@ -394,6 +410,8 @@ pub struct SpriteLayout {
     pub z: u32,
     pub uv: u32,
     pub particle: u32,
+    /// Its particle's position and velocity at birth.
+    pub birth: u32,
     pub rows: u32,
 }
 
@@ -412,10 +430,19 @@ impl SpriteLayout {
         let uv = rows.take(1, output.uv_mode() == UvMode::ScaleBias);
         let particle_rows = SpriteParticle::ROWS + emitter.attributes.len() as u32;
         let particle = rows.take(particle_rows, props.has_any(&[Prop::Shade, Prop::Displace]));
-        Self { z, uv, particle, rows: rows.0 }
+        let birth = rows
+            .take(2, [Prop::Shade, Prop::Displace].iter().any(|prop| props.snippet(*prop).is_some_and(reads_birth)));
+        Self { z, uv, particle, birth, rows: rows.0 }
     }
 
     pub fn declare(&self, key: &mut ShaderKey) {
-        defs!(key, ROW_Z = self.z, ROW_UV = self.uv, ROW_PARTICLE = self.particle, SPRITE_ROWS = self.rows);
+        defs!(
+            key,
+            ROW_Z = self.z,
+            ROW_UV = self.uv,
+            ROW_PARTICLE = self.particle,
+            ROW_SPRITE_BIRTH = self.birth,
+            SPRITE_ROWS = self.rows
+        );
     }
 }

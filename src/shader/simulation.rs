@@ -6,7 +6,7 @@ use glam::{DVec2, Vec3, vec3};
 
 use super::abi::{CHAIN_DAMPING, CHAIN_RADIANS, FLAG_LASTING};
 use super::data::Data;
-use super::link::{LinkContext, Linker};
+use super::link::{LinkContext, Linker, SampledImage};
 use super::names::SnippetStage;
 use super::rows::{EventRule, RecordLayout};
 use super::snippet::Gives;
@@ -28,6 +28,7 @@ pub struct LinkedSimulation {
     pub step: ShaderKey,
     pub emit_events: ShaderKey,
     pub data: Data,
+    pub images: Vec<SampledImage>,
     pub rules: StepRules,
 }
 
@@ -164,6 +165,12 @@ impl LinkContext<'_> {
         {
             linker.key.line("update", "call_update(particle, &after);".into());
         }
+        if let Some(Update::Lowered(program, span)) = &emitter.update {
+            linker.closure(program).map_err(|error| error.at(span))?;
+            linker
+                .key
+                .line("update", "if alive_at(particle, particle.elapsed) { call_update(particle, &after); }".into());
+        }
         let flag_bits = linker.link_events(emitter, dt)?;
         let hears_events = effect.parents(emitter).next().is_some();
         if linker.uses_other && hears_events {
@@ -177,6 +184,7 @@ impl LinkContext<'_> {
         defs!(
             linker.key,
             REAP = props.flag(Prop::Reap),
+            LOWERED = matches!(emitter.update, Some(Update::Lowered(..))),
             SUBSTEPPED = substeps.is_some(),
             ENDS_ON_TIME = mortal && !is_scripted,
             KEEPS_DEAD = is_scripted || emitter.outputs.iter().any(Output::may_have_trail),
@@ -189,6 +197,7 @@ impl LinkContext<'_> {
             step: linker.finished_key(),
             emit_events,
             data: linker.finish_data(output),
+            images: linker.images,
             rules,
         })
     }
@@ -230,7 +239,8 @@ impl Linker<'_, '_> {
                     if let Some(code) =
                         self.snippet(snippet, &format!("distance{index}"), Gives::Number, SnippetStage::Step)
                     {
-                        is_moving |= code.reads.contains("t") || !code.nodes.is_empty();
+                        let code = code.uses;
+                        is_moving |= code.reads.contains("t") || !code.nodes.is_empty() || !code.events.is_empty();
                         for node in code.nodes.iter().filter_map(|node| self.context.effect.node(&node.name)) {
                             self.data.push_earlier_place(node);
                         }

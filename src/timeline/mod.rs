@@ -8,11 +8,13 @@ mod clock;
 mod nodes;
 mod recording;
 mod schedule;
+mod sent;
 mod series;
 mod spawn_batch;
 mod spawner;
 mod tracks;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{Affine3A, DVec4};
@@ -21,6 +23,7 @@ pub use camera::{Camera, particle_size_metres};
 pub use clock::Clock;
 pub use nodes::turn;
 pub use recording::Recording;
+pub use sent::Sending;
 pub use spawn_batch::SpawnBatch;
 
 use crate::diagnostic::Diagnostic;
@@ -71,6 +74,10 @@ impl Timeline {
         self.changed_from = self.changed_from.min(events).min(pointer);
         if pointer < f64::INFINITY {
             self.nodes.pointer_changed(pointer);
+        }
+        if events < f64::INFINITY && self.effect.tracks_hear_events {
+            self.tracks.forget_from(events);
+            self.nodes.forget_poses();
         }
         if events < f64::INFINITY {
             self.schedule = Schedule::new(&self.effect, &self.recording, &self.tracks);
@@ -154,7 +161,26 @@ impl Timeline {
 
     /// A node's transform to the world.
     pub fn node(&mut self, node: usize, seconds: f64) -> Affine3A {
-        self.nodes.pose(node, seconds, &self.effect, &mut self.tracks, &self.recording)
+        self.reach_for_tracks(seconds);
+        self.nodes.pose(node, seconds, self.schedule.sent(&self.effect), &mut self.tracks, &self.recording)
+    }
+
+    fn reach_for_tracks(&mut self, seconds: f64) {
+        if self.effect.tracks_hear_events {
+            self.reach(seconds);
+        }
+    }
+
+    /// The seconds since a send or a spawner last sent an event, or a negative number before the first.
+    pub fn since(&mut self, event: &str, seconds: f64) -> f64 {
+        self.reach(seconds);
+        self.schedule.sent(&self.effect).since(event, seconds)
+    }
+
+    /// The latest `most` of all that `since` needs for any time of a window, the latest first.
+    pub fn sendings(&mut self, event: &str, window: Range<f64>, most: usize) -> Vec<Sending> {
+        self.reach(window.end);
+        self.schedule.sent(&self.effect).sendings(event, window, most)
     }
 
     /// Whether it or an ancestor has a track or is the mouse.
@@ -169,11 +195,14 @@ impl Timeline {
 
     /// A property that may be a track. At a time when it fails it gives the default, and shows in [`Self::problems`].
     pub fn track(&mut self, props: &Props, prop: Prop, seconds: f64) -> DVec4 {
-        self.tracks.at(props, prop, seconds)
+        self.reach_for_tracks(seconds);
+        self.tracks.at(props, prop, seconds, self.schedule.sent(&self.effect))
     }
 
     pub fn camera(&mut self, seconds: f64) -> Camera {
-        let mut at = |prop| self.tracks.at(&self.effect.camera, prop, seconds).truncate().as_vec3();
+        self.reach_for_tracks(seconds);
+        let sent = self.schedule.sent(&self.effect);
+        let mut at = |prop| self.tracks.at(&self.effect.camera, prop, seconds, sent).truncate().as_vec3();
         Camera {
             position: at(Prop::CameraPosition),
             look_at: at(Prop::LookAt),

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 
 use super::Recording;
+use super::sent::Sent;
 use super::tracks::Tracks;
 use crate::effect::{Effect, NodeKind, Prop};
 
@@ -69,6 +70,10 @@ impl Nodes {
         self.pointer_asked_to > f64::NEG_INFINITY
     }
 
+    pub fn forget_poses(&mut self) {
+        self.memo.iter_mut().for_each(HashMap::clear);
+    }
+
     pub fn pointer_changed(&mut self, from: f64) {
         if from <= self.pointer_asked_to {
             for memo in &mut self.memo {
@@ -78,14 +83,7 @@ impl Nodes {
         }
     }
 
-    pub fn pose(
-        &mut self,
-        node: usize,
-        seconds: f64,
-        effect: &Effect,
-        tracks: &mut Tracks,
-        input: &Recording,
-    ) -> Affine3A {
+    pub fn pose(&mut self, node: usize, seconds: f64, sent: Sent, tracks: &mut Tracks, input: &Recording) -> Affine3A {
         let mut unknown = Vec::new();
         let mut pose = Affine3A::IDENTITY;
         let mut next = Some(node);
@@ -104,9 +102,9 @@ impl Nodes {
             next = self.parents[node];
         }
         for key in unknown.into_iter().rev() {
-            let node = &effect.nodes[key.0];
+            let node = &sent.effect.nodes[key.0];
             let [mut position, degrees, scale] =
-                POSE.map(|prop| tracks.at(&node.props, prop, seconds).truncate().as_vec3());
+                POSE.map(|prop| tracks.at(&node.props, prop, seconds, sent).truncate().as_vec3());
             if node.kind == NodeKind::Mouse {
                 position += input.pointer(seconds);
             }

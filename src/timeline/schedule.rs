@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::Recording;
 use super::budget::Budget;
 use super::capacity::Capacity;
+use super::sent::{Names, Sent};
 use super::series::{Series, Stream};
 use super::spawner::{Signal, Spawner, Work, stream_count};
 use super::tracks::Tracks;
@@ -34,6 +35,7 @@ pub(super) struct EmitterSchedule {
 pub(super) struct Schedule {
     /// Sent events, then births. An emitter hears only streams that come before its own.
     pub streams: Vec<Stream>,
+    names: Names,
     /// For each emitter.
     pub by_emitter: Vec<EmitterSchedule>,
     pub budget: Budget,
@@ -88,7 +90,20 @@ impl Schedule {
         }
         by_emitter.sort_by_key(|(index, _)| *index);
         let by_emitter = by_emitter.into_iter().map(|(_, scheduled)| scheduled).collect();
-        Self { streams, by_emitter, budget, order, step_rate: effect.scene.number(Prop::SceneStepRate), step: None }
+        let names = named.into_iter().map(|(name, streams)| (name.to_owned(), streams)).collect();
+        Self {
+            streams,
+            names,
+            by_emitter,
+            budget,
+            order,
+            step_rate: effect.scene.number(Prop::SceneStepRate),
+            step: None,
+        }
+    }
+
+    pub fn sent<'a>(&'a self, effect: &'a Effect) -> Sent<'a> {
+        Sent { effect, names: &self.names, streams: [&self.streams, &[], &[]] }
     }
 
     /// Lays out whole steps up to a time. False if it paused first.
@@ -101,9 +116,11 @@ impl Schedule {
     ) -> bool {
         let wanted = (seconds.clamp(0.0, 2.0 * limits::TIME) * self.step_rate - OVERHANG / 2.0).ceil();
         while self.step.is_none_or(|step| step < wanted) {
-            let done = self.step.unwrap_or(0.0);
             let stepwise = self.by_emitter.iter().any(|scheduled| !scheduled.halted && scheduled.spawner.has_track());
-            let step = wanted.min(done + if stepwise { STRIDE } else { STRIDE.max(done) });
+            // What a track hears of a spawner must not depend on how far that is ahead.
+            let stride = if effect.tracks_hear_events { 1.0 } else { STRIDE };
+            let step =
+                wanted.min(self.step.map_or(0.0, |done| done + if stepwise { stride } else { STRIDE.max(done) }));
             let horizon = |step: f64| (step + OVERHANG) / self.step_rate;
             let window = self.step.map_or(f64::NEG_INFINITY, horizon)..horizon(step);
             for &index in &self.order {
@@ -113,8 +130,9 @@ impl Schedule {
                 }
                 let (events, births) = self.streams.split_at_mut(scheduled.streams.start);
                 let heard = scheduled.spawns.iter().map(|&stream| &events[stream]).collect();
-                let births = &mut births[..scheduled.streams.len()];
-                let mut work = Work { emitter, heard, births, tracks, budget: &mut self.budget };
+                let (births, later) = births.split_at_mut(scheduled.streams.len());
+                let sent = Sent { effect, names: &self.names, streams: [events, &[], later] };
+                let mut work = Work { emitter, heard, births, sent, tracks, budget: &mut self.budget };
                 if !scheduled.advance(events, &window, self.step_rate, &mut work) {
                     scheduled.halted = true;
                     self.budget.refuse(emitter);
@@ -209,6 +227,8 @@ fn senders_first(effect: &Effect) -> Vec<usize> {
     let mut seen = vec![false; effect.emitters.len()];
     let mut order = Vec::new();
     let mut stack: Vec<_> = (0..seen.len()).rev().map(|index| (index, false)).collect();
+    // A track may hear any spawner.
+    stack.sort_by_key(|(index, _)| effect.tracks_hear_events && effect.emitters[*index].role == Role::Spawner);
     while let Some((index, ready)) = stack.pop() {
         if ready {
             order.push(index);

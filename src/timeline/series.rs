@@ -4,6 +4,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::Sending;
 use crate::effect::Payload;
 
 /// How far apart two times may lie and still be one moment, as `3 / 30` and `6 / 60` are.
@@ -99,6 +100,16 @@ impl Stream {
     pub fn count_before(&self, seconds: f64) -> u64 {
         let holder = self.0.get(self.index_from(seconds)).or(self.0.last());
         holder.map_or(0, |(before, series)| before.saturating_add(series.count_to(series.first_from(seconds))))
+    }
+
+    /// Its ticks up to a time, the latest first.
+    pub fn back_from(&self, seconds: f64) -> impl Iterator<Item = Sending> {
+        let end = super::past(seconds);
+        self.0.iter().take(self.index_from(end) + 1).rev().filter_map(move |(_, series)| {
+            let [first, last] =
+                [series.ticks.start, series.first_from(end).checked_sub(1)?].map(|tick| series.time(tick));
+            (first < end).then_some(Sending { last, interval: series.interval, length: last - first })
+        })
     }
 
     pub fn within(&self, window: Range<f64>) -> impl Iterator<Item = Series> {

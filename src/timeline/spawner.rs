@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::budget::Budget;
+use super::sent::Sent;
 use super::series::{Series, Stream};
 use super::tracks::{SampleKey, Tracks};
 use crate::effect::{Effect, Emitter, Payload, Prop, SpawnType, whole_above};
@@ -25,6 +26,8 @@ pub(super) struct Work<'a> {
     /// The streams of the events that it spawns on.
     pub heard: Vec<&'a Stream>,
     pub births: &'a mut [Stream],
+    /// It lacks the births.
+    pub sent: Sent<'a>,
     pub tracks: &'a mut Tracks,
     pub budget: &'a mut Budget,
 }
@@ -100,7 +103,8 @@ impl Spawner {
                 if self.step > limits::TIMELINE_STEPS || work.budget.is_spent() {
                     return false;
                 }
-                let mut sample = |key| work.tracks.sample(key, &work.emitter.props, self.step, work.budget);
+                let sent = Sent { streams: [work.sent.streams[0], work.births, work.sent.streams[2]], ..work.sent };
+                let mut sample = |key| work.tracks.sample(key, &work.emitter.props, self.step, sent, work.budget);
                 self.rate = self.rate_track.map_or(self.rate, &mut sample);
                 self.enabled = self.enable_track.map_or(self.enabled, |key| sample(key) != 0.0);
                 let step_end = (self.step + 1) as f64 / self.step_rate;

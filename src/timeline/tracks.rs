@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::DVec4;
 
 use super::budget::Budget;
+use super::sent::Sent;
 use crate::diagnostic::Diagnostic;
 use crate::effect::{Effect, Prop, Props, Value};
 
@@ -39,7 +40,7 @@ impl Tracks {
         let spawning = |props| [Prop::SpawnRate, Prop::Enable].map(|prop| SampleKey::new(effect, props, prop));
         let wanted: HashSet<_> =
             effect.emitters.iter().flat_map(|emitter| spawning(&emitter.props)).flatten().collect();
-        self.samples.retain(|key, _| wanted.contains(key) && !self.flawed.contains(key));
+        self.samples.retain(|key, _| wanted.contains(key) && !self.flawed.contains(key) && !effect.tracks_hear_events);
         self.flawed.clear();
         self.reported.clear();
         self.timed_out.clear();
@@ -50,11 +51,18 @@ impl Tracks {
         self.samples.values().map(|samples| size_of_val(samples.as_slice())).sum()
     }
 
-    pub fn at(&mut self, props: &Props, prop: Prop, seconds: f64) -> DVec4 {
-        self.try_at(props, prop, seconds).unwrap_or_else(|| prop.row().default_components())
+    /// Drops the samples that an event at this time may have changed.
+    pub fn forget_from(&mut self, seconds: f64) {
+        for (SampleKey(.., step_rate), samples) in &mut self.samples {
+            samples.truncate((seconds * f64::from_bits(*step_rate) - 1.0) as usize);
+        }
     }
 
-    fn try_at(&mut self, props: &Props, prop: Prop, seconds: f64) -> Option<DVec4> {
+    pub fn at(&mut self, props: &Props, prop: Prop, seconds: f64, sent: Sent) -> DVec4 {
+        self.try_at(props, prop, seconds, sent).unwrap_or_else(|| prop.row().default_components())
+    }
+
+    fn try_at(&mut self, props: &Props, prop: Prop, seconds: f64, sent: Sent) -> Option<DVec4> {
         let Some(Value::Track(track)) = props.get(prop) else { return Some(props.components(prop)) };
         let address = Arc::as_ptr(track).addr();
         if self.timed_out.contains(&address) {
@@ -68,11 +76,11 @@ impl Tracks {
                 self.problems.push(problem);
             }
         };
-        track.at(seconds).map_err(failure).ok()
+        track.at(seconds, &|name| sent.checked_since(name, seconds)).map_err(failure).ok()
     }
 
     /// The value that holds through a step. A rate is taken in the middle, where the sum of a ramp is exact.
-    pub fn sample(&mut self, key: SampleKey, props: &Props, step: u64, budget: &mut Budget) -> f64 {
+    pub fn sample(&mut self, key: SampleKey, props: &Props, step: u64, sent: Sent, budget: &mut Budget) -> f64 {
         let SampleKey(_, prop, step_rate) = key;
         let into_step = if prop == Prop::SpawnRate { 0.5 } else { 0.0 };
         loop {
@@ -81,7 +89,7 @@ impl Tracks {
                 return *sample;
             }
             let seconds = (samples.len() as f64 + into_step) / f64::from_bits(step_rate);
-            let value = self.try_at(props, prop, seconds).unwrap_or_else(|| {
+            let value = self.try_at(props, prop, seconds, sent).unwrap_or_else(|| {
                 self.flawed.insert(key);
                 prop.row().default_components()
             });

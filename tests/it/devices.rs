@@ -76,7 +76,8 @@ fn a_new_program_drops_the_work_that_the_last_one_left() {
 #[test]
 fn calls_on_a_lost_device_return_and_it_says_so() {
     let gpu = own_gpu();
-    let script = "emitter(`e`).burst(9).life_time(9).force(gravity(1)); emitter(`s`).burst(1).update(|p, dt| {});";
+    let script =
+        "emitter(`e`).burst(9).life_time(9).force(gravity(1)); emitter(`s`).burst(1).update(|p, dt| {}, `cpu`);";
     let mut player = Player::new(&gpu, program(script)).unwrap();
     assert_eq!(player.particles(0, &shot(0.1)).len(), 9);
     gpu.device().destroy();

@@ -22,7 +22,6 @@ mod saving;
 mod scratch;
 mod script;
 mod script_limits;
-mod script_plans;
 mod share;
 mod shipped;
 mod simulation;

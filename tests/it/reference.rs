@@ -28,12 +28,10 @@ fn the_generated_files_are_current() {
 fn every_documented_function_can_be_called() {
     for entry in reference::entries().iter().filter(|entry| entry.group == "Functions") {
         let count = entry.signature.split(',').count();
-        let works = |argument: &&str| {
-            crate::script::run(&format!("{}({});", entry.name, vec![*argument; count].join(", ")))
-                .diagnostics
-                .is_empty()
-        };
-        assert!(["1", "[1, 2, 3]", "[[0, 1]]", "1..2"].iter().any(works), "{}", entry.signature);
+        let call = |argument: &str| format!("{}({})", entry.name, vec![argument; count].join(", "));
+        let in_a_track = format!("node(`n`).scale(|t| 2 + {});", call("`OnPlay`"));
+        let mut scripts = ["1", "[1, 2, 3]", "[[0, 1]]", "1..2"].map(call).into_iter().chain([in_a_track]);
+        assert!(scripts.any(|script| crate::script::run(&script).diagnostics.is_empty()), "{}", entry.signature);
     }
 }
 

@@ -48,6 +48,7 @@ const SCENE: &str = r#"
     emitter("formula").source("hand").spawn_rate(10 + 9000 * N).velocity([0, N..1, 0]).acceleration([N, 0, 0])
         .size("=.1 * N * p").opacity([1, N, 0]).blending("additive");
     emitter("stepped").spawn_rate(10 + N).force(gravity(param("pull", N))).update("=velocity.x += N * pull;");
+    emitter("lowered").spawn_rate(10).update(|p, dt, t| { p.velocity.y += N * sin(N * t) * dt; });
     ribbon("band").ribbon_width(N).ribbon_shape("=pow(p, N) + sin(N * t)");
 "#;
 

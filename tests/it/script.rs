@@ -307,13 +307,13 @@ fn tracks_are_clamped_repeatable_and_fingerprinted() {
         format!("fn f(t) {{ {factor} * t }} let k = {k};\nemitter(\"e\").spawn_rate(|t| k - f(t)).size({size});")
     };
     let track = rate(&script(5, 2, 1));
-    assert_eq!([1.0, 9.0].map(|seconds| track.at(seconds).unwrap().x), [3.0, 0.0]);
+    assert_eq!([1.0, 9.0].map(|seconds| track.at(seconds, &|_| Ok(NEVER_SENT)).unwrap().x), [3.0, 0.0]);
     let same = [script(5, 2, 7), script(6, 2, 1), script(5, 3, 1)]
         .map(|text| rate(&text).fingerprint() == track.fingerprint());
     assert_eq!(same, [true, false, false]);
 
     let random = rate(r#"emitter("e").spawn_rate(|t| rand() + rand(10..20));"#);
-    let [first, second, again] = [1.0, 2.0, 1.0].map(|seconds| random.at(seconds).unwrap().x);
+    let [first, second, again] = [1.0, 2.0, 1.0].map(|seconds| random.at(seconds, &|_| Ok(NEVER_SENT)).unwrap().x);
     assert!(first == again && first != second && (10.0..21.0).contains(&first));
 }
 
@@ -332,7 +332,7 @@ fn an_update_closure_changes_each_particle() {
            emitter("e").update(|p, dt, t| {
                p.position += p.velocity * dt; if p.position.y < floor[1] { p.position.y += 20; }
                p.size = rand(); p.color = "red"; p.alive = p.id != 1; p.opacity = t; warm(p);
-           }).integrator("none").attribute("home", [0, 0, 0]).attribute("heat", 0..1);"#,
+           }, "cpu").integrator("none").attribute("home", [0, 0, 0]).attribute("heat", 0..1);"#,
     );
     let born = |id| ScriptedParticle { id, alive: true, velocity: Vec3::Y * -4.0, ..Default::default() };
     let (mut both, mut alone) = ([born(0), born(1)], [born(1)]);

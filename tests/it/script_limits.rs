@@ -150,12 +150,13 @@ fn an_effect_that_holds_deep_constants_can_be_dropped_anywhere() {
 
 #[test]
 fn a_closure_cannot_keep_state_from_one_particle_to_the_next() {
-    let effect = effect("let n = 0; emitter(\"e\").update(|p, dt| { n += 1; p.size = n; });");
+    let effect = effect("let n = 0; emitter(\"e\").update(|p, dt| { n += 1; p.size = n; }, `cpu`);");
     let mut particles = [ScriptedParticle::default(), ScriptedParticle::default()];
     step(&effect).run(&mut particles, 0.0, 0.1).unwrap();
     assert_eq!(particles.map(|particle| particle.size), [1.0, 1.0]);
     for change in ["seen.push(1)", "seen[0] += 1", "seen = [2]"] {
-        let effect = crate::script::effect(&format!("let seen = [0]; emitter(\"e\").update(|p, dt| {{ {change}; }});"));
+        let effect =
+            crate::script::effect(&format!("let seen = [0]; emitter(\"e\").update(|p, dt| {{ {change}; }}, `cpu`);"));
         let fault = step(&effect).run(&mut [ScriptedParticle::default()], 0.0, 0.1).unwrap_err();
         assert!(fault.message.contains("cannot be changed"), "{fault:?}");
     }

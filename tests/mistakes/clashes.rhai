@@ -19,8 +19,8 @@ emitter("a").spawn_rate(1e6).life_time(100);
 //                      ^ error: 100000000 particles at once | `capacity`
 
 // --- too many for a closure
-emitter("a").burst(300000).update(|p, dt| {});
-//                 ^ error: with an `update` closure is 200000 | make fewer
+emitter("a").burst(300000).update(|p, dt| {}, "cpu");
+//                 ^ error: with an `update` closure on the CPU is 200000 | make fewer
 
 // --- too fine a trail
 emitter("a").trail_interval(0.00001);
@@ -72,8 +72,8 @@ emitter("a").direction("backward").life_time(FOREVER);
 //                     ^ error: no end to play backward from | a finite
 
 // --- a closure beside a force
-emitter("a").update(|p, dt| {}).force(gravity(1));
-//                                    ^ error: cannot go with a force | as a snippet
+emitter("a").update(|p, dt| { print(p.id); }).force(gravity(1));
+//                                                  ^ error: cannot go with a force | as a snippet
 
 // --- two step rates in one family
 emitter("a").step_rate(30).on_death("x");

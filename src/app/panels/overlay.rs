@@ -129,16 +129,21 @@ fn entry(ui: &mut Ui, diagnostic: &Diagnostic, color: Color32) -> Option<Span> {
     let block = ui.indent("entry", |ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
         ui.spacing_mut().interact_size.y = 20.0;
-        ui.horizontal_wrapped(|ui| {
-            if let Some(span) = &diagnostic.span {
-                let (line, column) = span.line_column();
-                let place = format!("{}:{line}:{column}", file_name(&span.source.path));
-                clicked = ui.link(place).on_hover_text("Show in the code").clicked().then(|| span.clone());
+        let related = diagnostic.related.iter().map(|(span, label)| (Some(span), label));
+        for (span, words) in [(diagnostic.span.as_ref(), &diagnostic.message)].into_iter().chain(related) {
+            ui.horizontal_wrapped(|ui| {
+                if let Some(span) = span {
+                    let (line, column) = span.line_column();
+                    let place = format!("{}:{line}:{column}", file_name(&span.source.path));
+                    if ui.link(place).on_hover_text("Show in the code").clicked() {
+                        clicked = Some(span.clone());
+                    }
+                }
+                ui.label(highlight::prose(ui, words, TextStyle::Body, palette.text));
+            });
+            if let Some(span) = span {
+                card::well(ui, |ui| ui.label(excerpt(ui, span, color)));
             }
-            ui.label(highlight::prose(ui, &diagnostic.message, TextStyle::Body, palette.text));
-        });
-        if let Some(span) = &diagnostic.span {
-            card::well(ui, |ui| ui.label(excerpt(ui, span, color)));
         }
         if let Some(hint) = &diagnostic.hint {
             ui.label(highlight::prose(ui, hint, TextStyle::Body, palette.series[1]));

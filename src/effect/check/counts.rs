@@ -14,7 +14,7 @@ pub(super) fn check(emitter: &Emitter) -> Result<(), Diagnostic> {
     let particles =
         if props.has(Prop::Capacity) { living(emitter).min(props.number(Prop::Capacity)) } else { living(emitter) };
     let (limit, whose) = match emitter.update {
-        Some(Update::Closure(..)) => (limits::SCRIPTED_PARTICLES, " with an `update` closure"),
+        Some(Update::Closure(..)) => (limits::SCRIPTED_PARTICLES, " with an `update` closure on the CPU"),
         _ => (limits::PARTICLES, ""),
     };
     if particles > limit as f64 {

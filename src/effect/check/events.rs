@@ -18,15 +18,11 @@ pub(super) fn check<'a>(effect: &'a Effect, found: &mut Vec<Diagnostic>) -> Rais
         }
     }
     let spawners: Vec<_> = effect.emitters.iter().filter(|emitter| emitter.role == Role::Spawner).collect();
-    let mut sent = BTreeSet::from([ON_PLAY, ON_STOP]);
-    sent.extend(effect.sends.iter().map(|send| send.event.name.as_str()));
-    sent.extend(spawners.iter().map(|spawner| spawner.name.name.as_str()).chain(emitted.keys().copied()));
+    let sent: BTreeSet<&str> = effect.sent_events().chain(emitted.keys().copied()).collect();
 
     let heard = effect.emitters.iter().flat_map(heard_by);
     for Named { name, span } in heard.filter(|event| !sent.contains(event.name.as_str())).take(limits::DIAGNOSTICS) {
-        let unsent = Diagnostic::warning(format!("nothing sends the event {}", quoted(name))).at(span);
-        let hint = format!("send it: {}", quoted(&format!("send(\"{name}\").every(1);")));
-        found.push(unsent.hint(hint).suggest(name, sent.iter().copied()));
+        found.push(unsent(name, sent.iter().copied()).at(span));
     }
     for emitter in &effect.emitters {
         let on_cpu = if emitter.role == Role::Spawner { emitter.spawn_on.as_slice() } else { &[] };
@@ -40,6 +36,32 @@ pub(super) fn check<'a>(effect: &'a Effect, found: &mut Vec<Diagnostic>) -> Rais
     found.extend(spawner_cycle(&spawners));
     found.extend(step_rate_clash(effect, &emitted));
     emitted
+}
+
+fn unsent<'a>(name: &str, sent: impl Iterator<Item = &'a str>) -> Diagnostic {
+    let hint = format!("send it: {}", quoted(&format!("send(\"{name}\").every(1);")));
+    Diagnostic::warning(format!("nothing sends the event {}", quoted(name))).hint(hint).suggest(name, sent)
+}
+
+impl Effect {
+    /// Those of sends and spawners.
+    fn sent_events(&self) -> impl Iterator<Item = &str> {
+        let spawners = self.emitters.iter().filter(|emitter| emitter.role == Role::Spawner);
+        let names = self.sends.iter().map(|send| &send.event).chain(spawners.map(|spawner| &spawner.name));
+        [ON_PLAY, ON_STOP].into_iter().chain(names.map(|event| event.name.as_str()))
+    }
+
+    /// What is wrong with asking `since` about an event.
+    pub fn check_since(&self, name: &str) -> Option<Diagnostic> {
+        if self.emitters.iter().flat_map(|emitter| &emitter.emissions).any(|emission| emission.event.name == name) {
+            let error =
+                Diagnostic::error(format!("{} is raised by particles, so `since` cannot time it", quoted(name)));
+            return Some(
+                error.hint("name the event of a `send` or a `spawner`; a particle that this one makes has its `age`"),
+            );
+        }
+        self.sent_events().all(|sent| sent != name).then(|| unsent(name, self.sent_events()))
+    }
 }
 
 fn heard_by(emitter: &Emitter) -> impl Iterator<Item = &Named> {

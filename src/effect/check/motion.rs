@@ -35,7 +35,9 @@ pub(super) fn check(effect: &Effect, emitter: &Emitter, born_of_particles: bool,
             refuse("an endless life has no end to play backward from".into(), span, "give a finite `life_time`");
         }
     }
-    if let Some(Update::Closure(..)) = emitter.update {
+    let mut on_cpu = Vec::new();
+    if let Some(Update::Closure(step, _)) = &emitter.update {
+        let (place, reason) = step.reason();
         let others = [
             emitter.forces.first().map(|force| ("a force", &force.span)),
             emitter.colliders.first().map(|collider| ("a collider", collider.span())),
@@ -46,7 +48,9 @@ pub(super) fn check(effect: &Effect, emitter: &Emitter, born_of_particles: bool,
         ];
         for (what, span) in others.into_iter().flatten() {
             let message = format!("an `update` closure runs on the CPU, so it cannot go with {what}");
-            refuse(message, span, "do this in the closure, or write `update` as a snippet: `update(\"=…\")`");
+            let hint = "do this in the closure, or write `update` as a snippet: `update(\"=…\")`";
+            let related = [(place.clone(), format!("it runs there because it {reason}"))].into();
+            on_cpu.push(Diagnostic { related, ..Diagnostic::error(message).at(span).hint(hint) });
         }
     }
     for name in ["separate", "align", "cohere"] {
@@ -59,6 +63,7 @@ pub(super) fn check(effect: &Effect, emitter: &Emitter, born_of_particles: bool,
         let message = format!("`{name}` needs ids that count up, which particles born of other particles lack");
         refuse(message, span, "make these particles with `burst` or `spawn_rate`");
     }
+    found.extend(on_cpu);
 }
 
 /// Whether a setting differs from its default, which is the same as not giving it.

@@ -134,6 +134,7 @@ impl<'a> Batch<'a> {
             emitter: self.items.particles.emitter.clone(),
             output: self.items.output.clone(),
             data: UniformRows(self.items.particles.data.0.clone()),
+            images: self.items.particles.images.clone(),
         }
     }
 

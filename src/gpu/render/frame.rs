@@ -41,8 +41,6 @@ impl Frame<'_> {
     ) -> SurfaceBindings {
         let pages = plan.texture.as_ref().map_or(&[][..], |texture| cx.uploads.pages(texture));
         let pages = std::array::from_fn(|page| pages.get(page).cloned().map(LayeredTexture));
-        let images =
-            std::array::from_fn(|index| Some(LayeredTexture(cx.uploads.pages(plan.images.get(index)?)[0].clone())));
         let samplers = &cx.uploads.samplers;
         let picture_sampler = match output.tiles() {
             true if output.kind.is_ribbon() && !output.props.has(Prop::UvScale) => &samplers.lengthwise,
@@ -53,8 +51,6 @@ impl Frame<'_> {
             point_lights: self.views.point_lights.clone(),
             pages,
             picture_sampler: FilterSampler(picture_sampler.clone()),
-            images,
-            tiling_sampler: FilterSampler(samplers.tiling.clone()),
             smooth_sampler: FilterSampler(samplers.smooth.clone()),
             scene_depth: scene.depth.clone().map(DepthTexture),
             shadow_depth: scene.shadow_depth.clone().map(DepthTexture),

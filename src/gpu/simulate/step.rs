@@ -107,7 +107,8 @@ impl Stepper<'_> {
             cx.spawn_batches(&mut uniforms, self.index(), [self.seconds(1), self.seconds(0)], self.capacity)?;
         Ok(ParticleBindings {
             emitter: uniforms.into(),
-            data: UniformRows(cx.data(&self.plan.data, self.seconds(0), self.group.dt())),
+            data: UniformRows(cx.data(&self.plan.data, self.seconds(0), self.group.dt(), None)),
+            images: cx.images(&self.plan.images),
             spawn_batches: Some(batches),
             model: cx.model(self.index()),
         })
@@ -195,8 +196,10 @@ impl Stepper<'_> {
         }
         for substep in 0..substeps {
             let end = self.seconds(0) - f64::from(substeps - 1 - substep) * seconds;
-            let particles =
-                ParticleBindings { data: UniformRows(cx.data(&self.plan.data, end, seconds)), ..particles.clone() };
+            let particles = ParticleBindings {
+                data: UniformRows(cx.data(&self.plan.data, end, seconds, None)),
+                ..particles.clone()
+            };
             for stage in 0..stages {
                 stepping.neighbours_at = (substep * stages + stage) % 2 * self.slots();
                 stepping.next_neighbours_at = self.slots() - stepping.neighbours_at;

@@ -197,8 +197,15 @@ pub fn pin(draft: &mut Draft, call: &Call) -> Done {
 
 pub fn update(draft: &mut Draft, call: &Call) -> Done {
     let given = &call.arguments[0];
+    let on_cpu = call.arguments.get(1);
+    if let Some(odd) =
+        on_cpu.filter(|word| !given.value.is_fnptr() || word.text().is_none_or(|word| &*word.code != "cpu"))
+    {
+        let error = Diagnostic::error("after a closure, `update` takes only the word \"cpu\"").at(&odd.span());
+        return Err(error.hint("remove it, or write `update(|p, dt| …, \"cpu\")`"));
+    }
     let (closure, update) = if given.value.is_fnptr() {
-        (Some(Closure::capture(given, &draft.code, draft.salt(call.name))?), None)
+        (Some((Closure::capture(given, &draft.code, draft.salt(call.name))?, on_cpu.map(Argument::span))), None)
     } else {
         (None, Some(Update::Snippet(snippet(given, call.name)?)))
     };

@@ -68,8 +68,8 @@ pub static METHODS: &[Method] = calls! {
         "Bounces off a `mesh` that is a built-in plane, cube or sphere, or off a snippet's signed distance.";
     pin "id, point" [Emitter], on::pin,
         "Holds one particle at a point or a node.";
-    update "statements" [Emitter], on::update,
-        "Runs after each step: a snippet of statements on the GPU, or a closure `|p, dt| …` or `|p, dt, t| …` on the CPU.";
+    update "statements, cpu?" [Emitter], on::update,
+        "Runs after each step: a snippet of statements, or a closure `|p, dt| …` or `|p, dt, t| …`. A closure runs on the GPU if it can, unless `\"cpu\"` follows it.";
     on_birth "event, count?" [Emitter], |draft, call| on::emit_event(draft, &call.arguments, Trigger::Birth),
         "Each particle raises an event when it is born.";
     on_death "event, count?" [Emitter], |draft, call| on::emit_event(draft, &call.arguments, Trigger::Death),

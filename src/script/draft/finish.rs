@@ -1,5 +1,6 @@
 //! Turns a draft into an effect: outputs are made, names resolved, closures tried, and the whole checked.
 
+use std::cell::Cell;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,18 +13,21 @@ use crate::effect::grammar::{beside, is_path, listed, quoted};
 use crate::effect::*;
 use crate::script::code::Code;
 use crate::script::particle::ScriptStep;
-use crate::script::random;
+use crate::script::{random, since};
 
 /// Each closure is called once, so that `check` finds its errors. Those that this leaves out show when they play.
 const TRIAL_TIME: Duration = Duration::from_millis(500);
 
 impl Draft {
     pub fn finish(&mut self, code: Code) -> Effect {
+        let (tracks_hear_events, heard) = since::calls(&code);
         self.code.finish(code);
         let clock = self.code.host.clock.clone();
         let trials_end = clock.now() + TRIAL_TIME;
         let has_time = || clock.now() < trials_end;
         let mut effect = std::mem::take(&mut self.effect);
+        effect.tracks_hear_events = tracks_hear_events;
+        self.report.extend(heard.iter().filter_map(|event| Some(effect.check_since(&event.name)?.at(&event.span))));
         for (name, node) in self.emitter_names.drain() {
             effect.node_names.entry(name).or_insert(node);
         }
@@ -33,7 +37,7 @@ impl Draft {
             for output in &mut emitter.outputs {
                 self.report.extend(resolve_texture(&mut output.props, &effect.images).err());
             }
-            if let Some(closure) = pending.update.take() {
+            if let Some((closure, on_cpu)) = pending.update.take() {
                 let span = closure.span.clone();
                 let step = ScriptStep::new(closure, &emitter.attributes);
                 self.report.extend(has_time().then(|| step.dry_run()).flatten());
@@ -43,13 +47,13 @@ impl Draft {
                 {
                     self.report.add(check::moves_twice().at(&span));
                 }
-                emitter.update = Some(Update::Closure(Arc::new(step), span));
+                emitter.update = Some(step.into_update(on_cpu));
             }
         }
         let holders = effect.nodes.iter().map(|node| &node.props).chain(effect.emitters.iter().map(|it| &it.props));
         for Setting { value, .. } in holders.chain([&effect.camera, &effect.scene]).flat_map(|props| props.0.values()) {
             if let (Value::Track(track), true) = (value, has_time()) {
-                self.report.extend(track.at(0.0).err());
+                self.report.extend(trial(&**track));
             }
         }
         self.report.extend(check::check(&effect));
@@ -61,6 +65,18 @@ impl Draft {
         }
         effect
     }
+}
+
+/// A track's error at time 0. Events may have been sent by then or not, so it must fail both ways.
+fn trial(track: &dyn Track) -> Option<Diagnostic> {
+    let hears = Cell::new(false);
+    let error = track
+        .at(0.0, &|_| {
+            hears.set(true);
+            Ok(NEVER_SENT)
+        })
+        .err()?;
+    (!hears.get() || track.at(0.0, &|_| Ok(0.0)).is_err()).then_some(error)
 }
 
 fn outputs(emitter: &Emitter, pending: &Pending) -> Vec<Output> {

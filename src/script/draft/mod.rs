@@ -36,7 +36,7 @@ pub struct Draft {
 pub struct Pending {
     shared: OutputSettings,
     pub outputs: Vec<(OutputKind, Span, OutputSettings)>,
-    pub update: Option<Closure>,
+    pub update: Option<(Closure, Option<Span>)>,
     pub attribute_strings: Vec<Span>,
 }
 

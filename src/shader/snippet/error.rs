@@ -1,28 +1,33 @@
-//! An error at a range of the text being read, before it is known which file that text lies in.
+//! An error or a warning at a place in GLSL, before that is known as a place in the script.
 
-use std::ops::Range;
+use super::at::At;
+use crate::diagnostic::Diagnostic;
+use crate::effect::Snippet;
 
-use crate::diagnostic::{Diagnostic, Span};
+/// Of the macros and includes around an error, the innermost are shown, and the outermost.
+const INNER_CAUSES: usize = 3;
 
 pub type Outcome<T> = Result<T, SnippetError>;
 
-#[derive(Debug)]
-pub struct SnippetError {
-    at: Range<usize>,
-    diagnostic: Diagnostic,
-}
+#[derive(Clone, Debug)]
+pub struct SnippetError(Box<(At, Diagnostic)>);
 
 impl SnippetError {
-    pub fn new(at: &Range<usize>, message: impl Into<String>) -> Self {
+    pub fn new(at: &At, message: impl Into<String>) -> Self {
         Self::of(at, Diagnostic::error(message))
     }
 
-    pub fn of(at: &Range<usize>, diagnostic: Diagnostic) -> Self {
-        Self { at: at.clone(), diagnostic }
+    pub fn of(at: &At, diagnostic: Diagnostic) -> Self {
+        Self(Box::new((at.clone(), diagnostic)))
+    }
+
+    fn map(self, change: impl FnOnce(Diagnostic) -> Diagnostic) -> Self {
+        let (at, diagnostic) = *self.0;
+        Self::of(&at, change(diagnostic))
     }
 
     pub fn hint(self, hint: impl Into<String>) -> Self {
-        Self { diagnostic: self.diagnostic.hint(hint), ..self }
+        self.map(|diagnostic| diagnostic.hint(hint))
     }
 
     /// Replaces the hint, if there is a better one.
@@ -31,10 +36,17 @@ impl SnippetError {
     }
 
     pub fn suggest<'a>(self, written: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        Self { diagnostic: self.diagnostic.suggest(written, known), ..self }
+        self.map(|diagnostic| diagnostic.suggest(written, known))
     }
 
-    pub fn place(self, locate: impl FnOnce(Range<usize>) -> Span) -> Diagnostic {
-        self.diagnostic.at(&locate(self.at))
+    pub fn place(self, snippet: Option<&Snippet>) -> Diagnostic {
+        let (at, diagnostic) = *self.0;
+        let mut causes: Vec<_> = at.causes().collect();
+        causes
+            .drain(causes.len().min(INNER_CAUSES)..causes.len().saturating_sub(1).max(causes.len().min(INNER_CAUSES)));
+        let related = causes.into_iter().map(|(at, name)| {
+            (at.span(snippet), name.as_ref().map_or("included here".into(), |name| format!("`{name}` is used here")))
+        });
+        Diagnostic { related: related.collect(), ..diagnostic.at(&at.span(snippet)) }
     }
 }

@@ -13,6 +13,9 @@ const WORDS: &[(&str, &str)] = &[
     ("vec2f float2", "GLSL calls it `vec2`"),
     ("vec3f float3 rgb", "GLSL calls it `vec3`"),
     ("vec4f float4 rgba", "GLSL calls it `vec4`"),
+    ("dFdxFine dFdxCoarse dpdx ddx", "write `dFdx`"),
+    ("dFdyFine dFdyCoarse dpdy ddy", "write `dFdy`"),
+    ("fwidthFine fwidthCoarse", "write `fwidth`"),
     ("lerp", "GLSL calls it `mix`"),
     ("frac", "GLSL calls it `fract`"),
     ("fmod", "GLSL calls it `mod`"),
@@ -22,7 +25,7 @@ const WORDS: &[(&str, &str)] = &[
     ("select", "write `condition ? a : b`"),
     ("random", "write `rand()`"),
     ("hsl hsb", "write `hsv(h, s, v)`, with a hue from 0 to 1"),
-    ("time iTime u_time", "the time is `t` in a snippet; pass it to a file's function as an argument"),
+    ("time iTime u_time", "the time is `t` in a snippet; in a file, declare `uniform float u_time;`"),
     ("pos", "did you mean `position`?"),
     ("vel", "did you mean `velocity`?"),
     ("life_time lifeTime", "in a snippet it is `life`"),
@@ -34,15 +37,10 @@ const WORDS: &[(&str, &str)] = &[
 /// Built-in functions of GLSL that snippets cannot have, why, and what to do.
 const REFUSED: &[(&str, &str, &str)] = &[
     (
-        "dFdx dFdy fwidth dFdxFine dFdyFine dFdxCoarse dFdyCoarse fwidthFine fwidthCoarse dpdx dpdy",
-        "a snippet has no neighbouring pixels",
-        "use a small number in its place, such as `0.01`",
-    ),
-    (
         "texture texture2D textureLod textureGrad textureProj textureSize textureSample texelFetch imageLoad \
-         imageStore sampler2D",
+         imageStore sampler2D sampler3D samplerCube textureCube texture2DLod",
         "pictures are read by name",
-        "declare `image(\"name\", \"file.png\");` in the script, and write `sample(\"name\", uv)` in `shade`",
+        "declare `image(\"name\", \"file.png\");` in the script, and write `sample(\"name\", uv)`",
     ),
     (
         "barrier memoryBarrier memoryBarrierShared groupMemoryBarrier atomicAdd",

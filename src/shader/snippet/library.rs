@@ -1,239 +1,236 @@
-//! The functions, variables and structs that `glsl("file")` lends to snippets.
+//! The functions, variables, structs and macros that `glsl("file")` lends to snippets.
 
-use std::collections::{BTreeSet, HashMap};
-use std::fmt;
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
 
-use super::check::{Binding, Checker, Needs};
+use super::at::At;
+use super::check::{Binding, Checked, Checker, Needs, Signature};
 use super::error::{Outcome, SnippetError};
-use super::marks;
-use super::read::{self, Declaration, Definition, Function, Macros, Passing, Token};
-use super::ty::{Field, Struct, Ty};
-use crate::diagnostic::{Diagnostic, Source, Span};
+use super::read::{self, Declaration, Definition, Header, Includes, Macros, Preprocessor, Storage, Token};
+use crate::diagnostic::{Diagnostic, Source};
+use crate::effect::AssetPath;
+use crate::files::Files;
 use crate::limits;
+use crate::tree::{Expr, Ty, Variable};
 
-/// Checked files. A file sees those before it, and its names hide theirs and the built-in ones.
-#[derive(Debug, Default)]
+/// The number of the file that has the built-in functions which are written in GLSL. The script's files follow it.
+pub const BUILT_IN: usize = 0;
+
+/// A file sees those before it, and its names hide theirs and the built-in ones.
+///
+/// An error in a definition counts only if a snippet reaches it, and a function's body is checked only then.
+#[derive(Debug)]
 pub struct Library {
     pub(super) macros: Macros,
     pub(super) items: Vec<Item>,
-    /// The definitions of all structs.
-    pub(super) structs: String,
-    types: HashMap<String, Ty>,
-    globals: HashMap<String, (usize, Binding)>,
-    functions: HashMap<String, Vec<Signature>>,
+    /// The items of each name, in their order.
+    types: HashMap<String, Vec<usize>>,
+    globals: HashMap<String, Vec<usize>>,
+    functions: HashMap<String, Vec<usize>>,
+    /// The files that the script names, and all that were read.
+    named: Vec<AssetPath>,
+    sources: Vec<Arc<Source>>,
 }
 
-/// A function or a variable, written only into the snippets that reach it.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Item {
-    pub glsl: String,
-    /// For a variable, the statement that gives it its value at the start of each call of a snippet.
-    pub start: Option<String>,
-    /// Once the file is checked, the weight includes that of the functions called.
+    pub name: Token,
+    file: usize,
+    pub kind: ItemKind,
+}
+
+#[derive(Debug)]
+pub(super) enum ItemKind {
+    Struct(Outcome<Ty>),
+    Global(Outcome<Global>),
+    Function { signature: Outcome<Signature>, header: Header, body: Vec<Token>, checked: OnceLock<Outcome<Checked>> },
+}
+
+#[derive(Debug)]
+pub(super) struct Global {
+    pub binding: Binding,
+    pub storage: Storage,
+    pub value: Option<Expr>,
     pub needs: Needs,
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct Signature {
-    pub item: usize,
-    pub glsl: String,
-    pub parameters: Vec<(Passing, Ty)>,
-    pub result: Ty,
+/// The functions of one name. Of two that fit a call equally, the later is taken.
+#[derive(Default)]
+pub(super) struct Overloads {
+    pub own: Vec<Signature>,
+    pub built_in: Vec<Signature>,
+    /// Why one of them has no signature.
+    pub broken: Option<SnippetError>,
 }
 
-impl fmt::Display for Signature {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.parameters.iter().map(|(_, ty)| ty.to_string()).collect::<Vec<_>>().join(", "))
+impl Default for Library {
+    fn default() -> Self {
+        let (macros, items, types, globals, functions, named, sources) = Default::default();
+        let mut library = Self { macros, items, types, globals, functions, named, sources };
+        let source = Arc::new(Source {
+            path: "built-in.glsl".into(),
+            text: include_str!("../../../shaders/library.glsl").into(),
+        });
+        let added =
+            Preprocessor::new(&Macros::default(), None).file(&source).and_then(|tokens| library.add(&tokens, BUILT_IN));
+        added.expect("the built-in functions are well formed");
+        library
     }
-}
-
-/// How far the weighing of an item has come.
-#[derive(Clone, Copy, PartialEq)]
-enum Weighing {
-    Waiting,
-    Begun,
-    /// With the length of the longest chain of calls from it.
-    Done(usize),
 }
 
 impl Library {
-    /// Checks every definition, used or not. A file that is named twice counts once.
-    pub fn new(files: &[Arc<Source>]) -> Result<Self, Vec<Diagnostic>> {
-        let mut library = Self::default();
-        let (mut seen, mut weighed) = (BTreeSet::new(), Vec::new());
-        for source in files.iter().filter(|source| seen.insert(&source.path)) {
-            let place = |error: SnippetError| error.place(|range| Span::new(source, range));
-            library
-                .add_file(&source.text, &mut weighed)
-                .map_err(|errors| errors.into_iter().map(place).collect::<Vec<_>>())?;
+    /// A file that is named twice counts once.
+    pub fn new(files: &Files, named: &[AssetPath]) -> Result<Self, Vec<Diagnostic>> {
+        let (mut library, mut includes) = (Self::default(), Includes::new(files));
+        let read: Vec<_> =
+            named.iter().map(|file| includes.read(&file.path).map_err(|error| error.at(&file.span))).collect();
+        let missing: Vec<_> = read.iter().filter_map(|source| source.clone().err()).collect();
+        if !missing.is_empty() {
+            return Err(missing);
         }
+        let sources: Vec<_> = read.into_iter().flatten().collect();
+        for (index, source) in sources.iter().enumerate() {
+            if !sources[..index].iter().any(|earlier| Arc::ptr_eq(earlier, source)) {
+                library
+                    .add_file(source, BUILT_IN + 1 + index, &mut includes)
+                    .map_err(|error| vec![error.place(None)])?;
+            }
+        }
+        (library.named, library.sources) = (named.to_vec(), includes.sources.into_values().collect());
         Ok(library)
     }
 
-    fn add_file(&mut self, text: &str, weighed: &mut Vec<Weighing>) -> Result<(), Vec<SnippetError>> {
-        let first = self.items.len();
-        let functions = self.declare(text).map_err(|error| vec![error])?;
-        let mut errors = Vec::new();
-        for (function, signature) in &functions {
-            let mut checker = Checker::new(self, None);
-            match checker.function(function, signature) {
-                Ok(glsl) => self.items[signature.item] = Item { glsl, start: None, needs: checker.needs },
-                Err(error) => errors.push(error),
-            }
-            if errors.len() == limits::GLSL_FILE_ERRORS {
-                break;
-            }
-        }
-        weighed.resize(self.items.len(), Weighing::Waiting);
-        errors.extend((first..self.items.len()).try_for_each(|item| self.weigh(item, 0, weighed).map(drop)).err());
-        if errors.is_empty() { Ok(()) } else { Err(errors) }
+    /// Whether it is what [`Self::new`] would give. It asks for the same files, so that they stay watched.
+    pub fn is_current(&self, files: &Files, named: &[AssetPath]) -> bool {
+        let is_unchanged = |source: &Arc<Source>| files.text(&source.path).is_ok_and(|now| now.text == source.text);
+        self.named.iter().map(|file| &file.path).eq(named.iter().map(|file| &file.path))
+            && self.sources.iter().all(is_unchanged)
     }
 
-    /// Takes in all but the functions' bodies, which may call one another in any order.
-    fn declare(&mut self, text: &str) -> Outcome<Vec<(Function, Signature)>> {
-        if text.len() > limits::GLSL_FILE_BYTES {
-            return Err(SnippetError::new(
-                &(0..0),
-                format!("this file is longer than {} KiB", limits::GLSL_FILE_BYTES >> 10),
-            )
-            .hint("keep only the functions that the snippets use"));
-        }
-        let (mut taken, mut functions) = (BTreeSet::new(), Vec::new());
-        let mut claim = |name: &Token, parameters: String| {
-            if Ty::named(&name.text).is_none() && taken.insert((name.text.clone(), parameters)) {
-                return Ok(());
-            }
-            Err(SnippetError::new(&name.at, format!("`{}` is already defined", name.text))
-                .hint("remove this one, or choose another name"))
-        };
-        for definition in read::file(text, &mut self.macros)? {
+    fn add_file(&mut self, source: &Arc<Source>, file: usize, includes: &mut Includes) -> Outcome<()> {
+        let mut preprocessor = Preprocessor::new(&self.macros, Some(includes));
+        let tokens = preprocessor.file(source)?;
+        self.macros = preprocessor.macros.into_owned();
+        self.add(&tokens, file)
+    }
+
+    fn add(&mut self, tokens: &[Token], file: usize) -> Outcome<()> {
+        for definition in read::definitions(tokens)? {
             match definition {
-                Definition::Struct(name, fields) => {
-                    claim(&name, String::new())?;
-                    self.add_struct(&name, &fields)?;
-                }
-                Definition::Globals(declaration) => {
-                    declaration.names.iter().try_for_each(|declarator| claim(&declarator.name, String::new()))?;
-                    self.add_globals(&declaration)?;
-                }
-                Definition::Function(function) => {
-                    let signature = self.add_function(&function)?;
-                    claim(&function.name, format!("({signature})"))?;
-                    functions.push((function, signature));
-                }
+                Definition::Globals(storage, declaration) => self.add_globals(storage, &declaration, file),
+                Definition::Function(header, body) => self.add_function(header, body, file)?,
             }
         }
-        Ok(functions)
-    }
-
-    /// Reserves an item, and gives its index and its name in generated code.
-    fn reserve(&mut self, name: &Token) -> (usize, String) {
-        self.items.push(Item::default());
-        let item = self.items.len() - 1;
-        (item, marks::own(format_args!("f{item}"), &name.text))
-    }
-
-    fn add_struct(&mut self, name: &Token, declarations: &[Declaration]) -> Outcome<()> {
-        let (_, glsl) = self.reserve(name);
-        let (mut checker, mut fields) = (Checker::new(self, None), Vec::<Field>::new());
-        for declaration in declarations {
-            for declarator in &declaration.names {
-                let Token { text, at, .. } = &declarator.name;
-                let (binding, value) = checker.variable(declaration, declarator, marks::own(fields.len(), text))?;
-                if value.is_some()
-                    || fields.len() == limits::SNIPPET_ARRAY_NUMBERS
-                    || fields.iter().any(|field| field.name == *text)
-                {
-                    return Err(SnippetError::new(at, format!("`{text}` cannot be added to this struct"))
-                        .hint("give each field a name of its own, and no value"));
-                }
-                fields.push(Field { name: text.clone(), glsl: binding.glsl, ty: binding.ty });
-            }
-        }
-        let members: String = fields.iter().map(|field| format!("{} {}; ", field.ty.glsl(), field.glsl)).collect();
-        let definition = format!("struct {glsl} {{ {members}}};\n");
-        let ty = Ty::Struct(Arc::new(Struct { name: name.text.clone(), glsl, fields }));
-        Checker::new(self, None).hold(&ty, &name.at)?;
-        self.structs += &definition;
-        self.types.insert(name.text.clone(), ty);
         Ok(())
     }
 
-    fn add_globals(&mut self, declaration: &Declaration) -> Outcome<()> {
+    /// Fails if the file has defined the name before, unless it has only included that very text again.
+    fn claim(&self, name: &Token, file: usize, earlier: Option<&usize>) -> Outcome<()> {
+        let place = |token: &Token| {
+            let at = token.at.outside_macros();
+            (at.origin.file().map(Arc::as_ptr), at.range.clone())
+        };
+        match earlier.map(|item| &self.items[*item]) {
+            Some(earlier) if earlier.file == file && place(&earlier.name) != place(name) => {
+                Err(SnippetError::new(&name.at, format!("`{}` is already defined", name.text))
+                    .hint("remove this one, or choose another name"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn add_globals(&mut self, storage: Storage, declaration: &Declaration, file: usize) {
+        if let Some(fields) = &declaration.fields {
+            let name = declaration.ty.name.clone();
+            // Any number of structs may have no name.
+            let earlier = self.types.get(&name.text).and_then(|items| items.last()).filter(|_| name.text != "struct");
+            let ty = self
+                .claim(&name, file, earlier)
+                .and_then(|()| Checker::new(self, file, None).define_struct(&name, fields));
+            self.types.entry(name.text.clone()).or_default().push(self.items.len());
+            self.items.push(Item { name, file, kind: ItemKind::Struct(ty) });
+        }
         for declarator in &declaration.names {
-            let (item, glsl) = self.reserve(&declarator.name);
-            let mut checker = Checker::new(self, None);
-            let (binding, value) = checker.variable(declaration, declarator, glsl)?;
-            let (ty, name) = (binding.ty.glsl(), &binding.glsl);
-            let start = value.map_or_else(
-                || format!("{{ {ty} own_zero; {name} = own_zero; }}\n"),
-                |value| format!("{name} = {value};\n"),
-            );
-            self.items[item] = Item { glsl: format!("{ty} {name};\n"), start: Some(start), needs: checker.needs };
-            self.globals.insert(declarator.name.text.clone(), (item, binding));
+            let (name, item) = (declarator.name.clone(), self.items.len());
+            let global =
+                self.claim(&name, file, self.globals.get(&name.text).and_then(|items| items.last())).and_then(|()| {
+                    let mut checker = Checker::new(self, file, None);
+                    let (binding, value) = checker.variable(declaration, declarator, Variable::Global(item))?;
+                    Ok(Global { binding, storage, value, needs: checker.needs })
+                });
+            self.globals.entry(name.text.clone()).or_default().push(item);
+            self.items.push(Item { name, file, kind: ItemKind::Global(global) });
         }
-        Ok(())
     }
 
-    fn add_function(&mut self, function: &Function) -> Outcome<Signature> {
-        let (item, glsl) = self.reserve(&function.name);
-        let mut checker = Checker::new(self, None);
-        let mut parameters = Vec::new();
-        for (passing, declaration) in &function.parameters {
-            parameters.push((*passing, checker.resolve(&declaration.ty, Some(&declaration.names[0].extent), None)?));
-        }
-        let signature = Signature { item, glsl, parameters, result: checker.resolve(&function.result, None, None)? };
-        let overloads = self.functions.entry(function.name.text.clone()).or_default();
-        if overloads.len() == limits::GLSL_OVERLOADS {
+    fn add_function(&mut self, header: Header, body: Vec<Token>, file: usize) -> Outcome<()> {
+        let (name, item) = (header.name.clone(), self.items.len());
+        let signature = Checker::new(self, file, None).signature(&header, item);
+        let namesakes = self.functions.get(&name.text).map_or(&[][..], Vec::as_slice);
+        if namesakes.len() == limits::GLSL_OVERLOADS {
             return Err(SnippetError::new(
-                &function.name.at,
+                &name.at,
                 format!("more than {} functions have this name", limits::GLSL_OVERLOADS),
             )
             .hint("choose another name"));
         }
-        overloads.push(signature.clone());
-        Ok(signature)
+        let is_twin = |other: &&usize| match (&self.items[**other].kind, &signature) {
+            (ItemKind::Function { signature: Ok(other), .. }, Ok(signature)) => other.takes_the_same(signature),
+            _ => false,
+        };
+        let checked = self.claim(&name, file, namesakes.iter().rfind(is_twin)).err().map(Err);
+        let checked = checked.map(OnceLock::from).unwrap_or_default();
+        self.functions.entry(name.text.clone()).or_default().push(item);
+        self.items.push(Item { name, file, kind: ItemKind::Function { signature, header, body, checked } });
+        Ok(())
     }
 
-    /// Adds the weight of what an item calls to its own, and gives the length of its longest chain of calls.
-    fn weigh(&mut self, item: usize, depth: usize, weighed: &mut [Weighing]) -> Outcome<usize> {
-        if let Weighing::Done(chain) = weighed[item] {
-            return Ok(chain);
+    /// A function's body is checked once, at the first call of this.
+    pub(super) fn function(&self, item: usize) -> Option<&Outcome<Checked>> {
+        let Item { file, kind: ItemKind::Function { header, body, checked, .. }, .. } = self.items.get(item)? else {
+            return None;
+        };
+        Some(checked.get_or_init(|| Checker::new(self, *file, None).function(header, &read::body(body)?)))
+    }
+
+    /// The last of some items that a file can see.
+    fn visible(&self, items: Option<&Vec<usize>>, file: usize) -> Option<&ItemKind> {
+        items?.iter().rev().map(|item| &self.items[*item]).find(|item| item.file <= file).map(|item| &item.kind)
+    }
+
+    pub(super) fn ty(&self, name: &str, file: usize) -> Option<Outcome<Ty>> {
+        let ItemKind::Struct(ty) = self.visible(self.types.get(name), file)? else { return None };
+        Some(ty.clone())
+    }
+
+    pub(super) fn global(&self, name: &str, file: usize, at: &At) -> Option<Outcome<Binding>> {
+        Some(match self.visible(self.globals.get(name), file)? {
+            ItemKind::Global(Ok(Global { storage: Storage::Stage, .. })) => {
+                Err(SnippetError::new(at, format!("`{name}` is an input or an output of a whole shader"))
+                    .hint("pass it from the snippet as an argument, and `return` the result"))
+            }
+            ItemKind::Global(global) => global.as_ref().map(|global| global.binding.clone()).map_err(Clone::clone),
+            _ => return None,
+        })
+    }
+
+    /// Those of later files count if there are no others: a library may call a function that its user defines.
+    pub(super) fn overloads(&self, name: &str, file: usize) -> Overloads {
+        let mut overloads = Overloads::default();
+        let all = self.functions.get(name).into_iter().flatten().map(|item| &self.items[*item]);
+        let is_new = |item: &&Item| item.file > file;
+        let can_wait = file != BUILT_IN && !super::check::is_builtin(name) && all.clone().all(|item| is_new(&item));
+        for item in all.filter(|item| can_wait || !is_new(item)) {
+            match &item.kind {
+                ItemKind::Function { signature: Ok(signature), .. } if item.file == BUILT_IN => {
+                    overloads.built_in.push(signature.clone())
+                }
+                ItemKind::Function { signature: Ok(signature), .. } => overloads.own.push(signature.clone()),
+                ItemKind::Function { signature: Err(error), .. } => overloads.broken = Some(error.clone()),
+                _ => {}
+            }
         }
-        weighed[item] = Weighing::Begun;
-        let mut chain = 0;
-        for (used, at) in self.items[item].needs.items.clone() {
-            if weighed[used] == Weighing::Begun {
-                return Err(SnippetError::new(&at, "a function cannot call itself, even through others")
-                    .hint("write a loop instead"));
-            }
-            if depth < limits::SNIPPET_NESTING {
-                chain = chain.max(1 + self.weigh(used, depth + 1, weighed)?);
-            }
-            if depth.max(chain) >= limits::SNIPPET_NESTING {
-                return Err(SnippetError::new(&at, format!("calls are nested {} deep here", limits::SNIPPET_NESTING))
-                    .hint("join some of the functions"));
-            }
-            if self.items[used].start.is_none() {
-                let weight = self.items[used].needs.weight;
-                self.items[item].needs.weight.add(weight, &at)?;
-            }
-        }
-        weighed[item] = Weighing::Done(chain);
-        Ok(chain)
-    }
-
-    pub(super) fn ty(&self, name: &str) -> Option<Ty> {
-        Ty::named(name).or_else(|| self.types.get(name).cloned())
-    }
-
-    pub(super) fn global(&self, name: &str) -> Option<(usize, &Binding)> {
-        self.globals.get(name).map(|(item, binding)| (*item, binding))
-    }
-
-    pub(super) fn functions(&self, name: &str) -> &[Signature] {
-        self.functions.get(name).map_or(&[], Vec::as_slice)
+        overloads
     }
 
     pub(super) fn function_names(&self) -> impl Iterator<Item = &str> {

@@ -1,34 +1,36 @@
 //! Snippets: from a user's GLSL to a WGSL function that a template can call.
 //!
-//! `read` makes a tree and `check` gives it types, so that every error has its exact place and so that it is known
-//! which numbers must stay integers. `checked` adds what is used of the `library` of files. naga, in `link`, writes
-//! the WGSL.
+//! `read` makes a syntax tree, and `check` the typed tree, so that every error has its exact place. `program` adds what
+//! is used of the `library` of files, and `print` writes the WGSL, which naga validates.
 
+mod at;
 mod check;
-mod checked;
 mod error;
 mod export;
 mod habits;
 mod library;
-mod link;
-mod marks;
+mod print;
+mod program;
 mod read;
 mod translator;
-mod ty;
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::Vec4;
 
 pub use export::{Language, export_function};
 pub use library::Library;
+pub use print::Uses;
 pub use translator::Translator;
 
+use crate::diagnostic::Diagnostic;
 use crate::effect::{Named, Param, ParamValue, Snippet};
+use crate::tree::{self, BOOL, Expr, FLOAT, Op, Ty, floats};
 
-/// The functions that translated snippets call. They need `exponent_bits` from the shader around them.
+/// The functions that translated snippets share with the templates. They need `exponent_bits` from the shader around them.
 pub const LIBRARY: &str = include_str!("../../../shaders/library.wgsl");
+/// Those that only snippets call, which a shader with no snippet is spared.
+pub const SNIPPET_LIBRARY: &str = include_str!("../../../shaders/snippet_library.wgsl");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
@@ -51,6 +53,18 @@ impl Type {
     }
 }
 
+impl From<Type> for Ty {
+    fn from(ty: Type) -> Self {
+        match ty {
+            Type::Float => FLOAT,
+            Type::Vec2 => floats(2),
+            Type::Vec3 => floats(3),
+            Type::Vec4 => floats(4),
+            Type::Bool => BOOL,
+        }
+    }
+}
+
 /// What a snippet must give. A number widens to a pair, vector or colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Gives {
@@ -66,17 +80,47 @@ pub enum Gives {
     Any,
 }
 
+impl Gives {
+    pub fn ty(self) -> Option<Type> {
+        match self {
+            Self::Number => Some(Type::Float),
+            Self::Pair => Some(Type::Vec2),
+            Self::Vector => Some(Type::Vec3),
+            Self::Color | Self::Any => Some(Type::Vec4),
+            Self::Flag => Some(Type::Bool),
+            Self::Nothing => None,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Variable {
     /// As the user writes it: `p`, `event.position`, an attribute, a param.
     pub name: String,
     pub ty: Type,
     pub access: Access,
+    /// Whether a file's global of the same name hides it.
+    pub yields: bool,
 }
 
 impl Variable {
+    pub fn new(name: &str, ty: Type, access: Access) -> Self {
+        Self { name: name.into(), ty, access, yields: false }
+    }
+
     fn is_available(&self) -> bool {
         !matches!(self.access, Access::Unavailable(_))
+    }
+
+    fn read(&self) -> Expr {
+        let ty = Ty::from(self.ty);
+        let Access::Number(components) = self.access else {
+            return Op::Variable(tree::Variable::Input(self.name.clone())).of(ty, []);
+        };
+        // As the decimal that the script wrote, so that a rate stays right however long it runs.
+        let number = |value: &f32| Op::Number(value.to_string().parse().unwrap_or_default()).of(FLOAT, []);
+        let mut numbers: Vec<Expr> = components.to_array()[..ty.cells()].iter().map(number).collect();
+        if ty == FLOAT { numbers.remove(0) } else { Op::Construct.of(ty, numbers) }
     }
 }
 
@@ -88,7 +132,7 @@ impl From<&Param> for Variable {
             ParamValue::Vector(vector) => (Type::Vec3, vector.extend(0.0)),
             ParamValue::Color(color) => (Type::Vec3, color),
         };
-        Self { name: param.name.name.clone(), ty, access: Access::Number(components) }
+        Self::new(&param.name.name, ty, Access::Number(components))
     }
 }
 
@@ -97,6 +141,8 @@ pub enum Access {
     /// The name of a `var<private>` that the template declares.
     Read(String),
     Write(String),
+    /// The time, which the template gives in parts too.
+    Time,
     /// A param, which is lifted like a literal.
     Number(Vec4),
     /// It exists in other snippets. The reason is the error's hint.
@@ -110,8 +156,8 @@ pub struct Scope<'a> {
     pub variables: &'a [Variable],
     /// Whether `other(id)` may be called.
     pub other: bool,
-    /// Whether `sample("image", uv)` may be called.
-    pub sample: bool,
+    /// Whether there are neighbouring pixels, for `fwidth`.
+    pub has_pixels: bool,
     pub library: &'a Library,
 }
 
@@ -123,28 +169,26 @@ pub struct Translated {
     pub wgsl: Arc<str>,
     /// What the snippet itself gave, before widening.
     pub ty: Option<Type>,
-    /// Number k is read as `number(NAME_numbers + ku)`. The kth `rand()` is `steady_random(NAME_salt + ku)`.
-    pub numbers: Vec<f32>,
-    /// The kth `node_position` is `node_place(NAME_nodes + ku)`.
-    pub nodes: Vec<Named>,
-    /// The kth `sample` is `NAME_sample_K(uv)`. A picture is listed each time that it is named.
-    pub images: Vec<Named>,
-    /// The variables that are used, assigned ones too.
-    pub reads: BTreeSet<String>,
-    pub writes: BTreeSet<String>,
-    pub uses_other: bool,
-    pub has_loops: bool,
-    /// Whether it calls `rand()`.
-    pub is_random: bool,
+    pub uses: Uses,
     /// With every call written out, and each loop counted once.
     pub operations: usize,
+    pub warnings: Vec<Diagnostic>,
+}
+
+fn tokens_of(snippet: &Snippet) -> Vec<read::Token> {
+    read::tokens(&snippet.code, &Default::default()).unwrap_or_default()
 }
 
 /// Every `X` of `event.X` in the text.
 pub fn event_fields(snippet: &Snippet) -> Vec<Named> {
     let field = |three: &[read::Token]| {
         let is_field = three[0].text == "event" && three[1].text == "." && three[2].kind == read::Kind::Name;
-        is_field.then(|| Named { name: three[2].text.clone(), span: snippet.locate(three[2].at.clone()) })
+        is_field.then(|| Named { name: three[2].text.clone(), span: three[2].at.span(Some(snippet)) })
     };
-    read::tokens(&snippet.code).unwrap_or_default().windows(3).filter_map(field).collect()
+    tokens_of(snippet).windows(3).filter_map(field).collect()
+}
+
+/// Whether it may read `birth_position` or `birth_velocity`, which records and sprites then keep.
+pub fn reads_birth(snippet: &Snippet) -> bool {
+    snippet.code.contains("birth_position") || snippet.code.contains("birth_velocity")
 }

@@ -1,130 +1,87 @@
-//! Turns snippets into WGSL functions whose numbers are data, and remembers the results.
+//! Turns snippets and lowered closures into WGSL functions whose numbers are data, and has naga validate each once.
 
 use std::collections::HashMap;
-use std::ops::Range;
+use std::error::Error;
+use std::fmt::Write;
 use std::sync::Arc;
 
-use super::checked::CheckedSnippet;
-use super::link::{self, NagaError};
-use super::ty::Ty;
-use super::{Access, LIBRARY, Scope, Translated, Type, marks};
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+
+use super::print::{self, Purpose};
+use super::{Access, LIBRARY, SNIPPET_LIBRARY, Scope, Translated, Variable, program};
 use crate::diagnostic::Diagnostic;
-use crate::effect::{Named, Snippet};
+use crate::effect::Snippet;
+use crate::tree::Program;
 
 /// What every template declares for snippets, with bodies that only serve validation.
 const TEMPLATE: &str = include_str!("../../../shaders/snippet_host.wgsl");
 
-/// Caches by a snippet's text less its numbers, so a changed number never runs naga.
 #[derive(Default)]
 pub struct Translator {
-    /// With whether each was used since the last sweep.
-    cache: HashMap<Job, (Arc<str>, bool)>,
-}
-
-/// All that a snippet's WGSL depends on.
-#[derive(PartialEq, Eq, Hash)]
-struct Job {
-    glsl: String,
-    name: String,
-    /// Each variable's stand-in, its name in the template, and its type.
-    variables: Vec<(String, String, Type)>,
-    images: usize,
+    /// Each valid text with the declarations that it was given, and whether it was used since the last sweep.
+    valid: HashMap<(Arc<str>, String), bool>,
 }
 
 impl Translator {
-    /// Gives `fn NAME() -> T`, valid in every shader stage.
+    /// Gives `fn NAME() -> T`.
     pub fn translate(&mut self, snippet: &Snippet, scope: &Scope, name: &str) -> Result<Translated, Vec<Diagnostic>> {
-        let checked = CheckedSnippet::new(&snippet.code, scope)
-            .map_err(|error| vec![error.place(|part| snippet.locate(part))])?;
-        let mut numbers = Vec::new();
-        let read_number = marks::outer("number");
-        let lifted = marks::replace_numbers(&checked.glsl(""), |value| {
-            numbers.push(value);
-            format!("{read_number}({}u)", numbers.len() - 1)
-        });
+        let program::Linked { program, given, warnings } = program::link(snippet, scope)?;
+        let translated = self.print(&program, scope.variables, name).map_err(|error| vec![error.at(&snippet.span)])?;
+        Ok(Translated { ty: given, warnings, ..translated })
+    }
 
-        let uses = checked.uses;
-        let stored = |index: &usize| match &scope.variables[*index].access {
-            Access::Read(name) | Access::Write(name) => {
-                Some((marks::variable(*index), name.clone(), scope.variables[*index].ty))
+    pub fn print(&mut self, program: &Program, variables: &[Variable], name: &str) -> Result<Translated, Diagnostic> {
+        let (wgsl, uses) = print::wgsl(program, variables, name, Purpose::Template);
+        let mut host = ["numbers", "nodes", "salt"].map(|first| format!("const {name}_{first} = 0u;\n")).concat();
+        for index in 0..uses.images.len() {
+            let _ = writeln!(host, "fn {name}_sample_{index}(uv: vec2f) -> vec4f {{ return uv.xyxy; }}");
+        }
+        for index in 0..uses.events.len() {
+            let _ = writeln!(host, "fn {name}_since_{index}() -> f32 {{ return 0.0; }}");
+        }
+        for variable in variables.iter().filter(|variable| uses.reads.contains(&variable.name)) {
+            if let Access::Read(place) | Access::Write(place) = &variable.access {
+                let _ = writeln!(host, "var<private> {place}: {};", variable.ty.wgsl());
             }
-            Access::Number(_) | Access::Unavailable(_) => None,
+        }
+        let key = (Arc::from(wgsl), host);
+        let wgsl = match self.valid.get_key_value(&key) {
+            Some(((known, _), _)) => known.clone(),
+            None => read_wgsl(&[LIBRARY, SNIPPET_LIBRARY, TEMPLATE, &key.1, &key.0].concat()).map(|_| key.0.clone())?,
         };
-        let variables: Vec<_> = uses.variables.keys().filter_map(stored).collect();
-        let declared: String =
-            variables.iter().map(|(stand_in, _, ty)| format!("{} {stand_in};\n", Ty::from(*ty))).collect();
-        let glsl = format!("float {read_number}(uint i) {{ return 0.0; }}\n{declared}{lifted}");
-        let wgsl = self.run(Job { glsl, name: name.into(), variables, images: uses.images.len() });
-
-        let name_of = |index: &usize| scope.variables[*index].name.clone();
-        let named = |(name, at): (String, Range<usize>)| Named { name, span: snippet.locate(at) };
-        Ok(Translated {
-            wgsl: wgsl.map_err(|refusal| vec![refusal.diagnostic().at(&snippet.span)])?,
-            ty: uses.ty,
-            numbers,
-            reads: uses.variables.keys().map(name_of).collect(),
-            writes: uses.variables.iter().filter(|(_, assigned)| **assigned).map(|(index, _)| name_of(index)).collect(),
-            nodes: uses.nodes.into_iter().map(named).collect(),
-            images: uses.images.into_iter().map(named).collect(),
-            uses_other: uses.other,
-            has_loops: checked.has_loops,
-            is_random: checked.is_random,
-            operations: checked.operations,
-        })
+        self.valid.insert(key, true);
+        Ok(Translated { wgsl, ty: None, uses, operations: program.operations, warnings: Vec::new() })
     }
 
     /// Forgets what was not used since the last sweep.
     pub fn sweep(&mut self) {
-        self.cache.retain(|_, (_, used)| std::mem::take(used));
-    }
-
-    fn run(&mut self, job: Job) -> Result<Arc<str>, NagaError> {
-        let wgsl = match self.cache.get(&job) {
-            Some((wgsl, _)) => wgsl.clone(),
-            None => link::guarded(|| job.run())?.into(),
-        };
-        self.cache.insert(job, (wgsl.clone(), true));
-        Ok(wgsl)
+        self.valid.retain(|_, used| std::mem::take(used));
     }
 }
 
-impl Job {
-    fn run(&self) -> Result<String, NagaError> {
-        let name = &self.name;
-        let mut wgsl = link::to_wgsl(&self.glsl)?;
-        for (function, first) in [("number", "numbers"), ("node_place", "nodes"), ("steady_random", "salt")] {
-            let call = format!("{}(", marks::outer(function));
-            wgsl = wgsl.replace(&call, &format!("{call}{} + ", marks::own("", first)));
-        }
-        let wgsl = marks::replace_names(&wgsl, |word| self.rename(word));
-
-        // WGSL folds constants by stricter rules than GLSL, so only the text itself shows that it is valid.
-        let mut host: Vec<String> =
-            ["numbers", "nodes", "salt"].map(|first| format!("const {name}_{first} = 0u;\n")).into();
-        host.extend(
-            (0..self.images)
-                .map(|index| format!("fn {name}_sample_{index}(uv: vec2f) -> vec4f {{ return uv.xyxy; }}\n")),
-        );
-        host.extend(self.variables.iter().map(|(_, name, ty)| format!("var<private> {name}: {};\n", ty.wgsl())));
-        host.sort_unstable();
-        host.dedup();
-        link::read_wgsl(&format!("{LIBRARY}{TEMPLATE}{}{wgsl}", host.concat()))?;
-        Ok(wgsl)
+/// naga speaks of generated text, so its words are not shown. The checker leaves it little to refuse but constants that
+/// it folds to something impossible.
+pub fn refusal(error: impl Error) -> Diagnostic {
+    let causes = std::iter::successors(Some(&error as &dyn Error), |error| (*error).source());
+    let words = causes.map(|cause| format!("{cause}; ")).collect::<String>().to_lowercase();
+    if ["zero", "range", "overflow", "shift", "infinite", "nan", "bounds", "clamp", "represent"]
+        .iter()
+        .any(|word| words.contains(word))
+    {
+        Diagnostic::error("a constant part of this snippet has no value")
+            .hint("look for a division by 0, a shift past 31 bits, or a number too large for its type")
+    } else {
+        Diagnostic::error("this snippet uses GLSL in a way that cannot be translated")
+            .hint("write it in simpler steps, with a variable for each")
     }
+}
 
-    fn rename(&self, word: &str) -> Option<String> {
-        let name = &self.name;
-        match marks::inner(word) {
-            Some(sample) if sample.starts_with("sample_") => Some(format!("{name}_{sample}")),
-            Some(outer) => {
-                let variable = self.variables.iter().find(|(stand_in, ..)| stand_in == word);
-                Some(variable.map_or(outer, |(_, name, _)| name).into())
-            }
-            None if word == marks::ENTRY => Some(name.clone()),
-            None if ["own_numbers", "own_nodes", "own_salt"].contains(&word) => {
-                Some(word.replacen(marks::OWN, name, 1))
-            }
-            None => link::is_own(word).then(|| format!("{name}_{word}")),
-        }
-    }
+pub fn validate(module: &naga::Module) -> Result<ModuleInfo, Diagnostic> {
+    Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(module).map_err(refusal)
+}
+
+/// Reads and validates whole WGSL text.
+pub fn read_wgsl(wgsl: &str) -> Result<naga::Module, Diagnostic> {
+    let module = naga::front::wgsl::parse_str(wgsl).map_err(refusal)?;
+    validate(&module).map(|_| module)
 }

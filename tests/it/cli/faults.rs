@@ -148,7 +148,7 @@ fn what_is_past_a_limit_is_refused_within_a_cap_on_memory_and_time() {
         (r#"glsl("same.glsl");"#, "64 functions"),
         (r#"mesh("a", "faces.obj");"#, "1000000 triangles"),
         (r#"emitter("a").burst(1e10);"#, "16000000"),
-        (r#"emitter("a").burst(1e6).update(|p, dt| {});"#, "200000"),
+        (r#"emitter("a").burst(1e6).update(|p, dt| {}, `cpu`);"#, "200000"),
         (r#"emitter("a").spawn_rate(1e4).life_time(100).output("ribbon").ribbon_segments(4000);"#, "trail points"),
         (r#"emitter("a").life_time(1000).output("ribbon").trail_interval(0.001);"#, "16384"),
         (r#"emitter("a").emitter_time(1e12);"#, "100000000"),

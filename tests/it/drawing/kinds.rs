@@ -140,7 +140,7 @@ fn every_kind_draws_the_same_whichever_way_its_particles_are_worked_out() {
     let formula = rows("");
     // Each kind adds a tenth at the middle particle; a tube adds two, and so does the older particle's each trail.
     assert!(formula.light([0.0, 0.0]).x > 0.8);
-    for way in [".force(gravity(0))", ".update(|p, dt| { p.velocity.y = 0; })"] {
+    for way in [".force(gravity(0))", ".update(|p, dt| { p.velocity.y = 0; }, `cpu`)"] {
         let stepped = rows(way);
         let differing = Paper::points().filter(|at| !stepped.light(*at).abs_diff_eq(formula.light(*at), 0.03));
         assert!(differing.count() < 10, "{way}");
@@ -203,7 +203,7 @@ fn a_particle_that_faces_its_velocity_keeps_its_direction_at_rest() {
     // Each goes 2 m along x, and is at rest after 4 s.
     let motions = [
         "velocity([40, 0, 0]).force(linear_drag(20)).integrator(`rk4`)",
-        "velocity([2, 0, 0]).update(|p, dt| { if p.age > 0.99 { p.velocity = vec3(0); } })",
+        "velocity([2, 0, 0]).update(|p, dt| { if p.age > 0.99 { p.velocity = vec3(0); } }, `cpu`)",
         "velocity([1, 0, 0]).acceleration([-0.25, 0, 0])",
         "offset(`=vec3(clamp(2 * age - 2, 0, 2), min(age, 1) - 1, 0)`)",
     ];

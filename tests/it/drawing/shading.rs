@@ -22,6 +22,14 @@ fn shade_sees_uv_position_normal_colour_time_and_params() {
 }
 
 #[test]
+fn shade_sees_the_screen_and_the_way_to_the_camera() {
+    let on_screen = draw("speck(0, 0, 0).size(20).shade(`=vec3(screen_uv, 100. * fwidth(uv.x))`);");
+    on_screen.assert([4.0, -4.0], vec3(0.5 + 4.0 / 16.1, 0.5 - 4.0 / 16.1, 0.5).map(to_linear));
+    let deep = draw_deep("speck(0, 0, 0).size(20).shade(`=abs(view)`);");
+    deep.assert([7.5, 0.0], vec3(0.6, 0.0, 0.8).map(to_linear));
+}
+
+#[test]
 fn shade_works_on_every_kind_with_attributes_files_and_pictures() {
     let scratch = with_quarters();
     scratch.write("mix.glsl", "vec3 swapped(vec3 c) { return c.gbr; }");

@@ -70,7 +70,8 @@ fn a_seek_replays_over_some_frames() {
 
 #[test]
 fn a_closure_keeps_up_with_one_frame_a_step_and_catches_up_by_polling() {
-    let mut scene = open(HDR, &format!("{SQUARE}.position([-3, 0, 0]).update(|p, dt| {{ p.position.x += 3 * dt; }});"));
+    let mut scene =
+        open(HDR, &format!("{SQUARE}.position([-3, 0, 0]).update(|p, dt| {{ p.position.x += 3 * dt; }}, `cpu`);"));
     let game = Game::new(HDR);
     let mut last = game.exact(&mut scene, 0.5).red_centre().x;
     for frame in 31..=60 {

@@ -88,7 +88,8 @@ fn births_are_even_on_a_model_after_its_scale() {
 }
 
 /// Setters for each kind of emitter: formula, simulated, scripted, and born of the particles of `PARENT`.
-const KINDS: [&str; 4] = ["burst(1)", "burst(1).force(gravity(0))", "burst(1).update(|p, dt| {})", "spawn_on(`go`)"];
+const KINDS: [&str; 4] =
+    ["burst(1)", "burst(1).force(gravity(0))", "burst(1).update(|p, dt| {}, `cpu`)", "spawn_on(`go`)"];
 const PARENT: &str = "emitter(`parent`).burst(1).on_birth(`go`)";
 
 #[test]

@@ -4,6 +4,7 @@ mod collisions;
 mod conservation;
 mod crowds;
 mod events;
+mod lowered;
 mod motion;
 mod scale;
 mod scripted;

@@ -19,7 +19,7 @@ fn a_seek_to_an_hour_takes_no_more_steps_than_one_to_a_minute() {
         emitter("rockets").spawn_on("launch").life_time(1).cone(20, 5..6).force(gravity(5)).on_death("pop", 20);
         emitter("sparks").spawn_on("pop").life_time(1..2).force(gravity(5)).collide("floor").on_collision("splash", 2);
         emitter("drops").spawn_on("splash").life_time(1).capacity(999);
-        emitter("snow").spawn_rate(9).life_time(2).update(|p, dt| { p.position.y -= dt; });"#;
+        emitter("snow").spawn_rate(9).life_time(2).update(|p, dt| { p.position.y -= dt; }, `cpu`);"#;
     let [minute, hour] = [60.0, 3600.0].map(|seconds| {
         let mut rig = play(script);
         assert!(!rig.particles("sparks", seconds).is_empty());

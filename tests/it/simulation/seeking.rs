@@ -24,7 +24,8 @@ const SCENE: &str = r#"
         .force(align(0.5, 1)).force(attract("mouse", 2));
     send("echo").on_key("E");
     emitter("cycle").spawn_on("echo").life_time(0.1..0.3).capacity(50).radial_velocity(1).on_death("echo", 2);
-    emitter("scripted").spawn_rate(20).life_time(0.5).update(|p, dt| { p.velocity.x += rand() * dt; });
+    emitter("lowered").spawn_rate(20).life_time(0.5).update(|p, dt| { p.velocity.x += rand() * dt; });
+    emitter("scripted").spawn_rate(20).life_time(0.5).update(|p, dt| { p.velocity.x += rand() * dt; }, `cpu`);
 "#;
 
 fn scene() -> Rig {

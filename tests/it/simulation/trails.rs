@@ -8,7 +8,7 @@ use crate::rig::{play, shot};
 
 #[test]
 fn a_trail_lies_where_its_particle_was_and_outlasts_it() {
-    for motion in ["force(gravity(4))", "update(|p, dt| { p.position.y = -2 * p.age * (p.age + dt); })"] {
+    for motion in ["force(gravity(4))", "update(|p, dt| { p.position.y = -2 * p.age * (p.age + dt); }, `cpu`)"] {
         let mut rig = play(&format!(
             r#"emitter("a").burst(1).life_time(2).velocity([1, 0, 0]).{motion}.trail_interval(0.1).trail_life_time(0.52);"#
         ));

@@ -83,7 +83,7 @@ fn aframe_gets_one_lower_case_expression_with_float_literals() {
     for (shape, expression) in [
         (r#""taperout""#, "1.0 - 1.0 * p"),
         (r#""taper""#, "0.0 + 1.0 * clamp((p - 0.0) / 0.5, 0.0, 1.0) - 1.0 * clamp((p - 0.5) / 0.5, 0.0, 1.0)"),
-        (r#""=pow(p, 2) * -gain + (p * 4) % 1; // wavy""#, "pow(p, 2.0) * -(-0.5) + mod((p * 4.0), 1.0)"),
+        (r#""=pow(p, 2) * -gain + (p * 4) % 1; // wavy""#, "pow(p, 2.0) * -(-0.5) + mod(p * 4.0, 1.0)"),
         (r#""=return sin(p * HALF_PI)""#, "sin(p * (3.14159 / 2.0))"),
     ] {
         let item = export(&format!(".ribbon_shape({shape})"), Language::AFrame).unwrap();

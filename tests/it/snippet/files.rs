@@ -1,5 +1,8 @@
 //! Functions lent by `glsl("file")`.
 
+use sparkloom::effect::AssetPath;
+use sparkloom::files::Files;
+
 use super::*;
 
 pub const TOY: &str = "#version 300 es
@@ -51,7 +54,24 @@ pub const TOY_CALLS: &[&str] = &[
 ];
 
 pub fn library(text: &str) -> Result<Library, Vec<Diagnostic>> {
-    Library::new(&[source("toy.glsl", text)])
+    library_of(&[("toy.glsl", text)], &["toy.glsl"])
+}
+
+/// What a script gets that names some of these files.
+pub fn library_of(texts: &[(&str, &str)], named: &[&str]) -> Result<Library, Vec<Diagnostic>> {
+    let files = texts.iter().fold(Files::default(), |files, (path, text)| files.with_text(*path, *text));
+    let asset = |path: &&str| AssetPath { path: path.into(), span: snippet(path).span };
+    Library::new(&files, &named.iter().map(asset).collect::<Vec<_>>())
+}
+
+/// The errors of a file, or those of a snippet that uses it.
+pub fn errors_of(file: &str, code: &str) -> Vec<Diagnostic> {
+    let translate = |library: Library| {
+        let scope =
+            Scope { gives: Gives::Number, variables: &variables(), other: true, has_pixels: false, library: &library };
+        Translator::default().translate(&snippet(code), &scope, "s1")
+    };
+    library(file).and_then(translate).err().unwrap_or_default()
 }
 
 #[test]
@@ -69,45 +89,53 @@ fn a_files_numbers_are_data_and_only_what_is_used_counts() {
     let one = wave("const float K = 3.; float wave(float p) { return K * p / 2; } float unused() { return 8.; }");
     let other = wave("const float K = -4; float wave(float p) { return K * p / .5; } vec2 idle() { return vec2(0); }");
     assert_eq!(one.wgsl, other.wgsl);
-    let mut numbers = other.numbers;
+    let mut numbers = other.uses.numbers;
     numbers.sort_by(f32::total_cmp);
     assert_eq!(numbers, [-4.0, 0.5, 1.0]);
 }
 
 #[test]
 fn a_later_file_builds_on_an_earlier_one() {
-    let first = source("a.glsl", "const float PI = 3.; float f() { return PI; }");
-    let second = source("b.glsl", "const float PI = 4.; float g() { return f() * PI; }");
-    let library = Library::new(&[first.clone(), second, first]).unwrap();
-    assert_eq!(translate_with(&library, Gives::Number, "g()").unwrap().numbers, [3.0, 4.0]);
+    let first = ("a.glsl", "const float PI = 3.; float f() { return PI; }");
+    let second = ("b.glsl", "const float PI = 4.; float g() { return f() * PI; }");
+    let library = library_of(&[first, second], &["a.glsl", "b.glsl", "a.glsl"]).unwrap();
+    assert_eq!(super::running::evaluate_at(&library, "g()", 1, 0.0)[0].x, 12.0);
 }
 
 #[test]
 fn errors_lie_in_the_file() {
     let cases = [
         ("// é\r\nfloat f(float x) {\r\n\treturn ⟦y⟧;\r\n}", "unknown name `y`"),
-        ("float f() { return ⟦t⟧; }", "pass it as an argument"),
-        ("float ⟦f⟧(float x) { if (x > 0.) return x; }", "without giving a number"),
+        ("float f(float x) { return ⟦t⟧; }", "pass it as an argument"),
+        ("float ⟦f⟧(float x) { x += 1.; }", "without giving a number"),
         ("float f(float x) { return ⟦f(x - 1.)⟧; }", "cannot call itself"),
-        ("float f() { return g(); } float g() { return ⟦f()⟧; }", "cannot call itself"),
-        ("float f() { return 1.; } float ⟦f⟧() { return 2.; }", "already defined"),
-        ("float f() ⟦{⟧ return 1.;", "never closed"),
-        ("float f(vec2 v) { return ⟦f(1., 2.)⟧; }", "`f(vec2)`"),
-        ("void f(out float x) { x = 1.; } void g() { f(⟦2.⟧); }", "only a variable"),
-        ("⟦uniform⟧ float time;", "as an argument"),
-        ("#define ⟦SQUARE⟧(x) x * x", "write a function"),
-        ("#define K nothing\nfloat f() { return ⟦K⟧; }", "unknown name `nothing`"),
-        ("#⟦include⟧ \"other.glsl\"", "glsl("),
+        ("float f(float x) { return g(); } float g() { return ⟦f(1.)⟧; }", "cannot call itself"),
+        ("float f(float x) { return 1.; } float ⟦f⟧(float x) { return 2.; }", "already defined"),
+        ("float f(float x) ⟦{⟧ return 1.;", "never closed"),
+        ("float g(vec2 v) { return 1.; } float f(float x) { return ⟦g(1., 2.)⟧; }", "`g(vec2)`"),
+        ("void g(out float x) { x = 1.; } float f(float x) { g(⟦2.⟧); return x; }", "only a variable"),
+        ("uniform float ⟦speed⟧; float f(float x) { return speed; }", "param(\"speed\""),
+        ("#define K ⟦nothing⟧\nfloat f(float x) { return K; }", "unknown name `nothing`"),
+        ("#include ⟦\"other.glsl\"⟧", "other.glsl"),
         ("#⟦ifdef⟧ A\n", "#endif"),
         ("⟦fn⟧ f(x: f32) -> f32 { return x; }", "float name("),
     ];
-    let only_error = |text: &str| library(text).err().filter(|errors| errors.len() == 1)?.pop();
+    let only_error = |text: &str| Some(errors_of(text, "f(p)")).filter(|errors| errors.len() == 1)?.pop();
     assert_none(cases.iter().filter_map(|(marked, says)| fault_in(marked, says, only_error)));
 }
 
 #[test]
+fn what_nothing_calls_refuses_nothing() {
+    let file = "in vec2 place; out vec4 pixel; uniform samplerCube sky;
+        float f(float x) { return x; }
+        float broken() { return nothing + ; }
+        void main() { if (place.x < 0.) discard; pixel = texture(sky, vec3(dFdx(place), 1)); }";
+    assert_eq!(errors_of(file, "f(p)"), []);
+}
+
+#[test]
 fn each_broken_function_is_reported() {
-    let errors = library("float f() { return a; }\nfloat g() { return f() + b; }").unwrap_err();
+    let errors = errors_of("float f() { return a; }\nfloat g() { return f() + b; }", "f() + g()");
     assert!(
         errors.iter().map(|error| format!("{:?}", error.span.as_ref().unwrap())).eq(["toy.glsl:1:20", "toy.glsl:2:26"])
     );

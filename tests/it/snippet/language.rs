@@ -42,6 +42,7 @@ pub const VALID: &[&str] = &[
     "float a, b; a = b = 2; { float a = a + 1; b = a; } for (int i = 0; i < 2; i++) { vec3 c; bool d; bvec2 e; } return (a += 1);",
     "1 / 0 + PI / (PI - PI) + 1e38 * 1e38 + smoothstep(1, 1, p) + clamp(p, 1, 0) + normalize(vec3(0)).x",
     "return 1; return 2;",
+    "vec3 v; v.zy.x = 1; return v.z + log(uvec2(0)).x;",
     "mat3 m = mat3(1); m[id].x = 1; m[1].y += 2; return m[id].z;",
     "vec3 a[2]; a[id].xy = uv; return (on ? a[0] : a[1]).x + (on ? position : velocity).y;",
     "float s = 0; for (int i = 0; i < gain; i++) float(s += i); return s + (int(p) % ivec2(uv)).x;",
@@ -55,10 +56,10 @@ fn glsl_is_taken_as_people_write_it() {
 
 #[test]
 fn literals_and_params_are_data() {
-    assert_eq!(good(Gives::Number, "1/2 + sin(20*p) * -.25 - 3").numbers, [1.0, 2.0, 20.0, -0.25, 3.0]);
-    assert_eq!(good(Gives::Vector, "on ? wind * gain : 0").numbers, [1.0, 7.0, 8.0, 9.0, 9.5, 0.0]);
+    assert_eq!(good(Gives::Number, "1/2 + sin(20*p) * -.25 - 3").uses.numbers, [0.5, 20.0, -0.25, 3.0]);
+    assert_eq!(good(Gives::Vector, "on ? wind * gain : 0").uses.numbers, [1.0, 7.0, 8.0, 9.0, 9.5, 0.0]);
     let counted = "float a[3]; for (int i = 1; i < 3; i += 1) a[i - 1] = float(i << 2) * 7; return a[0];";
-    assert_eq!(good(Gives::Number, counted).numbers, [7.0]);
+    assert_eq!(good(Gives::Number, counted).uses.numbers, [7.0]);
 }
 
 #[test]
@@ -71,7 +72,8 @@ fn numbers_spaces_comments_and_quoted_names_are_not_structure() {
 #[test]
 fn a_translation_is_kept_until_a_sweep_passes_it_by() {
     let (variables, library) = (variables(), Library::default());
-    let scope = Scope { gives: Gives::Number, variables: &variables, other: false, sample: false, library: &library };
+    let scope =
+        Scope { gives: Gives::Number, variables: &variables, other: false, has_pixels: false, library: &library };
     let mut translator = Translator::default();
     let mut after_sweeps = |sweeps, code| {
         (0..sweeps).for_each(|_| translator.sweep());
@@ -103,12 +105,12 @@ fn results_widen_and_keep_their_own_type() {
 #[test]
 fn what_is_used_is_reported() {
     let code = "float t = 1; if (p > t) return; velocity.y += node_position(\"hand\").y; alive = other(id).alive";
-    let update = good(Gives::Nothing, code);
+    let update = good(Gives::Nothing, code).uses;
     assert!(update.reads.iter().eq(["alive", "id", "p", "velocity"]));
     assert!(update.writes.iter().eq(["alive", "velocity"]));
     assert_eq!((update.nodes[0].name.as_str(), update.nodes[0].span.text()), ("hand", "\"hand\""));
-    assert!(update.uses_other && !update.has_loops);
-    assert!(good(Gives::Nothing, "while (alive) {}").has_loops);
+    assert!(update.other && !update.has_loops);
+    assert!(good(Gives::Nothing, "while (alive) {}").uses.has_loops);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Just inside each limit a snippet works, on a test thread's small stack; far past it comes a located refusal.
 
-use super::files::library;
+use super::files::{errors_of, library};
 use super::*;
 use sparkloom::limits::*;
 
@@ -48,32 +48,35 @@ fn chains() {
 #[test]
 fn length() {
     good(Gives::Number, &format!("float a = 0; {} return a;", "a += sin(p * 2.);\n".repeat(700)));
-    assert_refused(translate(Gives::Nothing, &"position.x += 2.;".repeat(1_000)).err(), "operations");
+    let long = format!("float f(float a) {{ {} return a; }}", "a += a;".repeat(SNIPPET_OPERATIONS / 2));
+    assert_refused(errors_of(&long, "f(p)").pop(), "operations");
     assert_refused(translate(Gives::Number, &format!("p{}", " ".repeat(SNIPPET_BYTES))).err(), "longer");
     assert_refused(library(&" ".repeat(GLSL_FILE_BYTES + 1)).unwrap_err().pop(), "longer");
 }
 
 #[test]
 fn arrays() {
-    good(Gives::Number, &format!("float a[] = float[]({}1); return a[id];", "1, ".repeat(SNIPPET_ARRAY_NUMBERS - 1)));
-    for code in ["float a[1000];", "mat4 a[2000000000];", "float a[100], b[100];"] {
+    let table = |count: usize| format!("const float a[] = float[]({}1); return a[id];", "1, ".repeat(count - 1));
+    good(Gives::Number, &table(SNIPPET_TABLE_NUMBERS));
+    assert_refused(translate(Gives::Number, &table(SNIPPET_TABLE_NUMBERS + 1)).err(), "arrays");
+    good(Gives::Number, &format!("float a[{SNIPPET_ARRAY_NUMBERS}]; a[id] = 1; return a[2];"));
+    for code in ["float a[3000];", "mat4 a[2000000000];", "float a[1500], b[1500];"] {
         assert_refused(translate(Gives::Nothing, code).err(), "arrays");
     }
     let doubling: String = (1..60).map(|n| format!("struct S{n} {{ S{} a, b; }};", n - 1)).collect();
-    assert_refused(library(&format!("struct S0 {{ float a; }}; {doubling}")).unwrap_err().pop(), "arrays");
+    assert_refused(errors_of(&format!("struct S0 {{ float a; }}; {doubling}"), "S59 s; return 1;").pop(), "arrays");
 }
 
 #[test]
 fn calls_that_multiply_or_go_too_deep() {
     let tower = |count: usize, body: &str| {
         let level = |n: usize| format!("float f{n}() {{ return {}; }}\n", body.replace('f', &format!("f{}", n + 1)));
-        library(&format!("{}float f{count}() {{ return 1.; }}", (0..count).map(level).collect::<String>()))
+        format!("{}float f{count}() {{ return 1.; }}", (0..count).map(level).collect::<String>())
     };
-    assert!(translate_with(&tower(SNIPPET_NESTING - 1, "f()").unwrap(), Gives::Number, "f0()").is_ok());
-    assert_refused(tower(10_000, "f()").unwrap_err().pop(), "nested");
-    assert_refused(tower(30, "f() + f()").unwrap_err().pop(), "operations");
-    let heavy = tower(8, "f() + f()").unwrap();
-    assert_refused(translate_with(&heavy, Gives::Number, &["f0()"; 20].join("+")).err(), "operations");
+    assert_eq!(errors_of(&tower(SNIPPET_NESTING - 1, "f()"), "f0()"), []);
+    assert_refused(errors_of(&tower(10_000, "f()"), "f0()").pop(), "nested");
+    assert_refused(errors_of(&tower(30, "f() + f()"), "f0()").pop(), "operations");
+    assert_refused(errors_of(&tower(12, "f() + f()"), &["f0()"; 20].join("+")).pop(), "operations");
 }
 
 #[test]

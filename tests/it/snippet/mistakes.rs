@@ -32,9 +32,7 @@ fn broken_syntax() {
             ("node_position(⟦\"⟧hand)", "never closed"),
             ("⟦#⟧ff0000", "vec3("),
             ("⟦=⟧p", "one `=`"),
-            ("float ⟦f⟧(float x) { return x; } return f(p);", "glsl(\"file\")"),
             ("⟦break;⟧ return 1;", "not inside a loop"),
-            ("switch (id) { ⟦case 0⟧: alive = on; case 1: return 1; } return 0;", "`break;`"),
             ("switch (id) { case 0: ⟦case 0⟧: return 1; } return 0;", "twice"),
         ],
     );
@@ -147,7 +145,6 @@ fn wrong_types() {
             ("float a[⟦id⟧]; return 1;", "whole number"),
             ("node_position(⟦p⟧).x", "in quotes"),
             ("⟦ivec2(1) / ivec2(0) == ivec2(1) ? 1 : 0⟧", "division by 0"),
-            ("⟦log(uvec2(0)).x⟧", "constant part"),
         ],
     );
     assert_errors(Gives::Color, &[("⟦uv⟧", "a colour is needed")]);
@@ -175,16 +172,15 @@ fn missing_and_unwanted_results() {
             ("return ⟦position⟧;", "returns no value"),
             ("⟦life⟧ = 2", "may assign `position`"),
             ("⟦position.xx⟧ = uv", "each part once"),
-            ("⟦position.zy.x⟧ = 1", "after one dot"),
         ],
     );
 }
 
 #[test]
-fn other_and_sample_need_their_place() {
+fn other_and_fwidth_need_their_place() {
     let library = Library::default();
-    let scope = Scope { gives: Gives::Any, variables: &[], other: false, sample: false, library: &library };
+    let scope = Scope { gives: Gives::Any, variables: &[], other: false, has_pixels: false, library: &library };
     let run = |code: &str| translate_in(&scope, code).err();
     assert_none(fault_in("⟦other⟧(1).alive", "simulated", run));
-    assert_none(fault_in("⟦sample⟧(\"a\", 0)", "`shade`", run));
+    assert_none(fault_in("⟦fwidth⟧(1.)", "`shade`", run));
 }

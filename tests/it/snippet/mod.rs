@@ -1,11 +1,17 @@
 //! Snippets: what is taken, what it gives, what is refused and how that is said.
 
+#[cfg(target_os = "linux")]
+mod differential;
+#[cfg(target_os = "linux")]
+mod driver;
 mod export;
 mod files;
 mod language;
 mod limits;
 mod mistakes;
+mod preprocessor;
 mod properties;
+mod reach;
 mod running;
 mod shipped;
 
@@ -15,12 +21,13 @@ use glam::Vec4;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use sparkloom::diagnostic::{Diagnostic, Source, Span};
 use sparkloom::effect::Snippet;
-use sparkloom::shader::snippet::{Access, Gives, LIBRARY, Library, Scope, Translated, Translator, Type, Variable};
+use sparkloom::shader::snippet::{
+    Access, Gives, LIBRARY, Library, SNIPPET_LIBRARY, Scope, Translated, Translator, Type, Variable,
+};
 
 /// The variables of the tests' scope, and whether each may be assigned. The template's names are the same.
-const STORED: [(&str, Type, bool); 10] = [
+const STORED: [(&str, Type, bool); 9] = [
     ("p", Type::Float, false),
-    ("t", Type::Float, false),
     ("id", Type::Float, false),
     ("life", Type::Float, false),
     ("uv", Type::Vec2, false),
@@ -42,7 +49,7 @@ fn snippet(code: &str) -> Snippet {
 }
 
 fn variables() -> Vec<Variable> {
-    let variable = |name: &str, ty, access| Variable { name: name.into(), ty, access };
+    let variable = Variable::new;
     let stored = STORED.map(|(name, ty, writable)| {
         variable(name, ty, if writable { Access::Write } else { Access::Read }(name.replace('.', "_")))
     });
@@ -52,7 +59,9 @@ fn variables() -> Vec<Variable> {
         variable("on", Type::Bool, Access::Number(Vec4::X)),
         variable("dt", Type::Float, Access::Unavailable("only `update` has it")),
     ];
-    stored.into_iter().chain(others).collect()
+    let mut all: Vec<Variable> = stored.into_iter().chain(others).collect();
+    all.insert(1, variable("t", Type::Float, Access::Time));
+    all
 }
 
 #[track_caller]
@@ -63,19 +72,23 @@ fn assert_valid(wgsl: &str) {
 }
 
 fn translate_with(library: &Library, gives: Gives, code: &str) -> Result<Translated, Diagnostic> {
-    translate_in(&Scope { gives, variables: &variables(), other: true, sample: true, library }, code)
+    translate_in(&Scope { gives, variables: &variables(), other: true, has_pixels: false, library }, code)
 }
 
 /// Translates, and holds each success to the rule that it is valid in all three stages.
 fn translate_in(scope: &Scope, code: &str) -> Result<Translated, Diagnostic> {
     let translated = Translator::default().translate(&snippet(code), scope, "s1").map_err(|mut all| all.remove(0))?;
-    let mut wgsl = format!("{LIBRARY}{}{}", include_str!("host.wgsl"), translated.wgsl);
+    let host = include_str!("../../../shaders/snippet_host.wgsl");
+    let mut wgsl = [LIBRARY, SNIPPET_LIBRARY, host, include_str!("stages.wgsl"), &translated.wgsl].concat();
     for variable in scope.variables {
         if let Access::Read(name) | Access::Write(name) = &variable.access {
             wgsl += &format!("var<private> {name}: {};", variable.ty.wgsl());
         }
     }
-    for index in 0..translated.images.len() {
+    for index in 0..translated.uses.events.len() {
+        wgsl += &format!("fn s1_since_{index}() -> f32 {{ return 1.0; }}");
+    }
+    for index in 0..translated.uses.images.len() {
         wgsl += &format!("fn s1_sample_{index}(uv: vec2f) -> vec4f {{ return uv.xxyy; }}");
     }
     assert_valid(&wgsl);

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-use super::files::{TOY, TOY_CALLS, library};
+use super::files::{TOY, TOY_CALLS, errors_of, library};
 use super::language::VALID;
 use super::*;
 
@@ -16,8 +16,7 @@ const SOUP: &str = "p t uv position on a i 0 1 -1 2.5 31u ( ) ( ) [ ] { } , ; ; 
 #[track_caller]
 pub fn assert_presentable(error: &Diagnostic, code: &str) {
     let text = format!("{} {}", error.message, error.hint.as_ref().expect(code));
-    let is_clean =
-        ["own1_", "ownf", "outer_", "naga", "«", "cannot be translated"].iter().all(|word| !text.contains(word));
+    let is_clean = ["s1_", "library_", "naga", "«", "cannot be translated"].iter().all(|word| !text.contains(word));
     assert!(is_clean && error.span.as_ref().is_some_and(|span| span.text().len() <= code.len()), "{code}: {error:?}");
 }
 
@@ -92,7 +91,9 @@ proptest! {
         let (before, after) = base.split_at(base.floor_char_boundary(cut.index(base.len())));
         for code in [words.join(" "), format!("{before}{}{after}", words.join(" "))] {
             assert_value_or_error(&Library::default(), Gives::Any, &code);
-            library(&code).err().iter().flatten().for_each(|error| assert_presentable(error, &code));
+            for file in [format!("float f() {{ return 1.; }} {code}"), format!("float f() {{ {code} }}")] {
+                errors_of(&file, "f()").iter().for_each(|error| assert_presentable(error, &file));
+            }
         }
     }
 }

@@ -23,7 +23,7 @@ static GPU: LazyLock<(wgpu::Device, wgpu::Queue)> = LazyLock::new(|| {
 /// For each particle, what `s1` gives, and then 1 if a loop was capped.
 fn run(s1: &str, numbers: &[f32], count: u32) -> Vec<Vec4> {
     let (device, queue) = &*GPU;
-    let source = wgpu::ShaderSource::Wgsl([LIBRARY, include_str!("running.wgsl"), s1].concat().into());
+    let source = wgpu::ShaderSource::Wgsl([LIBRARY, SNIPPET_LIBRARY, include_str!("running.wgsl"), s1].concat().into());
     let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
         label: None,
         layout: None,
@@ -54,9 +54,11 @@ fn run(s1: &str, numbers: &[f32], count: u32) -> Vec<Vec4> {
     receiver.recv().unwrap()
 }
 
-fn evaluate_at(library: &Library, code: &str, count: u32, seconds: f32) -> Vec<Vec4> {
-    let translated = translate_with(library, Gives::Vector, code).unwrap();
-    run(&translated.wgsl, &[vec![seconds], translated.numbers].concat(), count)
+#[track_caller]
+pub fn evaluate_at(library: &Library, code: &str, count: u32, seconds: f32) -> Vec<Vec4> {
+    let translated =
+        translate_with(library, Gives::Vector, code).unwrap_or_else(|error| panic!("{}", error.render(false)));
+    run(&translated.wgsl, &[vec![seconds; 4], translated.uses.numbers, vec![0.0; 4]].concat(), count)
 }
 
 fn evaluate(code: &str, count: u32) -> Vec<Vec3> {
@@ -69,7 +71,12 @@ fn mean(values: &[Vec3], of: impl Fn(Vec3) -> Vec3) -> Vec3 {
 
 #[track_caller]
 fn assert_gives(code: &str, expected: [f32; 3]) {
-    let got = evaluate_at(&library(TOY).unwrap(), code, 1, 0.0)[0].truncate();
+    assert_file_gives(TOY, code, expected);
+}
+
+#[track_caller]
+pub fn assert_file_gives(file: &str, code: &str, expected: [f32; 3]) {
+    let got = evaluate_at(&library(file).unwrap(), code, 1, 0.0)[0].truncate();
     assert!(got.abs_diff_eq(expected.into(), 1e-4), "{code}: {got}");
 }
 
@@ -78,6 +85,66 @@ fn whole_literals_are_floats_unless_integers_are_needed() {
     assert_gives("vec3(1/2, (id + 7) % 2, -7 % 2)", [0.5, 1.0, 1.0]);
     assert_gives("int i = 7, half = 7 / 2; return vec3(i / 2, half, i + 1/2);", [3.0, 3.0, 7.5]);
     assert_gives("vec3(float(0xffffffffu >> 28), -(1 << 3), vec2(vec3(1, 2, 3) + 1).y)", [15.0, -8.0, 3.0]);
+}
+
+#[test]
+fn in_a_file_integers_divide_as_in_glsl() {
+    let file = "#define N 9\nvec3 f() { return vec3(N / 2, 1 / 2 + 010, N / 2.); }";
+    assert_file_gives(file, "f()", [4.0, 8.0, 4.5]);
+    let warnings = translate_with(&library(file).unwrap(), Gives::Vector, "f()").unwrap().warnings;
+    assert!(warnings.iter().any(|it| it.span.as_ref().unwrap().text() == "1 / 2"), "{warnings:?}");
+}
+
+#[test]
+fn a_snippet_has_functions_and_macros_of_its_own() {
+    let code = "#define SQUARE(x) ((x) * (x))
+        float k = 3;
+        float scaled(float x) { return k * x + id; }
+        vec2 scaled(vec2 x) { return -x; }
+        return vec3(scaled(SQUARE(1 + 1)), scaled(vec2(1 / 2, 1)));";
+    assert_gives(code, [12.0, -0.5, -1.0]);
+}
+
+#[test]
+fn a_uniform_takes_its_param_or_the_time() {
+    let file = "uniform float gain, iTime, unused; uniform vec3 wind; uniform sampler2D idle;
+        vec3 f() { return gain * wind + iTime; }
+        void main() { gl_FragColor = texture2D(idle, gl_FragCoord.xy); }";
+    assert_eq!(evaluate_at(&library(file).unwrap(), "f()", 1, 0.5)[0].truncate().to_array(), [67.0, 76.5, 86.0]);
+}
+
+#[test]
+fn a_table_of_a_thousand_numbers_is_read_right() {
+    let squares: Vec<String> = (0..1_000).map(|n| (n * n).to_string()).collect();
+    let file = format!("const int SQUARES[1000] = int[]({});", squares.join(", "));
+    let values = evaluate_at(&library(&file).unwrap(), "vec3(SQUARES[id])", 1_000, 0.0);
+    assert!(values.iter().enumerate().all(|(n, value)| value.x == (n * n) as f32));
+}
+
+#[test]
+fn the_library_gives_its_formulas() {
+    assert_gives("vec3(remap(3, 2, 6, 10, 30), rotate(vec2(2, 0), PI / 2))", [15.0, 0.0, 2.0]);
+    assert_gives("rotate(vec3(1, 0, 0), vec3(0, 0, 5), PI / 2)", [0.0, 1.0, 0.0]);
+    assert_gives("palette(.25, vec3(.5), vec3(.5), vec3(1), vec3(0, .25, .75))", [0.5, 0.0, 1.0]);
+    // From easings.net's formulas.
+    assert_gives("vec3(ease_in_cubic(.5), ease_out_quad(.25), ease_in_out_sine(.25))", [0.125, 0.4375, 0.146_447]);
+    assert_gives(
+        "vec3(ease_out_bounce(.5), ease_in_back(.5), ease_out_elastic(.5))",
+        [0.765_625, -0.087_697, 1.015_625],
+    );
+}
+
+#[test]
+fn fbm_voronoi_and_noise_of_four_are_continuous_and_varied() {
+    let all = |v: &str| format!("vec3(fbm({v}), voronoi({v}), noise(vec4({v}, {v}.x - {v}.y)))");
+    let library = Library::default();
+    let values = evaluate_at(&library, &format!("{PLACE} return {};", all("v")), SAMPLES, 0.0);
+    let values: Vec<Vec3> = values.into_iter().map(Vec4::truncate).collect();
+    let middle = mean(&values, |value| value);
+    assert!(mean(&values, |value| (value - middle).abs()).min_element() > 0.05);
+    assert!(values.iter().all(|value| value.x.abs() <= 1.0 && value.y >= 0.0 && value.z.abs() <= 1.0));
+    let steps = evaluate(&format!("{PLACE} vec3 w = v + .001; return {} - {};", all("w"), all("v")), SAMPLES);
+    assert!(steps.iter().all(|step| step.abs().max_element() < 0.03));
 }
 
 #[test]
@@ -98,6 +165,8 @@ fn statements_run_as_in_glsl() {
         }
         return sum;";
     assert_gives(loops, [1.0, 12.0, 9.0]);
+    let falling = "vec3 v; switch (id) { case 0: v.x = 1; default: v.y = 2; break; case 5: v.z = 3; } return v;";
+    assert_gives(falling, [1.0, 2.0, 0.0]);
     assert_gives("float a[] = float[](4, 5, 6); return vec3(a[id + 1], a[id - 9], a[id + 9]);", [5.0, 4.0, 6.0]);
     // `turn` multiplies by the matrix with columns (cos, sin) and (-sin, cos).
     assert_gives("vec3 v = vec3(2, 5, 0); float one; turn(v.xz, radians(90), one); return v * one;", [0.0, 5.0, 2.0]);
@@ -121,7 +190,8 @@ fn an_exported_shape_gives_its_formula() {
     let snippet = export(r#".ribbon_shape("=pow(2 * p - 1, 3) + gain * t")"#, Language::Wgsl).unwrap();
     let keys = export(".ribbon_shape(keys([[0.25, 1], [0.5, 2..4], [1, 0]]))", Language::Wgsl).unwrap();
     for (code, expected) in [(snippet, [-2.0, -1.125, -1.0, -0.875, 0.0]), (keys, [1.0, 1.0, 3.0, 1.5, 0.0])] {
-        let widths = run(&format!("{code}fn s1() -> vec3f {{ return vec3f(ribbon_shape(id / 4.0, t)); }}"), &[2.0], 5);
+        let widths =
+            run(&format!("{code}fn s1() -> vec3f {{ return vec3f(ribbon_shape(id / 4.0, in_time)); }}"), &[2.0], 5);
         assert!(widths.iter().zip(expected).all(|(got, width)| (got.x - width).abs() < 1e-4), "{widths:?}");
     }
 }

@@ -40,7 +40,7 @@ fn snippets(emitter: &Emitter) -> Vec<(Gives, &Snippet)> {
 }
 
 fn add(variables: &mut Vec<Variable>, name: &str, ty: Type) {
-    variables.push(Variable { name: name.into(), ty, access: Access::Write(format!("in_{}", variables.len())) });
+    variables.push(Variable::new(name, ty, Access::Write(format!("in_{}", variables.len()))));
 }
 
 #[test]
@@ -49,15 +49,14 @@ fn every_prefix_of_every_shipped_snippet_gives_a_value_or_a_located_error() {
     for path in embedded::gallery().into_iter().chain(embedded::lessons()) {
         let files = Files::default();
         let effect = sparkloom::script::run(&files, &path, &Arc::default()).effect.expect("a shipped script runs");
-        let sources: Vec<_> = effect.glsl.iter().map(|file| files.text(&file.path).unwrap()).collect();
-        let library = Library::new(&sources).unwrap();
+        let library = Library::new(&files, &effect.glsl).unwrap();
         for emitter in &effect.emitters {
             let mut variables: Vec<Variable> = effect.params.iter().map(Variable::from).collect();
             for (names, ty) in NAMES {
                 names.split(' ').for_each(|name| add(&mut variables, name, ty));
             }
             let run = |variables: &[Variable], gives, code: &str| {
-                translate_in(&Scope { gives, variables, other: true, sample: true, library: &library }, code)
+                translate_in(&Scope { gives, variables, other: true, has_pixels: false, library: &library }, code)
             };
             for attribute in &emitter.attributes {
                 let ty = match &attribute.value {
@@ -87,7 +86,8 @@ fn a_slip_in_an_imported_file_is_found_past_line_ends_tabs_and_accents() {
         .with_text("/slip/lib.rhai", lib);
     let effect = sparkloom::script::run(&files, "/slip/main.rhai".as_ref(), &Arc::default()).effect.unwrap();
     let library = Library::default();
-    let scope = Scope { gives: Gives::Number, variables: &variables(), other: false, sample: false, library: &library };
+    let scope =
+        Scope { gives: Gives::Number, variables: &variables(), other: false, has_pixels: false, library: &library };
     let error =
         Translator::default().translate(snippets(&effect.emitters[0])[0].1, &scope, "s1").unwrap_err().remove(0);
     assert_eq!(format!("{:?}", error.span.unwrap()), "/slip/lib.rhai:4:21");

@@ -1,205 +1,124 @@
-//! Checks calls: of constructors, of a file's functions, and of those that reach into the scene.
+//! Checks calls: of the user's functions, of the built-in ones, and of those that reach into the scene.
 
-use std::ops::Range;
-use std::sync::Arc;
-
-use super::Checker;
 use super::builtin::{self, Rule};
-use super::value::{Value, listed};
+use super::construct::construct;
+use super::value::Value;
+use super::{Checker, Signature};
+use crate::shader::snippet::at::At;
 use crate::shader::snippet::error::{Outcome, SnippetError};
-use crate::shader::snippet::library::Signature;
-use crate::shader::snippet::read::{Expression, Form, Literal, Passing, Token, TypeName};
-use crate::shader::snippet::ty::{BOOL, Base, FLOAT, Field, Struct, Ty, UINT, floats};
-use crate::shader::snippet::{habits, marks};
+use crate::shader::snippet::habits;
+use crate::shader::snippet::read::{Expression, Form, Literal, Token};
+use crate::tree::{FLOAT, Op, Passing, Subject, floats};
+
+/// The distance of a number from a vector, for the built-in functions that are written in GLSL.
+const WIDENING: usize = 10;
 
 impl Checker<'_> {
-    pub(super) fn call(&mut self, token: &Token, arguments: &[Expression], at: &Range<usize>) -> Outcome<Value> {
+    pub(super) fn call(&mut self, token: &Token, arguments: &[Expression], at: &At) -> Outcome<Value> {
         let name = token.text.as_str();
-        if let Some(ty) = self.library.ty(name) {
-            let given = self.values(arguments)?;
+        if let Some(ty) = self.named_type(name) {
+            let (ty, given) = (ty?, self.values(arguments)?);
             // `vec3(0,5, 1, 0)` is told from `vec3(0,1,0,1)` by its spaces.
-            let is_spaced = arguments.windows(2).any(|two| two[0].at.end + 1 < two[1].at.start);
+            let is_spaced = arguments.windows(2).any(|two| two[0].at.gap_to(&two[1].at) > Some(1));
             let hint = decimal_comma(arguments).filter(|_| is_spaced && arguments.len() > ty.cells());
-            return self.construct(ty, given, at).map_err(|error| error.hint_if(hint));
+            return construct(ty, given, at).map_err(|error| error.hint_if(hint));
         }
         let builtin = builtin::find(name);
-        let overloads = self.library.functions(name);
-        if builtin.is_none() && overloads.is_empty() {
-            return Err(self.unknown_function(token));
+        let mut overloads = self.library.overloads(name, self.file);
+        overloads.own.extend(self.own_functions.iter().filter(|(known, _)| known == name).map(|(_, it)| it.clone()));
+        if builtin.is_none() && overloads.own.is_empty() && overloads.built_in.is_empty() {
+            return Err(overloads.broken.unwrap_or_else(|| self.unknown_function(token)));
         }
         let is_named = |argument: &Expression| matches!(argument.form, Form::Text(_));
         let (quoted, plain) = arguments.split_at(usize::from(arguments.first().is_some_and(is_named)));
         let given = self.values(plain)?;
-        if let Some(signature) = nearest_overload(overloads, &given).filter(|_| quoted.is_empty()) {
-            return self.call_file(signature, given, arguments, at);
-        }
         // A file's `noise(vec2)` leaves the built-in `noise(float)` within reach.
-        let Some((ways, rule)) = builtin else {
-            let ways: Vec<_> = overloads.iter().map(|signature| format!("`{name}({signature})`")).collect();
+        for (signatures, is_built_in) in [(&overloads.own, false), (&overloads.built_in, true)] {
+            if let Some(signature) = nearest_overload(signatures, &given, is_built_in).filter(|_| quoted.is_empty()) {
+                return self.call_function(signature, is_built_in, given, arguments, at);
+            }
+        }
+        let Some(builtin) = builtin else {
+            let all = overloads.own.iter().chain(&overloads.built_in);
+            let ways: Vec<_> = all.map(|signature| format!("`{name}({signature})`")).collect();
             let types: Vec<_> = given.iter().map(|value| value.ty.to_string()).collect();
-            return Err(SnippetError::new(at, format!("`{name}` does not take ({})", types.join(", ")))
-                .hint(format!("write {}", ways.join(" or "))));
+            let error = SnippetError::new(at, format!("`{name}` does not take ({})", types.join(", ")));
+            return Err(overloads.broken.unwrap_or(error.hint(format!("write {}", ways.join(" or ")))));
         };
-        count_arguments(name, &ways, arguments, at)?;
-        if rule == Rule::Scene && name != "other" {
-            return self.named_thing(token, ways[0], &arguments[0], given, at);
+        count_arguments(name, &builtin.ways, arguments, at)?;
+        if let Rule::Scene(subject) = builtin.rule {
+            return self.named_thing(subject, &format!("{name}({})", builtin.ways[0]), &arguments[0], given, at);
         }
         self.values(quoted)?;
-        if rule == Rule::Scene { self.other(token, given, at) } else { self.builtin(name, rule, given, at) }
+        self.builtin(token, &builtin, given, at)
+    }
+
+    pub(super) fn function_names(&self) -> impl Iterator<Item = &str> {
+        self.library.function_names().chain(self.own_functions.iter().map(|(name, _)| name.as_str()))
     }
 
     fn unknown_function(&self, Token { text: name, at, .. }: &Token) -> SnippetError {
         if let Some((reason, hint)) = habits::refusal(name) {
             return SnippetError::new(at, format!("`{name}` cannot be used, because {reason}")).hint(hint);
         }
-        if self.is_value(name) {
+        if self.is_value(name, at) {
             return SnippetError::new(at, format!("`{name}` is not a function"))
                 .hint(format!("to multiply, write `{name} * (…)`"));
         }
-        let mut known: Vec<&str> = self.library.function_names().collect();
+        let mut known: Vec<&str> = self.function_names().collect();
         known.sort_unstable();
         SnippetError::new(at, format!("unknown function `{name}`"))
-            .hint("functions of your own go in a file that the script names with `glsl(\"file\");`")
+            .hint("define it at the start of the snippet, or in a file that the script names with `glsl(\"file\");`")
             .suggest(name, builtin::names().chain(["vec3", "vec2", "vec4", "float", "int"]).chain(known))
             .hint_if(habits::word(name))
     }
 
-    fn call_file(
+    fn call_function(
         &mut self,
         signature: &Signature,
+        is_built_in: bool,
         given: Vec<Value>,
         written: &[Expression],
-        at: &Range<usize>,
+        at: &At,
     ) -> Outcome<Value> {
-        let mut arguments = Vec::new();
+        let (mut arguments, mut has_effects) = (Vec::new(), !is_built_in);
         for ((value, (passing, ty)), written) in given.into_iter().zip(&signature.parameters).zip(written) {
-            if *passing == Passing::Out {
-                self.check_target(written, &value)?;
-            }
-            arguments.push(value.fit(ty)?);
+            arguments.push(if *passing == Passing::Out {
+                has_effects = true;
+                self.check_target(written, &value).map(|()| value.expr)?
+            } else {
+                value.fit(ty)?.expr
+            });
         }
         self.needs.items.push((signature.item, at.clone()));
-        Ok(Value::new(format!("{}({})", signature.glsl, listed(&arguments)), signature.result.clone(), at))
+        Ok(Value::new(Op::Call(signature.item).with_effects(has_effects, signature.result.clone(), arguments), at))
     }
 
-    fn other(&mut self, token: &Token, mut given: Vec<Value>, at: &Range<usize>) -> Outcome<Value> {
-        self.allow(
-            token,
-            self.scope.is_some_and(|scope| scope.other),
-            "it works in the snippets of a simulated emitter, such as `force` and `update`",
-        )?;
-        let field = |name: &str, ty| Field { name: name.into(), glsl: name.into(), ty };
-        let fields = vec![field("position", floats(3)), field("velocity", floats(3)), field("alive", BOOL)];
-        let members: String = fields.iter().map(|field| format!("{} {}; ", field.ty, field.glsl)).collect();
-        let (glsl, function) = (marks::outer("Other"), marks::outer("other_particle"));
-        self.needs
-            .definitions
-            .insert(format!("struct {glsl} {{ {members}}};\n{glsl} {function}(float id) {{ {glsl} r; return r; }}"));
-        self.uses.other = true;
-        let ty = Ty::Struct(Arc::new(Struct { name: "particle".into(), glsl, fields }));
-        Ok(Value::new(format!("{function}({})", given.remove(0).fit(&FLOAT)?.glsl), ty, at))
-    }
-
-    /// `node_position` or `sample`.
+    /// `node_position`, `sample` or `since`.
     fn named_thing(
         &mut self,
-        token: &Token,
+        subject: Subject,
         way: &str,
         first: &Expression,
-        mut given: Vec<Value>,
-        at: &Range<usize>,
+        given: Vec<Value>,
+        at: &At,
     ) -> Outcome<Value> {
-        let is_node = token.text == "node_position";
-        self.allow(token, self.scope.is_some_and(|scope| is_node || scope.sample), "it works in `shade`")?;
         let Form::Text(name) = &first.form else {
-            return Err(SnippetError::new(&first.at, "a name in quotes is needed here")
-                .hint(format!("write `{}({way})`", token.text)));
+            return Err(SnippetError::new(&first.at, "a name in quotes is needed here").hint(format!("write `{way}`")));
         };
-        let list = if is_node { &mut self.uses.nodes } else { &mut self.uses.images };
-        let index = list.len();
-        list.push((name.clone(), first.at.clone()));
-        Ok(if is_node {
-            Value::new(format!("{}({index}u)", self.outer_function("node_place", &[UINT], &floats(3))), floats(3), at)
-        } else {
-            self.spend(builtin::NOISE_WEIGHT, at)?;
-            let function = self.outer_function(&format!("sample_{index}"), &[floats(2)], &floats(4));
-            Value::new(format!("{function}({})", given.remove(0).fit(&floats(2))?.glsl), floats(4), at)
-        })
-    }
-
-    fn allow(&self, token: &Token, allowed: bool, whereabouts: &str) -> Outcome<()> {
-        let hint = if self.scope.is_some() {
-            whereabouts
-        } else {
-            "call it in the snippet, and pass its result as an argument"
+        let (ty, operations) = match subject {
+            Subject::Node => (floats(3), 1),
+            Subject::Image => (floats(4), builtin::NOISE_WEIGHT),
+            Subject::Event => (FLOAT, builtin::NOISE_WEIGHT),
         };
-        if allowed {
-            Ok(())
-        } else {
-            Err(SnippetError::new(&token.at, format!("`{}` is not available here", token.text)).hint(hint))
-        }
-    }
-
-    pub(super) fn array(&mut self, name: &TypeName, items: &[Expression], at: &Range<usize>) -> Outcome<Value> {
-        let ty = self.resolve(name, None, Some(items.len()))?;
-        self.hold(&ty, at)?;
-        let given = self.values(items)?;
-        self.construct(ty, given, at)
-    }
-
-    fn construct(&mut self, ty: Ty, given: Vec<Value>, at: &Range<usize>) -> Outcome<Value> {
-        let parts: Vec<Ty> = match &ty {
-            Ty::Array(item, count) => vec![Ty::clone(item); *count],
-            Ty::Struct(record) => record.fields.iter().map(|field| field.ty.clone()).collect(),
-            Ty::Void => return Err(SnippetError::new(at, "`void` has no values").hint("write `float(…)`")),
-            Ty::Matrix(..) if matches!(given[..], [Value { ty: Ty::Matrix(..), .. }]) => vec![given[0].ty.clone()],
-            _ => return self.gather(ty, given, at),
-        };
-        if parts.len() != given.len() {
-            let types: Vec<_> = parts.iter().map(Ty::to_string).collect();
-            return Err(SnippetError::new(
-                at,
-                format!("{} is made of {} values, not {}", ty.described(), parts.len(), given.len()),
-            )
-            .hint(format!("write `{ty}({})`", types.join(", "))));
-        }
-        let parts: Vec<Value> =
-            given.into_iter().zip(&parts).map(|(value, ty)| value.fit(ty)).collect::<Outcome<_>>()?;
-        Ok(Value::new(format!("{}({})", ty.glsl(), listed(&parts)), ty, at))
-    }
-
-    /// A scalar, vector or matrix from numbers and vectors.
-    fn gather(&mut self, ty: Ty, given: Vec<Value>, at: &Range<usize>) -> Outcome<Value> {
-        if let Some(odd) = given.iter().find(|value| value.ty.components().is_none()) {
-            return Err(odd.refuse("a number or a vector").hint("use one of its parts"));
-        }
-        let (count, needed) = (given.iter().map(|value| value.ty.cells()).sum::<usize>(), ty.cells());
-        let is_cut = given.len() == 1 && count > needed;
-        if count != 1 && count != needed && !is_cut {
-            let plural = if needed == 1 { "" } else { "s" };
-            return Err(SnippetError::new(at, format!("`{ty}` takes {needed} number{plural}, not {count}"))
-                .hint(format!("write `{ty}({})`", vec!["0"; needed].join(", "))));
-        }
-        let base = ty.components().map_or(Base::Float, |(base, _)| base);
-        let is_cast =
-            matches!(&given[..], [only] if only.ty != ty && only.ty.cells() == needed && ty.components().is_some());
-        let mut parts: Vec<Value> = given.into_iter().map(|value| value.cast(base)).collect();
-        let mut function = ty.to_string();
-        match &parts[..] {
-            _ if is_cast => return Ok(Value { at: at.clone(), ..parts.remove(0) }),
-            [only] if is_cut => return Ok(Value::new(format!("({}).{}", only.glsl, &"xyzw"[..needed]), ty, at)),
-            // naga does not make a matrix of one vector.
-            [only] if only.ty.cells() == 4 && ty == Ty::Matrix(2, 2) => {
-                function = marks::own("", "matrix");
-                self.needs.definitions.insert(format!("mat2 {function}(const vec4 v) {{ return mat2(v.xy, v.zw); }}"));
-            }
-            _ => {}
-        }
-        Ok(Value::new(format!("{function}({})", listed(&parts)), ty, at))
+        self.spend(operations, at)?;
+        let uv = given.into_iter().map(|uv| uv.fit(&floats(2))).collect::<Outcome<Vec<_>>>()?;
+        let span = first.at.span(self.setting.map(|setting| setting.snippet));
+        Ok(Value::of(Op::Scene(subject, name.clone(), span), ty, uv, at))
     }
 }
 
-fn count_arguments(name: &str, ways: &[&str], arguments: &[Expression], at: &Range<usize>) -> Outcome<()> {
+fn count_arguments(name: &str, ways: &[&str], arguments: &[Expression], at: &At) -> Outcome<()> {
     let mut counts: Vec<usize> = ways.iter().map(|way| way.split_terminator(',').count()).collect();
     if counts.contains(&arguments.len()) {
         return Ok(());
@@ -218,10 +137,13 @@ fn count_arguments(name: &str, ways: &[&str], arguments: &[Expression], at: &Ran
 }
 
 /// Of equally near ones, the one defined last.
-fn nearest_overload<'a>(overloads: &'a [Signature], given: &[Value]) -> Option<&'a Signature> {
+fn nearest_overload<'a>(overloads: &'a [Signature], given: &[Value], widens: bool) -> Option<&'a Signature> {
     let distance = |signature: &Signature| -> Option<usize> {
         let each = signature.parameters.iter().zip(given).map(|((passing, ty), value)| match passing {
-            Passing::In => value.distance(ty),
+            Passing::In => {
+                let is_widened = widens && ty.numeric().is_some() && value.distance(&FLOAT).is_some();
+                value.distance(ty).or(is_widened.then_some(WIDENING))
+            }
             Passing::Out => (value.ty == *ty).then_some(0),
         });
         (signature.parameters.len() == given.len()).then(|| each.sum())?
@@ -238,6 +160,6 @@ fn decimal_comma(arguments: &[Expression]) -> Option<&'static str> {
     let starts_whole =
         |part: &Expression| is_whole(part) || matches!(&part.form, Form::Binary(_, sides) if is_whole(&sides[0]));
     let is_split =
-        |two: &[Expression]| ends_whole(&two[0]) && starts_whole(&two[1]) && two[0].at.end + 1 == two[1].at.start;
+        |two: &[Expression]| ends_whole(&two[0]) && starts_whole(&two[1]) && two[0].at.gap_to(&two[1].at) == Some(1);
     arguments.windows(2).any(is_split).then_some(habits::DECIMAL_POINT)
 }

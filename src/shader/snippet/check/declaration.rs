@@ -1,38 +1,62 @@
 //! Checks types and declarations.
 
-use std::ops::Range;
-
+use super::Checker;
 use super::value::Value;
-use super::{Checker, Weight};
+use crate::limits;
+use crate::shader::snippet::at::At;
 use crate::shader::snippet::error::{Outcome, SnippetError};
+use crate::shader::snippet::habits;
 use crate::shader::snippet::read::{Declaration, Declarator, Extent, Token, TypeName};
-use crate::shader::snippet::ty::{BOOL, Base, INT, Ty};
-use crate::shader::snippet::{habits, marks};
+use crate::tree::{Expr, Local, Op, Statement, Ty, Variable};
+
+/// How deep structs and arrays may lie within one another.
+const TYPE_DEPTH: usize = 12;
 
 /// A declared variable.
 #[derive(Clone, Debug)]
 pub struct Binding {
-    pub glsl: String,
+    pub variable: Variable,
     pub ty: Ty,
-    pub constant: bool,
+    pub is_constant: bool,
     /// The value of an integer constant, which is written in place of its name.
     pub known: Option<i64>,
+    constant: Option<f64>,
 }
 
 impl Binding {
-    pub(super) fn value(&self, at: &Range<usize>) -> Value {
-        match (self.known, self.ty.components()) {
-            (Some(known), Some((base, _))) => Value::integer(known, base, at),
-            _ => Value::new(self.glsl.clone(), self.ty.clone(), at),
+    pub(super) fn value(&self, at: &At) -> Value {
+        match self.known {
+            Some(known) => Value::integer(known, self.ty.base(), at),
+            None => Value {
+                constant: self.constant,
+                ..Value::of(Op::Variable(self.variable.clone()), self.ty.clone(), [], at)
+            },
         }
     }
 }
 
+fn within_size(ty: Ty, at: &At) -> Outcome<Ty> {
+    if ty.cells() > limits::SNIPPET_TABLE_NUMBERS {
+        let message = format!("the arrays here hold more than {} numbers", limits::SNIPPET_TABLE_NUMBERS);
+        Err(SnippetError::new(at, message).hint("use smaller arrays, a formula, or `sample` on a picture"))
+    } else if ty.depth() > TYPE_DEPTH {
+        Err(SnippetError::new(at, format!("structs and arrays are nested more than {TYPE_DEPTH} deep"))
+            .hint("join some of them"))
+    } else {
+        Ok(ty)
+    }
+}
+
 impl Checker<'_> {
+    pub(super) fn named_type(&self, name: &str) -> Option<Outcome<Ty>> {
+        let local = || self.blocks.iter().rev().find_map(|block| block.types.get(name).cloned());
+        Ty::named(name).or_else(local).map(Ok).or_else(|| self.library.ty(name, self.file))
+    }
+
     /// The type of `float[2] a` or `float a[2]`. `items` fills an open `[]`.
-    pub fn resolve(&mut self, name: &TypeName, after: Option<&Extent>, items: Option<usize>) -> Outcome<Ty> {
+    pub(super) fn resolve(&mut self, name: &TypeName, after: Option<&Extent>, items: Option<usize>) -> Outcome<Ty> {
         let Token { text, at, .. } = &name.name;
-        let item = self.library.ty(text).ok_or_else(|| {
+        let item = self.named_type(text).ok_or_else(|| {
             SnippetError::new(at, format!("unknown type `{text}`"))
                 .hint(habits::DECLARE)
                 .suggest(
@@ -40,7 +64,7 @@ impl Checker<'_> {
                     ["float", "vec3", "vec2", "vec4", "int", "uint", "bool", "mat2", "mat3", "mat4", "return"],
                 )
                 .hint_if(habits::word(text).or(habits::refusal(text).map(|(_, hint)| hint)))
-        })?;
+        })??;
         let count = match (&name.extent, after.unwrap_or(&Extent::Single)) {
             (Extent::Single, Extent::Single) => return Ok(item),
             (Extent::Single, Extent::Open) | (Extent::Open, Extent::Single) => items,
@@ -50,8 +74,8 @@ impl Checker<'_> {
                     .hint("write a literal such as `4`, or the name of a `const int`");
                 Some(
                     count
-                        .known
-                        .and_then(|known| usize::try_from(known).ok())
+                        .whole_constant()
+                        .and_then(|known| known.try_into().ok())
                         .filter(|count| *count > 0)
                         .ok_or(unknown)?,
                 )
@@ -65,29 +89,47 @@ impl Checker<'_> {
         let incomplete =
             || SnippetError::new(at, "this array has no items").hint("write `float a[3];` or `float[](1., 2.)`");
         let count = count.filter(|count| *count > 0 && item != Ty::Void).ok_or_else(incomplete)?;
-        let ty = Ty::Array(Box::new(item), count);
-        Weight::default().add(Weight { operations: 0, cells: ty.cells() }, at)?;
+        within_size(Ty::Array(Box::new(item), count), at)
+    }
+
+    /// Makes the struct that a declaration defines, and lets the present block name it.
+    pub fn define_struct(&mut self, name: &Token, declarations: &[Declaration]) -> Outcome<Ty> {
+        let mut fields: Vec<(String, Ty)> = Vec::new();
+        for declaration in declarations {
+            if let Some(inner) = &declaration.fields {
+                self.define_struct(&declaration.ty.name, inner)?;
+            }
+            for declarator in &declaration.names {
+                let Token { text, at, .. } = &declarator.name;
+                let (binding, value) = self.variable(declaration, declarator, Variable::Local(0))?;
+                if value.is_some()
+                    || fields.len() == limits::GLSL_FIELDS
+                    || fields.iter().any(|(known, _)| known == text)
+                {
+                    return Err(SnippetError::new(at, format!("`{text}` cannot be added to this struct")).hint(
+                        format!("give each of up to {} fields a name of its own, and no value", limits::GLSL_FIELDS),
+                    ));
+                }
+                fields.push((text.clone(), binding.ty));
+            }
+        }
+        refuse_type_name(name)?;
+        if fields.is_empty() {
+            return Err(SnippetError::new(&name.at, "this struct has no fields").hint("add one, as in `float a;`"));
+        }
+        let ty = within_size(Ty::record(&name.text, fields), &name.at)?;
+        self.blocks.iter_mut().last().map(|block| block.types.insert(name.text.clone(), ty.clone()));
         Ok(ty)
     }
 
-    /// Counts a value of this type against the limit on arrays.
-    pub fn hold(&mut self, ty: &Ty, at: &Range<usize>) -> Outcome<()> {
-        let cells = if matches!(ty, Ty::Array(..) | Ty::Struct(_)) { ty.cells() } else { 0 };
-        self.needs.weight.add(Weight { operations: 1, cells }, at)
-    }
-
-    /// One name of a declaration, to be called `glsl`, and the code of its first value if it is given one.
+    /// One name of a declaration, and its first value if it is given one.
     pub fn variable(
         &mut self,
         declaration: &Declaration,
         declarator: &Declarator,
-        glsl: String,
-    ) -> Outcome<(Binding, Option<String>)> {
-        let Token { text: name, at, .. } = &declarator.name;
-        if Ty::named(name).is_some() {
-            return Err(SnippetError::new(at, format!("`{name}` is the name of a type")).hint("choose another name"));
-        }
-        let before = self.needs.weight.cells;
+        variable: Variable,
+    ) -> Outcome<(Binding, Option<Expr>)> {
+        refuse_type_name(&declarator.name)?;
         let value = declarator.value.as_ref().map(|value| self.value(value)).transpose()?;
         let items =
             value.as_ref().and_then(|value| if let Ty::Array(_, count) = value.ty { Some(count) } else { None });
@@ -95,43 +137,70 @@ impl Checker<'_> {
         if ty == Ty::Void {
             return Err(SnippetError::new(&declaration.ty.name.at, "a variable cannot be `void`").hint(habits::DECLARE));
         }
-        // An array that was built for this variable is counted already.
-        if self.needs.weight.cells == before {
-            self.hold(&ty, at)?;
-        }
         let value = value.map(|value| value.fit(&ty)).transpose()?;
-        let is_integer = declaration.constant && matches!(ty, INT | Ty::Components(Base::Uint, 1));
-        let known = value.as_ref().and_then(|value| value.known).filter(|_| is_integer);
-        Ok((Binding { glsl, ty, constant: declaration.constant, known }, value.map(|value| value.glsl)))
+        let fixed = value.as_ref().filter(|_| declaration.constant);
+        let known = fixed.and_then(|value| value.known).filter(|_| ty.base() != crate::tree::Base::Float);
+        let constant = fixed.and_then(|value| value.constant);
+        Ok((
+            Binding { variable, ty, is_constant: declaration.constant, known, constant },
+            value.map(|value| value.expr),
+        ))
     }
 
+    /// Declares a local in the present block, and gives its number and its first value.
     pub(super) fn local(
         &mut self,
         declaration: &Declaration,
         declarator: &Declarator,
-    ) -> Outcome<(Binding, Option<String>)> {
+    ) -> Outcome<(usize, Option<Expr>)> {
         let Token { text: name, at, .. } = &declarator.name;
-        let namesakes = self.namesakes.entry(name.clone()).or_default();
-        *namesakes += 1;
-        let glsl = marks::own(*namesakes, name);
-        let (binding, value) = self.variable(declaration, declarator, glsl)?;
-        if self.blocks.last_mut().is_some_and(|block| block.insert(name.clone(), binding.clone()).is_some()) {
+        let index = self.locals.len();
+        let (binding, value) = self.variable(declaration, declarator, Variable::Local(index))?;
+        if binding.ty.depth() > 0 {
+            self.aggregates.push((index, at.clone(), value.as_ref().is_some_and(|value| value.op == Op::Construct)));
+        }
+        self.locals.push(Local::new(name, binding.ty.clone()));
+        if self.blocks.last_mut().is_some_and(|block| block.variables.insert(name.clone(), binding).is_some()) {
             return Err(SnippetError::new(at, format!("`{name}` is declared twice"))
                 .hint(format!("to change it, leave the type out: `{name} = …;`")));
         }
-        Ok((binding, value))
+        Ok((index, value))
     }
 
-    pub(super) fn declaration(&mut self, declaration: &Declaration) -> Outcome<String> {
-        let mut glsl = String::new();
-        for declarator in &declaration.names {
-            let (binding, value) = self.local(declaration, declarator)?;
-            // naga moves variables to the top of the function, so in a loop one would keep its last value.
-            let zero = (binding.ty.components().is_some() && !self.breakable.is_empty())
-                .then(|| if binding.ty == BOOL { "false".into() } else { format!("{}(0)", binding.ty) });
-            let value = value.or(zero).map(|value| format!(" = {value}")).unwrap_or_default();
-            glsl += &format!("{} {}{value};\n", binding.ty.glsl(), binding.glsl);
+    pub(super) fn declaration(&mut self, declaration: &Declaration) -> Outcome<Vec<Statement>> {
+        if let Some(fields) = &declaration.fields {
+            self.define_struct(&declaration.ty.name, fields)?;
         }
-        Ok(glsl)
+        let declare =
+            |declarator| self.local(declaration, declarator).map(|(local, value)| Statement::Declare(local, value));
+        declaration.names.iter().map(declare).collect()
+    }
+
+    /// Holds the arrays and structs that are not tables to their limit. A thread has little room for them.
+    pub(super) fn count_aggregates(&mut self) -> Outcome<()> {
+        let mut cells = 0;
+        for (local, at, is_table) in std::mem::take(&mut self.aggregates) {
+            if !is_table || self.locals[local].is_written {
+                cells += self.locals[local].ty.cells();
+                within_room(cells, &at)?;
+                self.spend(self.locals[local].ty.cells(), &at)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn within_room(cells: usize, at: &At) -> Outcome<()> {
+    if cells <= limits::SNIPPET_ARRAY_NUMBERS {
+        return Ok(());
+    }
+    let message = format!("the arrays here that can change hold more than {} numbers", limits::SNIPPET_ARRAY_NUMBERS);
+    Err(SnippetError::new(at, message).hint("use smaller arrays, or a formula"))
+}
+
+fn refuse_type_name(Token { text, at, .. }: &Token) -> Outcome<()> {
+    match Ty::named(text) {
+        Some(_) => Err(SnippetError::new(at, format!("`{text}` is the name of a type")).hint("choose another name")),
+        None => Ok(()),
     }
 }

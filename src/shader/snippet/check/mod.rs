@@ -1,131 +1,135 @@
-//! Checks a tree's names and types, and writes it again as GLSL that naga takes without guessing:
-//! every conversion spelt out, every name our own, every loop capped and every number marked.
+//! Checks the names and types of a syntax tree, and makes the typed tree of it.
 
 mod builtin;
 mod call;
+mod construct;
 mod declaration;
 mod expression;
+mod function;
 mod names;
 mod operator;
-mod result;
 mod statement;
 mod value;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::ops::Range;
 
-pub use declaration::Binding;
-pub use result::Body;
+pub use declaration::{Binding, within_room};
+pub use function::{Checked, CheckedSnippet, Signature};
 
+use super::at::At;
 use super::error::{Outcome, SnippetError};
-use super::ty::Ty;
-use super::{Library, Scope, Type, marks};
+use super::read::Token;
+use super::{Library, Scope, Type};
+use crate::effect::Snippet;
 use crate::limits;
-
-/// A lifted number is a read from a buffer, which is far slower for the software driver to compile than arithmetic.
-const NUMBER_WEIGHT: usize = 20;
+use crate::tree::{Local, Ty};
 
 /// What a piece of code needs around it, and what it costs.
 #[derive(Clone, Debug, Default)]
 pub struct Needs {
-    /// Each use of a library's function or variable.
-    pub items: Vec<(usize, Range<usize>)>,
-    /// GLSL definitions: stand-ins for what the surrounding shader declares, and small helpers.
-    pub definitions: BTreeSet<String>,
-    pub weight: Weight,
-    pub has_loops: bool,
-    /// Whether it calls `rand()`, which depends on the particle.
-    pub is_random: bool,
-}
-
-/// The size of code once a driver has inlined its calls.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Weight {
+    /// Each use of a function or a global.
+    pub items: Vec<(usize, At)>,
+    /// The globals that it assigns.
+    pub written: BTreeSet<usize>,
+    /// The locals of the snippet that one of its functions uses, and whether it assigns each.
+    pub outer: BTreeMap<usize, bool>,
+    /// The calls that only some snippets may make.
+    pub restricted: Vec<Token>,
+    /// Not counting what it calls.
     pub operations: usize,
-    /// Numbers held in arrays, which are slow to compile.
-    cells: usize,
+    pub randoms: usize,
+    pub warnings: Vec<SnippetError>,
 }
 
-impl Weight {
-    pub fn add(&mut self, more: Self, at: &Range<usize>) -> Outcome<()> {
-        self.operations += more.operations;
-        self.cells = self.cells.saturating_add(more.cells);
-        if self.operations > limits::SNIPPET_OPERATIONS {
-            let message =
-                format!("with every call written out, this takes more than {} operations", limits::SNIPPET_OPERATIONS);
-            Err(SnippetError::new(at, message).hint("write what repeats as a loop"))
-        } else if self.cells > limits::SNIPPET_ARRAY_NUMBERS {
-            let message = format!("the arrays here hold more than {} numbers", limits::SNIPPET_ARRAY_NUMBERS);
-            Err(SnippetError::new(at, message).hint("use smaller arrays, or a formula"))
-        } else {
-            Ok(())
-        }
+pub fn is_builtin(name: &str) -> bool {
+    builtin::find(name).is_some()
+}
+
+/// Fails if so many operations are too many.
+pub fn within_limit(operations: usize, at: &At) -> Outcome<usize> {
+    if operations <= limits::SNIPPET_OPERATIONS {
+        return Ok(operations);
     }
+    let message =
+        format!("with every call written out, this takes more than {} operations", limits::SNIPPET_OPERATIONS);
+    Err(SnippetError::new(at, message).hint("write what repeats as a loop"))
 }
 
-/// What a snippet takes from its scope.
-#[derive(Debug, Default)]
-pub struct Uses {
-    /// By index in the scope: whether it is assigned.
-    pub variables: BTreeMap<usize, bool>,
-    pub nodes: Vec<(String, Range<usize>)>,
-    pub images: Vec<(String, Range<usize>)>,
-    pub other: bool,
-    /// The type of the first result.
-    pub ty: Option<Type>,
+/// The names that one block declares.
+#[derive(Clone, Default)]
+struct Block {
+    variables: HashMap<String, Binding>,
+    types: HashMap<String, Ty>,
 }
 
-/// Checks one snippet, or one function or variable of a file.
+/// The snippet that is being checked.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub snippet: &'a Snippet,
+    pub scope: &'a Scope<'a>,
+}
+
+/// Checks one function, one snippet, or one global of a file.
 pub struct Checker<'a> {
     library: &'a Library,
+    /// The number of the file whose names it sees first.
+    file: usize,
     /// `None` in a file.
-    scope: Option<&'a Scope<'a>>,
-    /// Local names, the innermost block last.
-    blocks: Vec<HashMap<String, Binding>>,
-    /// How many locals have had each name.
-    namesakes: HashMap<String, usize>,
-    /// Locals that are assigned, by their generated names.
-    assigned: BTreeSet<String>,
-    /// What a file's function returns.
+    setting: Option<Setting<'a>>,
+    /// The functions that the snippet defines.
+    own_functions: Vec<(String, Signature)>,
+    /// The items and the places of those whose signatures are not known yet.
+    undeclared: Vec<(usize, At)>,
+    /// The innermost last.
+    blocks: Vec<Block>,
+    locals: Vec<Local>,
+    /// The arrays and structs among the locals, and whether each is a table unless it is assigned.
+    aggregates: Vec<(usize, At, bool)>,
     result: Ty,
+    /// Whether it is the snippet's own statements, whose results widen.
+    is_entry: bool,
+    /// The type of the snippet's first result.
+    given: Option<Type>,
     /// The loops (true) and switches around the statement at hand.
     breakable: Vec<bool>,
+    has_returned: bool,
     pub needs: Needs,
-    pub uses: Uses,
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(library: &'a Library, scope: Option<&'a Scope<'a>>) -> Self {
+    pub fn new(library: &'a Library, file: usize, setting: Option<Setting<'a>>) -> Self {
         Self {
             library,
-            scope,
-            blocks: vec![HashMap::new()],
-            namesakes: HashMap::new(),
-            assigned: BTreeSet::new(),
+            file,
+            setting,
+            own_functions: Vec::new(),
+            undeclared: Vec::new(),
+            blocks: vec![Block::default()],
+            locals: Vec::new(),
+            aggregates: Vec::new(),
             result: Ty::Void,
+            is_entry: false,
+            given: None,
             breakable: Vec::new(),
+            has_returned: false,
             needs: Needs::default(),
-            uses: Uses::default(),
         }
     }
 
-    fn spend(&mut self, operations: usize, at: &Range<usize>) -> Outcome<()> {
-        self.needs.weight.add(Weight { operations, cells: 0 }, at)
+    fn scope(&self) -> Option<&'a Scope<'a>> {
+        self.setting.map(|setting| setting.scope)
     }
 
-    /// Counts numbers that become data.
-    fn lift(&mut self, count: usize, at: &Range<usize>) -> Outcome<()> {
-        self.spend(count * NUMBER_WEIGHT, at)
+    fn spend(&mut self, operations: usize, at: &At) -> Outcome<()> {
+        self.needs.operations = within_limit(self.needs.operations + operations, at)?;
+        Ok(())
     }
 
-    /// Declares a stand-in for a function of the surrounding shader, and gives its name.
-    fn outer_function(&mut self, name: &str, parameters: &[Ty], result: &Ty) -> String {
-        let name = marks::outer(name);
-        let parameters: Vec<_> = parameters.iter().enumerate().map(|(index, ty)| format!("{ty} a{index}")).collect();
-        let result = result.glsl();
-        self.needs
-            .definitions
-            .insert(format!("{result} {name}({}) {{ {result} r; return r; }}", parameters.join(", ")));
-        name
+    fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+        let depth = self.blocks.len();
+        self.blocks.push(Block::default());
+        let checked = check(self)?;
+        self.blocks.truncate(depth);
+        Ok(checked)
     }
 }

@@ -1,14 +1,13 @@
 //! What each operator takes and gives. Integer constants are folded here, where an error still has a place.
 
-use std::ops::Range;
-
 use super::value::{Value, common_base, common_components};
+use crate::shader::snippet::at::At;
 use crate::shader::snippet::error::{Outcome, SnippetError};
 use crate::shader::snippet::habits;
-use crate::shader::snippet::read::Token;
-use crate::shader::snippet::ty::{BOOL, Base, FLOAT, Ty, floats};
+use crate::shader::snippet::read::{self, Token};
+use crate::tree::{BOOL, Base, FLOAT, Op, Ty, arithmetic, floats};
 
-pub fn prefix(sign: &str, operand: Value, at: &Range<usize>) -> Outcome<Value> {
+pub fn prefix(sign: &str, operand: Value, at: &At) -> Outcome<Value> {
     let operand = match sign {
         "!" => operand.fit(&BOOL)?,
         "~" => integral(operand, sign)?,
@@ -16,45 +15,38 @@ pub fn prefix(sign: &str, operand: Value, at: &Range<usize>) -> Outcome<Value> {
         _ => common_components([&operand]).map(|_| operand)?,
     };
     let known = operand.known.map(|known| if sign == "~" { !known } else { known.wrapping_neg() });
-    let glsl = &operand.glsl;
-    let glsl = match (sign, &operand.ty, known) {
-        ("+", ..) => return Ok(Value { at: at.clone(), ..operand }),
-        (_, Ty::Components(base @ (Base::Int | Base::Uint), _), Some(known)) => {
-            return Ok(Value::integer(known, *base, at));
+    Ok(match (sign, operand.ty.base(), known) {
+        ("+", ..) => Value { at: at.clone(), ..operand },
+        (_, base @ (Base::Int | Base::Uint), Some(known)) => Value::integer(known, base, at),
+        _ => {
+            let (loose, constant) = (operand.loose, operand.constant.filter(|_| sign == "-").map(|constant| -constant));
+            Value {
+                loose,
+                known,
+                constant,
+                ..Value::of(Op::Unary(read::operator(sign)), operand.ty.clone(), [operand], at)
+            }
         }
-        // WGSL negates neither of these.
-        ("-", Ty::Matrix(..), _) => format!("(-1.0 * {glsl})"),
-        ("-", Ty::Components(Base::Uint, _), _) => format!("(0u - {glsl})"),
-        _ if glsl.starts_with('-') => format!("{sign}({glsl})"),
-        _ => format!("{sign}{glsl}"),
-    };
-    Ok(Value { glsl, known, at: at.clone(), ..operand })
+    })
 }
 
-/// The operands as the operator takes them, and its result.
+/// The right operand as the operator takes it, and the result.
 pub struct Operation {
     pub right: Value,
     pub result: Value,
 }
 
-/// `sign` is `token`'s text, less the `=` of a compound assignment. `float_mod` names the `mod` function of a type.
-pub fn binary(
-    token: &Token,
-    sign: &str,
-    [left, right]: [Value; 2],
-    float_mod: impl FnOnce(&Ty) -> String,
-) -> Outcome<Operation> {
-    let at = left.at.start..right.at.end.max(left.at.start);
+/// `sign` is `token`'s text, less the `=` of a compound assignment.
+pub fn binary(token: &Token, sign: &str, [left, right]: [Value; 2]) -> Outcome<Operation> {
+    let at = left.at.to(&right.at);
     let is_by_zero = matches!(sign, "/" | "%") && right.known == Some(0);
+    let are_whole = left.loose && right.loose;
     let (left, right, ty) = match sign {
         "&&" | "||" | "^^" => (left.fit(&BOOL)?, right.fit(&BOOL)?, BOOL),
-        "==" | "!=" if left.ty == right.ty && left.ty.components().is_some() && left.ty.numeric().is_none() => {
-            (left, right, BOOL)
-        }
+        "==" | "!=" if left.ty == right.ty && left.ty.numeric().is_none() => (left, right, BOOL),
         "==" | "!=" | "<" | ">" | "<=" | ">=" => compared(sign, left, right)?,
-        "^" if left.ty.numeric().is_some()
-            && (!left.can_be_integer() || !right.can_be_integer() || left.loose && right.loose) =>
-        {
+        "/" | "^" if are_whole && token.at.is_in_file() => level(left.cast(Base::Int), right.cast(Base::Int))?,
+        "^" if left.ty.numeric().is_some() && (!left.can_be_integer() || !right.can_be_integer() || are_whole) => {
             return Err(SnippetError::new(&token.at, "`^` is not a power in GLSL").hint(habits::POWER));
         }
         "<<" | ">>" => shifted(integral(left, sign)?, integral(right, sign)?)?,
@@ -65,40 +57,30 @@ pub fn binary(
         "%" => level(left, right).map(spread)?,
         _ => level(left, right)?,
     };
-    let base = ty.components().map_or(Base::Float, |(base, _)| base);
+    let base = ty.base();
     if base != Base::Float && is_by_zero {
         return Err(SnippetError::new(&right.at, "an integer cannot be divided by 0").hint("divide by another number"));
     }
-    let known = left.known.zip(right.known).and_then(|(left, right)| fold(sign, left, right));
-    let glsl = match sign {
-        "%" if base == Base::Float => format!("{}({}, {})", float_mod(&ty), left.glsl, right.glsl),
-        "^^" => format!("(({}) != ({}))", left.glsl, right.glsl),
-        _ => format!("{} {sign} {}", left.glsl, right.glsl),
-    };
+    let fold = |(left, right)| read::fold(sign, left, right).filter(|_| base != Base::Bool);
+    let known = left.known.zip(right.known).and_then(fold);
+    let constant = left.constant.zip(right.constant).and_then(|(left, right)| match base {
+        Base::Float => arithmetic(sign, left, right),
+        _ => fold((left as i64, right as i64)).map(|whole| whole as f64),
+    });
     let result = match known {
         Some(known) if base != Base::Float => Value::integer(known, base, &at),
-        // A quotient is never loose: `i + 1/2` adds a half.
         _ => {
-            Value { loose: ty == FLOAT && left.loose && right.loose && sign != "/", known, ..Value::new(glsl, ty, &at) }
+            // A quotient is never loose: `i + 1/2` adds a half.
+            let loose = ty == FLOAT && are_whole && sign != "/";
+            Value {
+                loose,
+                known,
+                constant,
+                ..Value::of(Op::Binary(read::operator(sign)), ty, [left, right.clone()], &at)
+            }
         }
     };
     Ok(Operation { right, result })
-}
-
-fn fold(sign: &str, left: i64, right: i64) -> Option<i64> {
-    match sign {
-        "+" => Some(left.wrapping_add(right)),
-        "-" => Some(left.wrapping_sub(right)),
-        "*" => Some(left.wrapping_mul(right)),
-        "/" => left.checked_div(right),
-        "%" => left.checked_rem(right),
-        "&" => Some(left & right),
-        "|" => Some(left | right),
-        "^" => Some(left ^ right),
-        "<<" => Some(left << right),
-        ">>" => Some(left >> right),
-        _ => None,
-    }
 }
 
 /// Both in one base, and the type that they have together.
@@ -149,8 +131,10 @@ fn with_matrix(token: &Token, sign: &str, left: Value, right: Value) -> Outcome<
     let float = |side: Value| if side.ty.numeric().is_some() { side.cast(Base::Float) } else { side };
     let (left, right) = (float(left), float(right));
     let ty = match (sign, &left.ty, &right.ty) {
-        ("+" | "-", one, other) if one == other => one.clone(),
-        ("*", scalar, matrix) | ("*" | "/", matrix, scalar) if *scalar == FLOAT => matrix.clone(),
+        ("+" | "-" | "/", one, other) if one == other => one.clone(),
+        ("+" | "-" | "*" | "/", scalar, matrix) | ("+" | "-" | "*" | "/", matrix, scalar) if *scalar == FLOAT => {
+            matrix.clone()
+        }
         ("*", Ty::Matrix(columns, rows), vector) if *vector == floats(*columns) => floats(*rows),
         ("*", vector, Ty::Matrix(columns, rows)) if *vector == floats(*rows) => floats(*columns),
         ("*", Ty::Matrix(inner, rows), Ty::Matrix(columns, other)) if inner == other => Ty::Matrix(*columns, *rows),

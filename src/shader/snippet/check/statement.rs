@@ -1,160 +1,157 @@
-//! Checks statements, and caps loops.
+//! Checks statements.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use super::Checker;
+use super::{Block, Checker};
 use crate::limits;
 use crate::shader::snippet::error::{Outcome, SnippetError};
-use crate::shader::snippet::marks;
 use crate::shader::snippet::read::{Action, Case, Expression, Form, Loop, Statement};
+use crate::tree::{self, BOOL, Expr, Op, Variable};
 
-/// Rounds spent by the call of the snippet that is under way.
-pub const ROUNDS: &str = "own_rounds";
+type Code = Vec<tree::Statement>;
 
 impl Checker<'_> {
-    pub(super) fn statements(&mut self, statements: &[Statement]) -> Outcome<String> {
-        statements.iter().map(|statement| self.statement(statement)).collect()
-    }
-
-    fn scoped(&mut self, check: impl FnOnce(&mut Self) -> Outcome<String>) -> Outcome<String> {
-        self.blocks.push(HashMap::new());
-        let glsl = check(self)?;
-        self.blocks.pop();
-        Ok(format!("{{\n{glsl}}}\n"))
-    }
-
-    /// The body of an `if` or a loop, in one pair of braces.
-    fn branch(&mut self, statement: &Statement) -> Outcome<String> {
-        match &statement.action {
-            Action::Block(_) => self.statement(statement),
-            _ => self.scoped(|checker| checker.statement(statement)),
+    pub(super) fn statements(&mut self, statements: &[Statement]) -> Outcome<Code> {
+        let mut code = Vec::new();
+        for statement in statements {
+            code.append(&mut self.statement(statement)?);
         }
+        Ok(code)
     }
 
-    fn statement(&mut self, statement: &Statement) -> Outcome<String> {
+    /// The body of an `if` or a loop.
+    fn branch(&mut self, statement: &Statement) -> Outcome<Code> {
+        self.scoped(|checker| match &statement.action {
+            Action::Block(statements) => checker.statements(statements),
+            _ => checker.statement(statement),
+        })
+    }
+
+    fn statement(&mut self, statement: &Statement) -> Outcome<Code> {
         let at = &statement.at;
         self.spend(1, at)?;
-        Ok(match &statement.action {
-            Action::Declare(declaration) => self.declaration(declaration)?,
-            Action::Evaluate(expressions) => format!("{};\n", self.effects(expressions)?),
-            Action::Block(statements) => self.scoped(|checker| checker.statements(statements))?,
+        Ok(vec![match &statement.action {
+            Action::Declare(declaration) => return self.declaration(declaration),
+            Action::Define(header, _) => return self.declare_function(header).map(|()| Vec::new()),
+            Action::Evaluate(expression) => tree::Statement::Evaluate(self.effect(expression)?),
+            Action::Block(_) => tree::Statement::Block(self.branch(statement)?),
             Action::If(condition, yes, no) => {
                 let (condition, yes) = (self.condition(condition)?, self.branch(yes)?);
-                let no = no.as_ref().map(|no| self.branch(no)).transpose()?;
-                format!("if ({condition}) {yes}{}", no.map(|no| format!("else {no}")).unwrap_or_default())
+                tree::Statement::If(
+                    condition,
+                    yes,
+                    no.as_ref().map(|no| self.branch(no)).transpose()?.unwrap_or_default(),
+                )
             }
             Action::Loop(_) | Action::Switch(..) if self.breakable.len() == limits::SNIPPET_LOOP_NESTING => {
                 let message = format!("loops and switches are nested more than {} deep", limits::SNIPPET_LOOP_NESTING);
                 return Err(SnippetError::new(at, message).hint("join some of them into one"));
             }
-            Action::Loop(repetition) => self.scoped(|checker| checker.repetition(repetition))?,
-            Action::Switch(subject, cases) => self.switch(subject, cases)?,
+            Action::Loop(repetition) => return self.scoped(|checker| checker.repetition(repetition)),
+            Action::Switch(subject, cases) => return self.scoped(|checker| checker.switch(subject, cases)),
             Action::Return(value) => self.give(value.as_ref(), at)?,
-            Action::Break if !self.breakable.is_empty() => "break;\n".into(),
-            Action::Continue if self.breakable.contains(&true) => "continue;\n".into(),
+            Action::Break if !self.breakable.is_empty() => tree::Statement::Break,
+            Action::Continue if self.breakable.contains(&true) => tree::Statement::Continue,
             Action::Break | Action::Continue => {
                 return Err(SnippetError::new(at, "this is not inside a loop").hint("to stop early, write `return`"));
             }
-        })
+        }])
     }
 
-    /// Expressions whose values are thrown away, so each must change something.
-    fn effects(&mut self, expressions: &[Expression]) -> Outcome<String> {
-        let mut parts = Vec::new();
-        for expression in expressions {
-            parts.push(format!("({})", self.expression(expression)?.glsl));
-            if !self.has_effect(expression) {
-                return Err(SnippetError::new(&expression.at, "this value is not used")
-                    .hint("write `return` before it, or assign it to a variable")
-                    .hint_if(self.is_update().then_some("assign it, as in `velocity.y -= 9.8 * dt;`")));
-            }
+    /// An expression whose value is thrown away. In a snippet it must change something.
+    fn effect(&mut self, expression: &Expression) -> Outcome<Expr> {
+        let value = self.expression(expression)?;
+        if !value.expr.has_effects && !expression.at.is_in_file() {
+            return Err(SnippetError::new(&expression.at, "this value is not used")
+                .hint("write `return` before it, or assign it to a variable")
+                .hint_if(self.is_update().then_some("assign it, as in `velocity.y -= 9.8 * dt;`")));
         }
-        Ok(parts.join(", "))
+        Ok(value.expr)
     }
 
-    fn has_effect(&self, expression: &Expression) -> bool {
-        match &expression.form {
-            Form::Assign(..) | Form::Postfix(..) => true,
-            Form::Prefix(sign, _) if sign.text.len() == 2 => true,
-            Form::Call(name, _) if !self.library.functions(&name.text).is_empty() => true,
-            form => form.parts().iter().any(|part| self.has_effect(part)),
+    fn repetition(&mut self, repetition: &Loop) -> Outcome<Code> {
+        let mut code = repetition.start.as_ref().map(|start| self.statement(start)).transpose()?.unwrap_or_default();
+        let mut body =
+            repetition.declared.as_ref().map(|declared| self.declaration(declared)).transpose()?.unwrap_or_default();
+        if let Some(name) = repetition.declared.as_ref().and_then(|declared| declared.names.last()) {
+            let goes_on = self.name(&name.name.text, &name.name.at)?.fit(&BOOL)?.expr;
+            body.push(tree::Statement::If(goes_on, Vec::new(), vec![tree::Statement::Break]));
         }
-    }
-
-    fn repetition(&mut self, repetition: &Loop) -> Outcome<String> {
-        let start = repetition.start.as_ref().map(|start| self.statement(start)).transpose()?.unwrap_or_default();
         let condition = repetition.condition.as_ref().map(|condition| self.condition(condition)).transpose()?;
-        let condition = condition.unwrap_or_else(|| "true".into());
-        let steps = self.effects(&repetition.steps)?;
+        let step = repetition.step.as_ref().map(|step| self.effect(step)).transpose()?;
         self.breakable.push(true);
-        let body = self.branch(&repetition.body)?;
+        let inner = self.branch(&repetition.body)?;
         self.breakable.pop();
-
-        let capped = marks::outer("loop_capped");
-        self.needs.has_loops = true;
-        self.needs.definitions.insert(format!("bool {capped};\nint {ROUNDS};"));
-        let cap = limits::SNIPPET_LOOP_ROUNDS;
-        let body = format!("{{\nif ({ROUNDS} >= {cap}) {{ {capped} = true; break; }}\n{ROUNDS} += 1;\n{body}}}\n");
-        Ok(if repetition.tests_last {
-            // naga's own `do` skips the test after a `continue`.
-            let again = marks::own("", "again");
-            format!("bool {again} = true;\nfor (; {again}; {again} = ({condition})) {body}")
-        } else {
-            // Without brackets, naga takes `float(i) < x` for a declaration.
-            format!("{start}for (; ({condition}); {steps}) {body}")
-        })
+        code.extend(self.hoist(&mut body));
+        body.extend(inner);
+        let tests_last = repetition.tests_last;
+        code.push(tree::Statement::Loop(tree::Loop { condition, step, body, tests_last, is_capped: true }));
+        Ok(code)
     }
 
-    fn switch(&mut self, subject: &Expression, cases: &[Case]) -> Outcome<String> {
-        let mut glsl = format!("switch ({}) {{\n", self.ordinal(subject)?.glsl);
-        let mut labels = HashSet::new();
+    /// Takes the declarations out of some code, for what comes after it to see, and leaves assignments in their place.
+    fn hoist(&mut self, code: &mut Code) -> Code {
+        let mut declarations = Vec::new();
+        for statement in code {
+            let tree::Statement::Declare(local, value) = statement else { continue };
+            declarations.push(tree::Statement::Declare(*local, None));
+            self.locals[*local].is_written = true;
+            let ty = &self.locals[*local].ty;
+            let value = value.take().unwrap_or_else(|| Op::Construct.of(ty.clone(), []));
+            let target = Op::Variable(Variable::Local(*local)).of(ty.clone(), []);
+            *statement = tree::Statement::Evaluate(Op::Assign(None).of(ty.clone(), [target, value]));
+        }
+        declarations
+    }
+
+    fn switch(&mut self, subject: &Expression, cases: &[Case]) -> Outcome<Code> {
+        let subject = self.ordinal(subject)?.expr;
+        let (mut code, mut checked, mut labels) = (Vec::new(), Vec::new(), HashSet::new());
         self.breakable.push(false);
         for (index, case) in cases.iter().enumerate() {
             let label = case.label.as_ref().map(|label| self.ordinal(label)).transpose()?;
-            if label.as_ref().is_some_and(|label| label.known.is_none()) {
-                return Err(SnippetError::new(&case.at, "a case needs a whole number").hint("write `case 1:`"));
-            }
-            if !labels.insert(label.as_ref().map(|label| label.known)) {
+            let unknown = || SnippetError::new(&case.at, "a case needs a whole number").hint("write `case 1:`");
+            let label = label.map(|label| label.whole_constant().ok_or_else(unknown)).transpose()?;
+            if !labels.insert(label) {
                 return Err(
                     SnippetError::new(&case.at, "this case is given twice").hint("remove one, or change its number")
                 );
             }
-            glsl += &label.map_or("default:\n".into(), |label| format!("case {}:\n", label.glsl));
-            let is_last = index + 1 == cases.len();
-            if !case.body.is_empty() || is_last {
-                // naga sees that a case has ended only if the first jump at its top level is a `break`.
-                glsl += &format!("if (true) {}break;\n", self.scoped(|checker| checker.statements(&case.body))?);
-                if !is_last && !ends_with(&case.body, &|action| matches!(action, Action::Break | Action::Continue)) {
-                    return Err(
-                        SnippetError::new(&case.at, "this case runs on into the next").hint("end it with `break;`")
-                    );
-                }
+            // A case sees the variables of those before it, and may declare their names again.
+            if !case.body.is_empty() {
+                self.blocks.push(Block::default());
             }
+            let mut body = self.statements(&case.body)?;
+            if index + 1 < cases.len() {
+                code.extend(self.hoist(&mut body));
+            }
+            self.blocks.pop_if(|block| !case.body.is_empty() && block.variables.is_empty() && block.types.is_empty());
+            checked.push((label, body));
         }
         self.breakable.pop();
-        Ok(glsl + "}\n")
+        code.push(tree::Statement::Switch(subject, checked));
+        Ok(code)
     }
 }
 
-/// Whether every way through the statements meets a `return`, or an action that `also` accepts.
-pub fn ends_with(statements: &[Statement], also: &dyn Fn(&Action) -> bool) -> bool {
-    let alone = |statement: &Statement| ends_with(std::slice::from_ref(statement), also);
+/// Whether every way through the statements meets a `return`.
+pub fn always_returns(statements: &[Statement]) -> bool {
+    let alone = |statement: &Statement| always_returns(std::slice::from_ref(statement));
     statements.iter().any(|statement| match &statement.action {
         Action::Return(_) => true,
-        Action::Block(inner) => ends_with(inner, also),
+        Action::Block(inner) => always_returns(inner),
         Action::If(_, yes, Some(no)) => alone(yes) && alone(no),
         Action::Switch(_, cases) => {
-            let returns = |case: &Case| ends_with(&case.body, &|_| false) && !breaks(&case.body);
             cases.iter().any(|case| case.label.is_none())
-                && cases.last().is_some_and(returns)
-                && cases.iter().all(|case| case.body.is_empty() || returns(case))
+                && cases.last().is_some_and(|case| always_returns(&case.body))
+                && !cases.iter().any(|case| breaks(&case.body))
         }
         Action::Loop(repetition) => {
-            let is_endless =
-                repetition.condition.as_ref().is_none_or(|condition| matches!(condition.form, Form::Flag(true)));
+            let is_endless = repetition.declared.is_none()
+                && repetition.condition.as_ref().is_none_or(|condition| matches!(condition.form, Form::Flag(true)));
             is_endless && !breaks(std::slice::from_ref(&repetition.body))
         }
-        action => also(action),
+        _ => false,
     })
 }
 

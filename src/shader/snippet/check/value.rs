@@ -1,53 +1,45 @@
 //! A checked expression, and how one type turns into another.
 
-use std::ops::Range;
-
+use crate::shader::snippet::at::At;
 use crate::shader::snippet::error::{Outcome, SnippetError};
-use crate::shader::snippet::marks;
-use crate::shader::snippet::ty::{BOOL, Base, FLOAT, Ty};
+use crate::tree::{BOOL, Base, Expr, FLOAT, Op, Ty};
 
 #[derive(Clone, Debug)]
 pub struct Value {
-    pub glsl: String,
+    pub expr: Expr,
     pub ty: Ty,
-    pub at: Range<usize>,
+    pub at: At,
     /// A float made of whole literals alone, which becomes an integer beside one.
     pub loose: bool,
-    /// What it is as an integer, if that is known without running it.
+    /// What it is as an integer, if it is made of integers that are known without running it.
     pub known: Option<i64>,
-    pub swizzle: Swizzle,
-}
-
-/// Whether a value is several components picked from a vector, which decides if it can be assigned.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Swizzle {
-    None,
-    Plain,
-    /// A component is picked twice, or picked from components that were picked already.
-    Tangled,
-}
-
-impl Swizzle {
-    /// For a part of the value.
-    pub fn within(self) -> Self {
-        if self == Self::None { self } else { Self::Tangled }
-    }
+    /// What a scalar is, if it is made of literals and constants. Only an array's size or a case asks.
+    pub constant: Option<f64>,
 }
 
 impl Value {
-    pub fn new(glsl: String, ty: Ty, at: &Range<usize>) -> Self {
-        Self { glsl, ty, at: at.clone(), loose: false, known: None, swizzle: Swizzle::None }
+    pub fn new(expr: Expr, at: &At) -> Self {
+        Self { ty: expr.ty.clone(), expr, at: at.clone(), loose: false, known: None, constant: None }
+    }
+
+    pub fn of(op: Op, ty: Ty, parts: impl IntoIterator<Item = Self>, at: &At) -> Self {
+        Self::new(op.of(ty, Vec::from_iter(parts.into_iter().map(|part| part.expr))), at)
+    }
+
+    pub fn number(value: f64, at: &At) -> Self {
+        Self { constant: Some(value), ..Self::of(Op::Number(value), FLOAT, [], at) }
     }
 
     /// An integer constant, wrapped to 32 bits.
-    pub fn integer(value: i64, base: Base, at: &Range<usize>) -> Self {
-        let (value, glsl) = match (base, value as i32) {
-            (Base::Uint, _) => (i64::from(value as u32), format!("{}u", value as u32)),
-            (_, i32::MIN) => (i32::MIN.into(), format!("({} - 1)", i32::MIN + 1)),
-            (_, value @ ..0) => (value.into(), format!("({value})")),
-            (_, value) => (value.into(), value.to_string()),
-        };
-        Self { known: Some(value), ..Self::new(glsl, Ty::Components(base, 1), at) }
+    pub fn integer(value: i64, base: Base, at: &At) -> Self {
+        let value = if base == Base::Uint { i64::from(value as u32) } else { i64::from(value as i32) };
+        let integer = Self::of(Op::Integer(value), Ty::Components(base, 1), [], at);
+        Self { known: Some(value), constant: Some(value as f64), ..integer }
+    }
+
+    /// For an array's size or a case.
+    pub fn whole_constant(&self) -> Option<i64> {
+        self.known.or(self.constant.filter(|_| self.ty.base() != Base::Float).map(|constant| constant as i64))
     }
 
     pub fn can_be_integer(&self) -> bool {
@@ -56,12 +48,17 @@ impl Value {
 
     /// The same components in another base, as a constructor would give them.
     pub fn cast(self, base: Base) -> Self {
+        let is_integer = matches!(base, Base::Int | Base::Uint);
         match (self.ty.components(), self.known) {
             (Some((own, _)), _) if own == base => self,
-            (_, Some(known)) if matches!(base, Base::Int | Base::Uint) => Self::integer(known, base, &self.at),
-            // As data, like any other float, so that `sqrt(-N)` is not folded and refused.
-            (_, Some(known)) if base == Base::Float => Self::new(marks::number(known as f32), FLOAT, &self.at),
-            (Some((_, components)), _) => self.wrap(Ty::Components(base, components)),
+            (_, Some(known)) if is_integer => Self::integer(known, base, &self.at),
+            (_, Some(known)) if base == Base::Float => Self::number(known as f64, &self.at),
+            _ if self.loose && is_integer => Self::new(retyped(&self.expr, base, &self.at), &self.at),
+            (Some((_, components)), _) => {
+                let constant = self.constant.filter(|_| base != Base::Bool);
+                let constant = constant.map(|constant| if is_integer { constant.trunc() } else { constant });
+                Self { constant, ..self.wrap(Ty::Components(base, components)) }
+            }
             (None, _) => self,
         }
     }
@@ -75,7 +72,7 @@ impl Value {
     }
 
     fn wrap(self, ty: Ty) -> Self {
-        Self::new(format!("{ty}({})", self.glsl), ty, &self.at)
+        Self::new(Op::Construct.of(ty, [self.expr]), &self.at)
     }
 
     /// How far it is from being an argument of this type: 0 if it is one, `None` if it cannot be.
@@ -150,6 +147,15 @@ pub fn common_components<'a>(values: impl IntoIterator<Item = &'a Value>) -> Out
     Ok(common)
 }
 
-pub fn listed(values: &[Value]) -> String {
-    values.iter().map(|value| value.glsl.as_str()).collect::<Vec<_>>().join(", ")
+/// A loose expression with its literals as integers, which a float might not hold exactly.
+fn retyped(expr: &Expr, base: Base, at: &At) -> Expr {
+    let ty = Ty::Components(base, 1);
+    let part = |part: &Expr| if part.ty == FLOAT { retyped(part, base, at) } else { part.clone() };
+    match &expr.op {
+        Op::Number(value) => Value::integer(*value as i64, base, at).expr,
+        op @ (Op::Choice | Op::Unary(_) | Op::Binary("+" | "-" | "*")) => {
+            op.clone().of(ty, Vec::from_iter(expr.parts.iter().map(part)))
+        }
+        _ => Op::Construct.of(ty, [expr.clone()]),
+    }
 }

@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use glam::Vec4;
 
-use super::checked::CheckedSnippet;
-use super::{Access, Gives, Library, Scope, Type, Variable, event_fields};
+use super::print::{self, Purpose};
+use super::{Access, Gives, Library, Scope, Type, Variable, event_fields, program};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::effect::{Attribute, Curve, Effect, Key, Output, Prop, Shape, Snippet, Value};
+use crate::effect::{Attribute, Curve, Effect, Key, Named, Output, Prop, Shape, Snippet, Value};
 use crate::files::Files;
 use crate::limits;
 
@@ -24,7 +24,7 @@ pub enum Language {
 }
 
 /// What an exported function may take. It always takes the first two.
-const INPUTS: [(&str, Type); 7] = [
+const INPUTS: [(&str, Type); 10] = [
     ("p", Type::Float),
     ("t", Type::Float),
     ("age", Type::Float),
@@ -32,6 +32,9 @@ const INPUTS: [(&str, Type); 7] = [
     ("id", Type::Float),
     ("position", Type::Vec3),
     ("velocity", Type::Vec3),
+    ("birth_position", Type::Vec3),
+    ("birth_velocity", Type::Vec3),
+    ("camera_position", Type::Vec3),
 ];
 
 /// The output's `ribbon_shape` as a self-contained `ribbon_shape(p, t, …)`, or as `ribbonShape: =…`.
@@ -43,8 +46,7 @@ pub fn export_function(
     language: Language,
     files: &Files,
 ) -> Result<String, Vec<Diagnostic>> {
-    let read = |file: &crate::effect::AssetPath| files.text(&file.path).map_err(|error| vec![error.at(&file.span)]);
-    let library = Library::new(&effect.glsl.iter().map(read).collect::<Result<Vec<_>, _>>()?)?;
+    let library = Library::new(files, &effect.glsl)?;
     let span = output.props.span(Prop::RibbonShape).unwrap_or(&output.span);
     let snippet = match output.props.get(Prop::RibbonShape) {
         Some(Value::Snippet(snippet)) => snippet.clone(),
@@ -52,40 +54,46 @@ pub fn export_function(
         _ => formula(&Curve::constant(Vec4::X), span),
     };
 
-    let mut variables: Vec<Variable> = INPUTS.iter().map(|(name, ty)| input(name, *ty)).collect();
+    let mut variables: Vec<Variable> =
+        INPUTS.iter().map(|(name, ty)| Variable { yields: name.contains('_'), ..input(name, *ty) }).collect();
     variables.extend(effect.params.iter().map(Variable::from));
     let owner = effect.emitters.iter().find(|emitter| emitter.outputs.iter().any(|own| std::ptr::eq(own, output)));
     for attribute in owner.iter().flat_map(|emitter| &emitter.attributes) {
         variables.push(attribute_input(attribute, &variables, &library));
     }
-    variables.extend(event_fields(&snippet).iter().map(|field| Variable {
-        name: format!("event.{}", field.name),
-        ty: Type::Float,
-        access: Access::Unavailable("an exported shape has no events: keep the value in an `attribute`, and read that"),
-    }));
+    let no_events =
+        Access::Unavailable("an exported shape has no events: keep the value in an `attribute`, and read that");
+    let of_event = |field: &Named| Variable::new(&format!("event.{}", field.name), Type::Float, no_events.clone());
+    variables.extend(event_fields(&snippet).iter().map(of_event));
+    // The user's own name wins.
+    let is_hidden = |index: &usize| variables[index + 1..].iter().any(|later| later.name == variables[*index].name);
+    let hidden: Vec<usize> = (0..variables.len()).filter(is_hidden).collect();
+    hidden.into_iter().for_each(|index| variables[index].name.insert_str(0, "own_"));
     if language == Language::AFrame {
         for variable in variables[1..].iter_mut().filter(|variable| !matches!(variable.access, Access::Number(_))) {
             variable.access = Access::Unavailable("A-Frame's `ribbonShape` knows only `p`: put a number in its place");
         }
     }
 
-    let scope = Scope { gives: Gives::Number, variables: &variables, other: false, sample: false, library: &library };
-    let checked =
-        CheckedSnippet::new(&snippet.code, &scope).map_err(|error| vec![error.place(|part| snippet.locate(part))])?;
-    if let Some((_, at)) = checked.uses.nodes.first() {
-        let error =
-            Diagnostic::error("an exported shape has no nodes").hint("put a `param` or a `vec3(…)` in its place");
-        return Err(vec![error.at(&snippet.locate(at.clone()))]);
+    let scope =
+        Scope { gives: Gives::Number, variables: &variables, other: false, has_pixels: false, library: &library };
+    let program = program::link(&snippet, &scope)?.program;
+    let (_, uses) = print::wgsl(&program, &variables, "shape", Purpose::Template);
+    for (named, what) in [(&uses.nodes, "nodes"), (&uses.images, "pictures"), (&uses.events, "events")] {
+        if let Some(Named { span, .. }) = named.first() {
+            let error = Diagnostic::error(format!("an exported shape has no {what}"));
+            return Err(vec![error.hint("put a `param` or a `vec3(…)` in its place").at(span)]);
+        }
     }
     let text = match language {
-        Language::AFrame => aframe::item(&checked, &snippet),
-        _ => function::definition(checked, &variables, &snippet, language).map_err(|refusal| refusal.diagnostic()),
+        Language::AFrame => aframe::item(&program, &snippet),
+        _ => function::definition(&program, &variables, &uses, &snippet, language),
     };
     text.map_err(|error| vec![error.at(span)])
 }
 
 fn input(name: &str, ty: Type) -> Variable {
-    Variable { name: name.into(), ty, access: Access::Read(name.into()) }
+    Variable::new(name, ty, Access::Read(name.into()))
 }
 
 fn attribute_input(attribute: &Attribute, earlier: &[Variable], library: &Library) -> Variable {
@@ -96,8 +104,8 @@ fn attribute_input(attribute: &Attribute, earlier: &[Variable], library: &Librar
                 let is_vector = matches!(field.name.as_str(), "position" | "velocity" | "color");
                 input(&format!("event.{}", field.name), if is_vector { Type::Vec3 } else { Type::Float })
             }));
-            let scope = Scope { gives: Gives::Any, variables: &variables, other: true, sample: false, library };
-            CheckedSnippet::new(&snippet.code, &scope).ok().and_then(|checked| checked.uses.ty).unwrap_or(Type::Float)
+            let scope = Scope { gives: Gives::Any, variables: &variables, other: true, has_pixels: false, library };
+            program::link(snippet, &scope).ok().and_then(|linked| linked.given).unwrap_or(Type::Float)
         }
         (_, Some(Shape::Vector | Shape::Color)) => Type::Vec3,
         _ => Type::Float,

@@ -1,14 +1,16 @@
 //! A place in a list of tokens, and the errors for finding the wrong one there.
 
-use std::ops::Range;
-
+use super::tokens::stray;
 use super::{Kind, Token};
 use crate::limits;
+use crate::shader::snippet::at::At;
 use crate::shader::snippet::error::{Outcome, SnippetError};
 use crate::shader::snippet::habits;
 
-const KEYWORDS: &str =
-    "if else for while do switch case default return break continue discard const in out inout struct true false";
+const KEYWORDS: [&str; 19] = [
+    "if", "else", "for", "while", "do", "switch", "case", "default", "return", "break", "continue", "discard", "const",
+    "in", "out", "inout", "struct", "true", "false",
+];
 
 pub struct Cursor {
     tokens: Vec<Token>,
@@ -17,9 +19,23 @@ pub struct Cursor {
 }
 
 impl Cursor {
-    pub fn new(tokens: Vec<Token>) -> Outcome<Self> {
+    pub fn new(mut tokens: Vec<Token>) -> Outcome<Self> {
+        if let Some(token) = tokens.iter().find(|token| token.kind == Kind::Stray) {
+            return Err(stray(token));
+        }
+        if let Some(Token { at, .. }) = tokens.iter().find(|token| token.text.starts_with('#')) {
+            return Err(SnippetError::new(at, "`#` cannot be used here")
+                .hint("write a colour as `vec3(1, 0.5, 0)`, and a directive such as `#define` on a line of its own"));
+        }
         match_brackets(&tokens)?;
+        let end = tokens.last().map(|last| last.at.origin.at(last.at.range.end..last.at.range.end));
+        tokens.push(Token { starts_line: true, ..Token::new(Kind::End, "", end.unwrap_or_default()) });
         Ok(Self { tokens, next: 0, nesting: 0 })
+    }
+
+    /// The place of the next token.
+    pub fn here(&self) -> At {
+        self.ahead(0).at.clone()
     }
 
     pub fn ahead(&self, count: usize) -> &Token {
@@ -32,7 +48,7 @@ impl Cursor {
 
     pub fn sees_name(&self, ahead: usize) -> bool {
         let token = self.ahead(ahead);
-        token.kind == Kind::Name && !KEYWORDS.split(' ').any(|keyword| keyword == token.text)
+        token.kind == Kind::Name && !KEYWORDS.contains(&token.text.as_str())
     }
 
     pub fn is_done(&self) -> bool {
@@ -64,8 +80,8 @@ impl Cursor {
     }
 
     /// From `start` to the end of the token last taken.
-    pub fn since(&self, start: usize) -> Range<usize> {
-        start..self.previous().at.end.max(start)
+    pub fn since(&self, start: &At) -> At {
+        start.to(&self.previous().at)
     }
 
     /// Reads something one level further in.
@@ -105,22 +121,25 @@ impl Cursor {
     }
 
     /// The comma of `0,5`, if that is what the cursor stands in.
-    fn decimal_comma(&self) -> Option<&Token> {
+    pub fn decimal_comma(&self) -> Option<&Token> {
         let around = &self.tokens[self.next.saturating_sub(2)..(self.next + 2).min(self.tokens.len())];
         let digits = |token: &Token| token.kind == Kind::Number && token.text.bytes().all(|byte| byte.is_ascii_digit());
         let split = |three: &&[Token]| {
-            digits(&three[0]) && three[1].text == "," && digits(&three[2]) && three[0].at.end + 1 == three[2].at.start
+            digits(&three[0])
+                && three[1].text == ","
+                && digits(&three[2])
+                && three[0].at.gap_to(&three[2].at) == Some(1)
         };
         around.windows(3).find(split).filter(|_| self.ahead(2).text != ",").map(|three| &three[1])
     }
 }
 
-pub fn too_deep(at: &Range<usize>) -> SnippetError {
+fn too_deep(at: &At) -> SnippetError {
     SnippetError::new(at, format!("this is nested more than {} deep", limits::SNIPPET_NESTING))
         .hint("give the inner parts names, as in `float a = …;`")
 }
 
-fn match_brackets(tokens: &[Token]) -> Outcome<()> {
+pub fn match_brackets(tokens: &[Token]) -> Outcome<()> {
     let closer = |open: &Token| match open.text.as_str() {
         "(" => ")",
         "[" => "]",

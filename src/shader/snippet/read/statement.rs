@@ -1,72 +1,40 @@
-//! Reads statements, and the definitions that make up a file.
+//! Reads statements and declarations.
 
 use super::cursor::Cursor;
 use super::*;
 use crate::shader::snippet::error::SnippetError;
 use crate::shader::snippet::habits;
+use crate::tree::Ty;
 
 impl Cursor {
-    /// Up to the end of the text, of the block or of the case.
-    pub(super) fn statements(&mut self) -> Outcome<Vec<Statement>> {
-        let statements = self.run()?;
-        if self.is_done() { Ok(statements) } else { Err(self.unexpected("a statement")) }
-    }
-
-    pub(super) fn definitions(&mut self) -> Outcome<Vec<Definition>> {
-        let mut definitions = Vec::new();
+    /// Its statements, among which functions may be defined.
+    pub(super) fn snippet(&mut self) -> Outcome<Vec<Statement>> {
+        let mut statements = Vec::new();
         while !self.is_done() {
-            self.refuse_foreign_opening()?;
-            if self.skip("precision") {
-                self.name()?;
-            } else if self.skip("struct") {
-                definitions.push(self.structure()?);
-            } else if ["uniform", "varying", "attribute", "layout", "in", "out"].iter().any(|word| self.sees(word)) {
-                let Token { text, at, .. } = self.take();
-                return Err(SnippetError::new(&at, format!("a file of functions cannot declare `{text}` variables"))
-                    .hint("remove it, and pass the value from the snippet as an argument"));
-            } else if self.ahead(self.after_extent().unwrap_or(1) + 1).text == "(" {
-                definitions.extend(self.function()?.map(Definition::Function));
+            if self.sees_definition() {
+                let header = self.header()?;
+                if !self.skip(";") {
+                    statements
+                        .push(Statement { at: header.name.at.clone(), action: Action::Define(header, self.block()?) });
+                }
+            } else if self.sees("case") || self.sees("default") {
+                return Err(self.unexpected("a statement"));
             } else if !self.skip(";") {
-                definitions.push(Definition::Globals(self.declaration()?));
+                statements.push(self.statement()?);
             }
         }
-        Ok(definitions)
+        Ok(statements)
     }
 
-    fn structure(&mut self) -> Outcome<Definition> {
-        let name = self.name()?;
-        self.expect("{")?;
-        let mut fields = vec![self.declaration()?];
-        while !self.skip("}") {
-            fields.push(self.declaration()?);
-        }
-        self.expect(";")?;
-        Ok(Definition::Struct(name, fields))
+    /// Tells `Ray make(…) {` and `float f(…)` from a product without its sign, such as `PI sin(p)`.
+    fn sees_definition(&self) -> bool {
+        let has_block =
+            || (0..).find(|ahead| self.ahead(*ahead).text == ")").is_some_and(|end| self.ahead(end + 1).text == "{");
+        let is_foreign = self.sees("fn") || self.sees("function");
+        self.sees_function() && !is_foreign && (Ty::named(&self.ahead(0).text).is_some() || has_block())
     }
 
-    /// `None` for a prototype: any function of a file may call any other.
-    fn function(&mut self) -> Outcome<Option<Function>> {
-        let (result, name) = (self.type_name()?, self.name()?);
-        self.expect("(")?;
-        let end = (0..).find(|ahead| self.ahead(*ahead).text == ")").unwrap_or(0);
-        if self.ahead(end + 1).text == ";" {
-            (0..=end).for_each(|_| drop(self.take()));
-            return Ok(None);
-        }
-        self.skip("void");
-        let mut parameters = Vec::new();
-        while !self.sees(")") && (parameters.is_empty() || self.skip(",")) {
-            let constant = self.skip("const");
-            let passing = if self.skip("out") || self.skip("inout") { Passing::Out } else { Passing::In };
-            self.skip("in");
-            let ty = self.type_name()?;
-            let names = vec![Declarator { name: self.name()?, extent: self.extent()?, value: None }];
-            parameters.push((passing, Declaration { constant, ty, names }));
-        }
-        self.expect(")")?;
-        Ok(Some(Function { result, name, parameters, body: self.block()? }))
-    }
-
+    /// Up to the end of the block or of the case.
     fn run(&mut self) -> Outcome<Vec<Statement>> {
         let mut statements = Vec::new();
         while !self.is_done() && !["}", "case", "default"].iter().any(|end| self.sees(end)) {
@@ -77,7 +45,7 @@ impl Cursor {
         Ok(statements)
     }
 
-    fn block(&mut self) -> Outcome<Vec<Statement>> {
+    pub(super) fn block(&mut self) -> Outcome<Vec<Statement>> {
         self.expect("{")?;
         let statements = self.run()?;
         self.expect("}")?;
@@ -85,10 +53,10 @@ impl Cursor {
     }
 
     fn statement(&mut self) -> Outcome<Statement> {
-        let start = self.ahead(0).at.start;
+        let start = self.here();
         self.refuse_foreign_opening()?;
         let action = self.nested(Self::action)?;
-        Ok(Statement { action, at: self.since(start) })
+        Ok(Statement { action, at: self.since(&start) })
     }
 
     fn action(&mut self) -> Outcome<Action> {
@@ -103,7 +71,7 @@ impl Cursor {
         } else if self.skip("switch") {
             return Ok(Action::Switch(self.condition()?, self.cases()?));
         } else if self.skip("return") {
-            Action::Return((!self.sees(";") && !self.is_done()).then(|| self.expression()).transpose()?)
+            Action::Return((!self.sees(";") && !self.is_done()).then(|| self.sequence()).transpose()?)
         } else if self.skip("break") {
             Action::Break
         } else if self.skip("continue") {
@@ -116,30 +84,31 @@ impl Cursor {
     }
 
     fn simple(&mut self) -> Outcome<Action> {
-        if self.sees("const")
-            || self.sees_name(0) && self.sees_name(self.after_extent().unwrap_or(1)) && self.declares()
-        {
+        if self.sees("precision") && Ty::named(&self.ahead(1).text).is_some() {
+            (0..2).for_each(|_| drop(self.take()));
+        } else if self.sees_definition() {
+            let name = self.header()?.name;
+            if !self.sees(";") {
+                return Err(SnippetError::new(&name.at, "a function cannot be defined here")
+                    .hint("put it at the top level of the snippet, or of a file that `glsl(\"file\");` names"));
+            }
+        } else if self.sees_declaration() {
             return Ok(Action::Declare(self.declaration()?));
         }
-        let mut expressions = Vec::new();
-        if !self.sees(";") {
-            expressions.push(self.expression()?);
-        }
-        // Only assignments are joined by commas; `0,5` and `0, 1, 0` are slips.
-        while self.sees(",") && self.sees_name(1) && matches!(expressions[0].form, Form::Assign(..) | Form::Postfix(..))
-        {
-            self.take();
-            expressions.push(self.expression()?);
-        }
+        let action = if self.sees(";") { Action::Block(Vec::new()) } else { Action::Evaluate(self.sequence()?) };
         self.end_statement()?;
-        Ok(Action::Evaluate(expressions))
+        Ok(action)
+    }
+
+    fn sees_declaration(&self) -> bool {
+        let has_two_names = self.sees_name(0) && self.sees_name(self.after_extent().unwrap_or(1));
+        self.sees("const") || self.sees("struct") || has_two_names && self.declares()
     }
 
     /// Tells `Ray r;` and `float x` from a product without its sign, such as `PI p`.
     fn declares(&self) -> bool {
         let after_name = self.ahead(self.after_extent().unwrap_or(1) + 1);
-        super::super::ty::Ty::named(&self.ahead(0).text).is_some()
-            || ["=", ";", ",", "["].contains(&after_name.text.as_str())
+        Ty::named(&self.ahead(0).text).is_some() || ["=", ";", ",", "["].contains(&after_name.text.as_str())
     }
 
     fn end_statement(&mut self) -> Outcome<()> {
@@ -148,7 +117,7 @@ impl Cursor {
 
     fn condition(&mut self) -> Outcome<Expression> {
         self.open_header()?;
-        let condition = self.expression()?;
+        let condition = self.sequence()?;
         self.expect(")")?;
         Ok(condition)
     }
@@ -159,58 +128,78 @@ impl Cursor {
     }
 
     fn repetition(&mut self) -> Outcome<Loop> {
-        let (mut start, mut steps) = (None, Vec::new());
         let word = self.take().text;
-        let (condition, body) = match word.as_str() {
-            "while" => (Some(self.condition()?), self.statement()?),
-            "do" => {
-                let body = self.statement()?;
-                self.expect("while")?;
-                let condition = self.condition()?;
-                self.end_statement()?;
-                (Some(condition), body)
-            }
-            _ => {
-                self.open_header()?;
-                self.refuse_foreign_opening()?;
-                let first = self.ahead(0).at.start;
-                start = Some(Statement { action: self.simple()?, at: self.since(first) });
-                let condition = (!self.sees(";")).then(|| self.expression()).transpose()?;
-                self.expect(";")?;
-                steps = self.list(")")?;
-                (condition, self.statement()?)
-            }
-        };
-        Ok(Loop { start, condition, steps, body, tests_last: word == "do" })
+        if word == "do" {
+            let body = self.statement()?;
+            self.expect("while")?;
+            let condition = Some(self.condition()?);
+            self.end_statement()?;
+            return Ok(Loop { start: None, declared: None, condition, step: None, body, tests_last: true });
+        }
+        let (mut start, mut step) = (None, None);
+        self.open_header()?;
+        if word == "for" {
+            self.refuse_foreign_opening()?;
+            let first = self.here();
+            start = Some(Statement { action: self.simple()?, at: self.since(&first) });
+        }
+        let declared = self.sees_declaration().then(|| self.declarators()).transpose()?;
+        let has_condition = declared.is_none() && (word == "while" || !self.sees(";"));
+        let condition = has_condition.then(|| self.sequence()).transpose()?;
+        if word == "for" {
+            self.expect(";")?;
+            step = (!self.sees(")")).then(|| self.sequence()).transpose()?;
+        }
+        self.expect(")")?;
+        Ok(Loop { start, declared, condition, step, body: self.statement()?, tests_last: false })
     }
 
     fn cases(&mut self) -> Outcome<Vec<Case>> {
         self.expect("{")?;
         let mut cases = Vec::new();
         while !self.skip("}") {
-            let start = self.ahead(0).at.start;
+            let start = self.here();
             let label = (!self.skip("default")).then(|| self.expect("case").and_then(|()| self.expression()));
-            let (label, at) = (label.transpose()?, self.since(start));
+            let (label, at) = (label.transpose()?, self.since(&start));
             self.expect(":")?;
             cases.push(Case { label, at, body: self.run()? });
         }
         Ok(cases)
     }
 
-    fn declaration(&mut self) -> Outcome<Declaration> {
-        let (constant, ty) = (self.skip("const"), self.type_name()?);
+    pub(super) fn declaration(&mut self) -> Outcome<Declaration> {
+        let declaration = self.declarators()?;
+        self.end_statement()?;
+        Ok(declaration)
+    }
+
+    fn declarators(&mut self) -> Outcome<Declaration> {
+        let constant = self.skip("const");
+        let (ty, fields) = if self.sees("struct") {
+            let word = self.take();
+            let name = if self.sees("{") { word } else { self.name()? };
+            let fields = self.nested(Self::fields)?;
+            (TypeName { name, extent: self.extent()? }, Some(fields))
+        } else {
+            (self.type_name()?, None)
+        };
         let mut names = Vec::new();
-        while names.is_empty() || self.skip(",") {
+        let is_type_alone = fields.is_some() && !self.sees_name(0);
+        while !is_type_alone && (names.is_empty() || self.skip(",")) {
             let (name, extent) = (self.name()?, self.extent()?);
-            if self.sees("(") {
-                return Err(SnippetError::new(&name.at, "a function cannot be defined here")
-                    .hint("put it at the top level of a file, and name that in the script with `glsl(\"file\");`"));
-            }
             let value = self.skip("=").then(|| self.expression()).transpose()?;
             names.push(Declarator { name, extent, value });
         }
-        self.end_statement()?;
-        Ok(Declaration { constant, ty, names })
+        Ok(Declaration { constant, fields, ty, names })
+    }
+
+    fn fields(&mut self) -> Outcome<Vec<Declaration>> {
+        self.expect("{")?;
+        let mut fields = vec![self.declaration()?];
+        while !self.skip("}") {
+            fields.push(self.declaration()?);
+        }
+        Ok(fields)
     }
 
     pub(super) fn type_name(&mut self) -> Outcome<TypeName> {
@@ -220,7 +209,7 @@ impl Cursor {
         Ok(TypeName { name: self.take(), extent: self.extent()? })
     }
 
-    fn extent(&mut self) -> Outcome<Extent> {
+    pub(super) fn extent(&mut self) -> Outcome<Extent> {
         if !self.skip("[") {
             return Ok(Extent::Single);
         }
@@ -229,16 +218,15 @@ impl Cursor {
         Ok(extent)
     }
 
-    fn refuse_foreign_opening(&self) -> Outcome<()> {
+    pub(super) fn refuse_foreign_opening(&self) -> Outcome<()> {
         let Token { text, at, .. } = self.ahead(0);
         let (message, hint) = match text.as_str() {
             "let" | "var" if self.sees_name(1) => {
                 (format!("snippets are GLSL, which has no `{text}`"), habits::DECLARE)
             }
-            "fn" | "function" if self.sees_name(1) => (
-                format!("GLSL has no `{text}`"),
-                "write `float name(float x) { return …; }`, in a file named by `glsl(\"file\");`",
-            ),
+            "fn" | "function" if self.sees_name(1) => {
+                (format!("GLSL has no `{text}`"), "write `float name(float x) { return …; }`")
+            }
             "discard" => ("`discard` cannot be used here".into(), "return a colour with alpha 0, such as `vec4(0)`"),
             _ => return Ok(()),
         };

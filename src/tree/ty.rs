@@ -1,9 +1,7 @@
-//! The types of GLSL values.
+//! The types of values, which are GLSL's.
 
 use std::fmt;
 use std::sync::Arc;
-
-use super::Type;
 
 /// In the order in which one turns into the next without being asked, `Bool` apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,24 +23,18 @@ pub enum Ty {
     Struct(Arc<Struct>),
 }
 
+/// Two are the same type only if they are the same definition.
 #[derive(Debug)]
 pub struct Struct {
     pub name: String,
-    pub glsl: String,
-    pub fields: Vec<Field>,
+    pub fields: Vec<(String, Ty)>,
+    cells: usize,
 }
 
 impl PartialEq for Struct {
     fn eq(&self, other: &Self) -> bool {
-        self.glsl == other.glsl
+        std::ptr::eq(self, other)
     }
-}
-
-#[derive(Debug)]
-pub struct Field {
-    pub name: String,
-    pub glsl: String,
-    pub ty: Ty,
 }
 
 pub const BOOL: Ty = Ty::Components(Base::Bool, 1);
@@ -63,6 +55,11 @@ const BASES: [(Base, &str, &str); 4] = [
 ];
 
 impl Ty {
+    pub fn record(name: &str, fields: Vec<(String, Ty)>) -> Self {
+        let cells = fields.iter().fold(1, |sum, (_, ty)| ty.cells().saturating_add(sum));
+        Self::Struct(Arc::new(Struct { name: name.into(), fields, cells }))
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         let size = |digit: &str| ["2", "3", "4"].iter().position(|size| *size == digit).map(|index| index + 2);
         if let Some(sizes) = name.strip_prefix("mat") {
@@ -95,16 +92,32 @@ impl Ty {
             Self::Components(_, components) => *components,
             Self::Matrix(columns, rows) => columns * rows,
             Self::Array(item, count) => item.cells().saturating_mul(*count),
-            Self::Struct(record) => 1 + record.fields.iter().map(|field| field.ty.cells()).sum::<usize>(),
+            Self::Struct(record) => record.cells,
         }
     }
 
-    /// Its name in generated code.
-    pub fn glsl(&self) -> String {
+    /// What it is made of: components, columns, items or fields. A scalar has no parts.
+    pub fn parts(&self) -> Vec<Ty> {
         match self {
-            Self::Array(item, count) => format!("{}[{count}]", item.glsl()),
-            Self::Struct(record) => record.glsl.clone(),
-            _ => self.to_string(),
+            Self::Void | Self::Components(_, 1) => Vec::new(),
+            Self::Components(base, components) => vec![Self::Components(*base, 1); *components],
+            Self::Matrix(columns, rows) => vec![floats(*rows); *columns],
+            Self::Array(item, count) => vec![Self::clone(item); *count],
+            Self::Struct(record) => record.fields.iter().map(|(_, ty)| ty.clone()).collect(),
+        }
+    }
+
+    /// The base of a scalar, a vector or a matrix.
+    pub fn base(&self) -> Base {
+        self.components().map_or(Base::Float, |(base, _)| base)
+    }
+
+    /// How deep structs and arrays nest in it.
+    pub fn depth(&self) -> usize {
+        match self {
+            Self::Array(item, _) => 1 + item.depth(),
+            Self::Struct(record) => 1 + record.fields.iter().map(|(_, ty)| ty.depth()).max().unwrap_or(0),
+            _ => 0,
         }
     }
 
@@ -130,18 +143,6 @@ impl fmt::Display for Ty {
             Self::Matrix(columns, rows) => write!(f, "mat{columns}x{rows}"),
             Self::Array(item, count) => write!(f, "{item}[{count}]"),
             Self::Struct(record) => f.write_str(&record.name),
-        }
-    }
-}
-
-impl From<Type> for Ty {
-    fn from(ty: Type) -> Self {
-        match ty {
-            Type::Float => FLOAT,
-            Type::Vec2 => floats(2),
-            Type::Vec3 => floats(3),
-            Type::Vec4 => floats(4),
-            Type::Bool => BOOL,
         }
     }
 }

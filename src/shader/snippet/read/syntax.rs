@@ -1,13 +1,13 @@
 //! GLSL as it was written, each part with its place.
 
-use std::ops::Range;
-
 use super::Token;
+use crate::shader::snippet::at::At;
+use crate::tree::Passing;
 
 #[derive(Debug)]
 pub struct Expression {
     pub form: Form,
-    pub at: Range<usize>,
+    pub at: At,
     /// The longest way from here to a leaf.
     pub depth: usize,
 }
@@ -25,6 +25,8 @@ pub enum Form {
     Assign(Token, Box<[Expression; 2]>),
     /// `a ? b : c`
     Choice(Box<[Expression; 3]>),
+    /// `a, b`
+    Sequence(Vec<Expression>),
     Call(Token, Vec<Expression>),
     /// `float[](a, b)`
     Array(Box<TypeName>, Vec<Expression>),
@@ -45,14 +47,14 @@ impl Form {
             | Self::Length(part) => std::slice::from_ref(part),
             Self::Binary(_, parts) | Self::Assign(_, parts) | Self::Index(parts) => parts.as_slice(),
             Self::Choice(parts) => parts.as_slice(),
-            Self::Call(_, parts) | Self::Array(_, parts) => parts,
+            Self::Sequence(parts) | Self::Call(_, parts) | Self::Array(_, parts) => parts,
         }
     }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub enum Literal {
-    Float(f32),
+    Float(f64),
     /// Written without a point. It is a float unless an integer is needed.
     Whole(i64),
     Unsigned(u32),
@@ -76,6 +78,8 @@ pub enum Extent {
 #[derive(Debug)]
 pub struct Declaration {
     pub constant: bool,
+    /// The fields, if it defines its type as a struct. Then it need have no names.
+    pub fields: Option<Vec<Declaration>>,
     pub ty: TypeName,
     pub names: Vec<Declarator>,
 }
@@ -90,14 +94,15 @@ pub struct Declarator {
 #[derive(Debug)]
 pub struct Statement {
     pub action: Action,
-    pub at: Range<usize>,
+    pub at: At,
 }
 
 #[derive(Debug)]
 pub enum Action {
     Declare(Declaration),
-    /// Expressions between commas; none for a lone `;`.
-    Evaluate(Vec<Expression>),
+    Evaluate(Expression),
+    /// Only at the top level of a snippet.
+    Define(Header, Vec<Statement>),
     Block(Vec<Statement>),
     If(Expression, Box<Statement>, Option<Box<Statement>>),
     Loop(Box<Loop>),
@@ -111,8 +116,10 @@ pub enum Action {
 #[derive(Debug)]
 pub struct Loop {
     pub start: Option<Statement>,
+    /// `while (bool more = …)` has this in place of a condition.
+    pub declared: Option<Declaration>,
     pub condition: Option<Expression>,
-    pub steps: Vec<Expression>,
+    pub step: Option<Expression>,
     pub body: Statement,
     pub tests_last: bool,
 }
@@ -121,29 +128,30 @@ pub struct Loop {
 pub struct Case {
     /// `None` for `default`.
     pub label: Option<Expression>,
-    pub at: Range<usize>,
+    pub at: At,
     pub body: Vec<Statement>,
 }
 
 /// What stands at the top level of a file.
 #[derive(Debug)]
 pub enum Definition {
-    Globals(Declaration),
-    Struct(Token, Vec<Declaration>),
-    Function(Function),
-}
-
-#[derive(Debug)]
-pub struct Function {
-    pub result: TypeName,
-    pub name: Token,
-    pub parameters: Vec<(Passing, Declaration)>,
-    pub body: Vec<Statement>,
+    Globals(Storage, Declaration),
+    /// With the tokens of its block, which are read only if something calls it.
+    Function(Header, Vec<Token>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Passing {
-    In,
-    /// `out` or `inout`.
-    Out,
+pub enum Storage {
+    Plain,
+    Uniform,
+    /// An input or an output of a whole shader.
+    Stage,
+}
+
+#[derive(Debug)]
+pub struct Header {
+    pub result: TypeName,
+    pub name: Token,
+    /// Each has one name.
+    pub parameters: Vec<(Passing, Declaration)>,
 }
