@@ -75,6 +75,25 @@ pub fn unfitness(adapter: &Adapter) -> Option<String> {
     reason
 }
 
+/// Whether it can build the least kernel that has a buffer.
+pub async fn compiles_shaders(device: &wgpu::Device) -> bool {
+    const KERNEL: &str = "@group(0) @binding(0) var<storage, read_write> count: u32;
+        @compute @workgroup_size(1) fn main() { count += 1u; }";
+    let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal].map(|it| device.push_error_scope(it));
+    let source = wgpu::ShaderSource::Wgsl(KERNEL.into());
+    let _pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: None,
+        layout: None,
+        module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
+        entry_point: None,
+        compilation_options: Default::default(),
+        cache: None,
+    });
+    let [outer, inner] = scopes;
+    let (inner, outer) = (inner.pop(), outer.pop());
+    inner.await.or(outer.await).is_none()
+}
+
 /// A paragraph on each adapter, for a bug report.
 pub fn describe_adapters(instance: &wgpu::Instance) -> String {
     let mut text = String::new();

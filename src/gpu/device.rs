@@ -161,6 +161,10 @@ impl Gpu {
             ..Default::default()
         };
         let (device, queue) = adapter.request_device(&descriptor).await.map_err(|why| why.to_string())?;
+        // Its shader compiler is a library apart from the driver, and under Wine a stub.
+        if adapter.get_info().backend == wgpu::Backend::Dx12 && !adapters::compiles_shaders(&device).await {
+            return Err("its shader compiler does not work".into());
+        }
         let gpu = Self::on_device(device, queue, Destination::Picture(format), options);
 
         let health = gpu.0.health.clone();
