@@ -131,6 +131,36 @@ test(
   }),
 );
 
+// The browser has a shader compiler of its own, which is stricter than naga. Each part gives 1 if it is right.
+const SNIPPETS = `camera().position([0, 0, 10]).look_at([0, 0, 0]).orthographic(10);
+let steps = [0.25, 0.75];
+emitter("a").burst(1).life_time(FOREVER).size(50).position([1, 0, 0]).attribute("sum", 0)
+    .update(|p, dt| { p.sum = 0; for step in steps { p.sum += step * ((p.id * 7 + 6) % 5); } })
+    .shade(\`=
+        #define TWICE(x) (2 * (x))
+        const uint TABLE[3] = uint[](1u, 0xf0000001u, 3u);
+        float part(int which, inout mat2 m) {
+            float value = 0;
+            switch (which) { case 0: value += .5; case 1: value += .5; break; default: return 9; }
+            m /= 2;
+            return value;
+        }
+        mat2 m = mat2(2);
+        float edge = 0;
+        if (uv.x > 0) edge = step(1e-9, fwidth(uv.x));
+        uint bits = TABLE[int(id) + 1] >> 28 | 1u << 4;
+        float right = part(int(id), m) * inverse(m)[0].x * edge * float(bits == 31u) * TWICE(ease_in_out(.5));
+        right *= sum * birth_position.x * -since("never") * float(clamp(int(id), 5, 1) > 0) * step(-2, sin(3 * t));
+        return vec3(0, right, 0);\`);
+send("never").on_key("N");`;
+
+test(
+  'long snippets and lowered closures give their values',
+  asUser(async (user) => {
+    await (await user.open(linkTo(SNIPPETS))).sees(LIME);
+  }),
+);
+
 const TOO_MUCH = {
   'an endless loop': 'loop { }',
   'endless recursion': 'fn f(n) { f(n + 1) + 1 } f(0);',
@@ -139,6 +169,7 @@ const TOO_MUCH = {
   'deep lists': 'let a = []; loop { a = [a.take()]; }',
   'deep brackets in a snippet': `emitter("a").size("=${'('.repeat(20_000)}1${')'.repeat(20_000)}");`,
   'a long sum in a snippet': `emitter("a").size("=p${' + p'.repeat(20_000)}");`,
+  'deep macros': `emitter("a").size("=#define F(x) x\\n${'F('.repeat(5_000)}1${')'.repeat(5_000)}");`,
   'an endless track': 'emitter("a").position(|t| { loop { } });',
   'an endless update': 'emitter("a").burst(9).update(|p| { loop { } });',
 };

@@ -55,6 +55,20 @@ fn includes_are_relative_to_their_file_and_may_come_twice() {
 }
 
 #[test]
+fn an_included_file_is_watched_and_read_again() {
+    let scratch = crate::scratch::Scratch::new();
+    let script = scratch.write("a.rhai", r#"glsl("main.glsl"); emitter("a").size("=SIZE");"#);
+    scratch.write("main.glsl", "#include \"size.glsl\"");
+    let mut compiler = sparkloom::compile::Compiler::default();
+    for (size, is_good) in [("1.", true), ("1.", true), ("nothing", false), ("2.5", true)] {
+        let included = scratch.write("size.glsl", format!("#define SIZE {size}"));
+        let files = sparkloom::files::Files::default();
+        assert_eq!(compiler.compile(&files, &script, &Arc::default()).program.is_some(), is_good);
+        assert!(files.sources().iter().any(|source| source.path == included));
+    }
+}
+
+#[test]
 fn an_error_in_a_macro_or_an_include_points_there_and_at_the_use() {
     let texts = [
         ("main.glsl", "\n#include \"macros.glsl\"\nfloat f() {\n  return WRONG(1.);\n}"),
