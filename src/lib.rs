@@ -56,6 +56,9 @@ pub mod color;
 pub mod edit;
 #[doc(hidden)]
 pub mod effect;
+#[cfg(feature = "panels")]
+#[doc(hidden)]
+pub mod language;
 #[doc(hidden)]
 pub mod limits;
 #[doc(hidden)]

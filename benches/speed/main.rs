@@ -3,16 +3,18 @@
 mod commands;
 mod edits;
 mod frames;
+mod language;
 mod snippets;
 mod stopwatch;
 
-const PARTS: [(&str, fn()); 11] = [
+const PARTS: [(&str, fn()); 12] = [
     ("shipped", frames::shipped),
     ("outputs", frames::outputs),
     ("seeks", frames::seeks),
     ("scenes", commands::scenes),
     ("closures", snippets::closures),
     ("glsl", snippets::glsl),
+    ("language", language::answers),
     ("export", commands::export),
     ("numbers", edits::numbers),
     ("structure", edits::structure),

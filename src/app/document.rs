@@ -13,6 +13,7 @@ use crate::gpu::Gpu;
 use crate::host::Host;
 use crate::reload::{Reload, Reloader};
 
+/// For each file.
 const UNDO_STEPS: usize = 200;
 
 /// One file's text. It stays when another script is opened, so nothing unsaved is lost.
@@ -66,6 +67,8 @@ pub struct Document {
     tweak: Option<Tweak>,
     typing: bool,
     saved: bool,
+    /// Sliders are then not written to their files.
+    pub is_presenting: bool,
 }
 
 fn start(host: &Host, path: &Path, gpu: &Gpu, context: &egui::Context) -> Reloader {
@@ -89,6 +92,7 @@ impl Document {
             tweak: None,
             typing: false,
             saved: false,
+            is_presenting: false,
         }
     }
 
@@ -111,8 +115,6 @@ impl Document {
         self.reloader.open(path.clone());
         self.path = path;
         self.inputs.clear();
-        self.undo.clear();
-        self.redo.clear();
         (self.tweak, self.typing) = (None, false);
     }
 
@@ -166,8 +168,11 @@ impl Document {
         if let Some(buffer) = self.buffers.get(path) {
             let typed = typing || buffer.has_unsaved_typing();
             self.undo.push(UndoStep { path: path.to_owned(), text: buffer.text.clone(), typed });
-            self.undo.drain(..self.undo.len().saturating_sub(UNDO_STEPS));
-            self.redo.clear();
+            if self.undo.iter().filter(|step| step.path == path).count() > UNDO_STEPS {
+                let oldest = self.undo.iter().position(|step| step.path == path);
+                self.undo.remove(oldest.unwrap_or_default());
+            }
+            self.redo.retain(|step| step.path != path);
         }
         self.typing = typing;
     }
@@ -191,6 +196,18 @@ impl Document {
         let same = |span: &Span| span.source.path == literal.source.path && span.range.start == literal.range.start;
         let going_on = self.tweak.as_ref().filter(|tweak| same(&tweak.span) && tweak.written == *text);
         going_on.map(|tweak| &tweak.span).or((literal.source.text == *text).then_some(literal))
+    }
+
+    /// Whether a file's text is still the one that a span lies in.
+    pub fn holds(&self, span: &Span) -> bool {
+        self.buffer(&span.source.path).is_some_and(|buffer| buffer.text == span.source.text)
+    }
+
+    /// Replaces a span as a slider would, so that it reaches the file unless there is unsaved typing.
+    pub fn mend(&mut self, span: &Span, new: &str) {
+        self.tweak = None;
+        self.tweak(span, |_| new.into());
+        self.count_tweak_as_typing();
     }
 
     pub fn can_tweak(&self, literal: &Span) -> bool {
@@ -233,7 +250,7 @@ impl Document {
 
     fn write_back(&mut self, path: &Path) -> Result<(), Diagnostic> {
         let waits = self.buffers.get(path).is_none_or(|buffer| buffer.typed || !buffer.is_changed());
-        if waits || embedded::contains(path) { Ok(()) } else { self.write(path) }
+        if waits || self.is_presenting || embedded::contains(path) { Ok(()) } else { self.write(path) }
     }
 
     fn write(&mut self, path: &Path) -> Result<(), Diagnostic> {
@@ -312,13 +329,14 @@ impl Document {
     }
 
     pub fn can_travel(&self, forward: bool) -> bool {
-        !if forward { &self.redo } else { &self.undo }.is_empty()
+        if forward { &self.redo } else { &self.undo }.iter().any(|step| self.files.contains(&step.path))
     }
 
-    /// Undoes a change, or with `forward` redoes it. What a slider wrote to the file is written back.
+    /// Undoes a change to one of the open script's files, or with `forward` redoes it. What a slider wrote to the file is written back.
     pub fn travel(&mut self, forward: bool) -> Result<(), Diagnostic> {
         let (from, to) = if forward { (&mut self.redo, &mut self.undo) } else { (&mut self.undo, &mut self.redo) };
-        let Some(UndoStep { path, text, typed }) = from.pop() else { return Ok(()) };
+        let Some(last) = from.iter().rposition(|step| self.files.contains(&step.path)) else { return Ok(()) };
+        let UndoStep { path, text, typed } = from.remove(last);
         let left = |now: &Buffer| UndoStep { path: path.clone(), text: now.text.clone(), typed: typed || now.typed };
         to.extend(self.buffers.get(&path).map(left));
         self.typing = false;

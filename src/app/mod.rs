@@ -238,6 +238,7 @@ impl App {
             Command::Dismiss if self.full_screen && !self.panels.can_dismiss() => self.obey(Command::Present),
             Command::Present => {
                 self.set_full_screen(!self.full_screen);
+                self.session.document.is_presenting = self.full_screen;
                 self.context.set_zoom_factor(if self.full_screen { LARGE_TEXT } else { 1.0 });
             }
             Command::FullScreen => self.set_full_screen(!self.full_screen),
@@ -274,6 +275,7 @@ impl App {
 
     fn set_full_screen(&mut self, on: bool) {
         self.full_screen = on;
+        self.session.document.is_presenting &= on;
         self.context.send_viewport_cmd(ViewportCommand::Fullscreen(on));
     }
 }
@@ -293,6 +295,7 @@ impl App {
     /// For when the system has left full screen by itself.
     pub(crate) fn note_left_full_screen(&mut self) {
         if std::mem::take(&mut self.full_screen) {
+            self.session.document.is_presenting = false;
             self.context.set_zoom_factor(1.0);
         }
     }

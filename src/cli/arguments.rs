@@ -59,6 +59,12 @@ pub enum Command {
     Info,
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
+    /// Serve an editor as a language server, on standard input and output
+    Lsp {
+        /// Some editors pass this; it changes nothing
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Print the Rhai definition file, from which editors complete names
     Definitions,
 }

@@ -9,6 +9,7 @@ mod dump;
 mod export;
 mod info;
 mod interrupt;
+mod lsp;
 mod new;
 mod page;
 mod playback;
@@ -122,6 +123,7 @@ fn dispatch(Arguments { file, adapter, command }: Arguments) -> Outcome {
         Some(Command::Export(call)) => export::run(&call, &gpu()?),
         Some(Command::Info) => info::run(&gpu()?),
         Some(Command::Completions { shell }) => answer(|out| out.write_all(completions(shell).as_bytes())),
+        Some(Command::Lsp { .. }) => lsp::run(),
         Some(Command::Definitions) => answer(|out| out.write_all(script::reference::definitions().as_bytes())),
     }
 }

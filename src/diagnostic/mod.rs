@@ -136,11 +136,17 @@ pub fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> O
     let plain = |name: &str| name.to_lowercase().replace(['_', '-'], "");
     let written = plain(&written.chars().take(64).collect::<String>());
     let allowed = written.len().div_ceil(3);
+    // A name that was left unfinished counts as one slip, and comes after the others of one.
+    let slips = |name: &str| {
+        let distance = strsim::damerau_levenshtein(&written, &plain(name));
+        let is_unfinished = written.len() > 4 && plain(name).starts_with(&written);
+        (if is_unfinished { distance.min(1) } else { distance }, distance)
+    };
     known
         .into_iter()
-        .map(|name| (strsim::damerau_levenshtein(&written, &plain(name)), name))
-        .filter(|(distance, _)| *distance <= allowed && *distance < written.len())
-        .min_by_key(|(distance, _)| *distance)
+        .map(|name| (slips(name), name))
+        .filter(|((slips, _), _)| *slips <= allowed && *slips < written.len())
+        .min_by_key(|(slips, _)| *slips)
         .map(|(_, name)| name)
 }
 

@@ -36,6 +36,11 @@ use crate::diagnostic::Diagnostic;
 use crate::effect::{Effect, ParamValue};
 use crate::files::Files;
 
+/// What an `update` closure can read of a particle, but for its attributes.
+pub fn particle_fields() -> impl Iterator<Item = &'static str> {
+    particle::FIELDS.iter().map(|field| field.name)
+}
+
 /// What came of running a script.
 #[derive(Debug, Default)]
 pub struct Ran {

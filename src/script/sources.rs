@@ -171,8 +171,9 @@ impl File {
         let digits = |token: usize| self.is(token, TokenKind::Number) && !self.text(token).contains('.');
         let tight = |comma: usize| self.text(comma) == "," && self.is_joined(comma) && self.is_joined(comma + 1);
         let is_decimal = |at: &usize| digits(*at) && tight(at + 1) && digits(at + 2);
-        // In `[0,1,0,2]` the commas are a list's.
-        tokens.filter(is_decimal).find(|at| !tight(at + 3) && !tight(at.saturating_sub(1)))
+        // In `[0,1,0,2]` and `[0,1]` the commas are a list's.
+        let is_pair = |at: usize| self.text(at.wrapping_sub(1)) == "[" && self.text(at + 3) == "]";
+        tokens.filter(is_decimal).find(|at| !tight(at + 3) && !tight(at.saturating_sub(1)) && !is_pair(*at))
     }
 
     pub fn string(&self, token: usize) -> Option<(String, Vec<u32>)> {

@@ -23,7 +23,7 @@ pub struct Token {
     pub range: Range<usize>,
 }
 
-const KEYWORDS: [&str; 25] = [
+pub const KEYWORDS: [&str; 25] = [
     "let", "const", "fn", "if", "else", "for", "in", "while", "loop", "do", "until", "switch", "break", "continue",
     "return", "throw", "try", "catch", "import", "export", "as", "private", "this", "true", "false",
 ];

@@ -13,6 +13,7 @@ mod formula;
 mod grammar;
 mod heavy;
 mod host;
+mod language;
 mod mistakes;
 mod panels;
 mod reference;

@@ -68,3 +68,32 @@ fn each_mistake_is_pointed_at_with_what_to_type() {
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
     assert!(cases >= 50);
 }
+
+#[test]
+fn each_quick_fix_makes_its_error_go_away() {
+    let (mut compiler, mut fixes, mut failures) = (Compiler::default(), 0, Vec::new());
+    let mut check = |script: &str| {
+        let files = Files::default().with_text("main.rhai", script);
+        compiler.compile(&files, Path::new("main.rhai"), &Arc::default()).diagnostics
+    };
+    for file in std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/mistakes")).unwrap() {
+        for case in std::fs::read_to_string(file.unwrap().path()).unwrap().split("// --- ").skip(1) {
+            let (script, _) = parse(case);
+            let before = check(&script);
+            for fix in before.iter().filter_map(sparkloom::language::quick_fix) {
+                let mended = sparkloom::edit::replace(&script, fix.span.range, &fix.text);
+                let after = check(&mended);
+                // A line may have a second slip of the same kind, further on.
+                let place = |found: &Diagnostic| found.span.as_ref().map(|span| span.range.start);
+                let is_next =
+                    |found: &Diagnostic| found.message == before[0].message && place(found) > place(&before[0]);
+                if after.len() >= before.len() && !after.iter().all(is_next) {
+                    failures.push(format!("{}\n{}\n{after:?}", script.trim_end(), mended.trim_end()));
+                }
+                fixes += 1;
+            }
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+    assert!(fixes >= 25, "{fixes}");
+}

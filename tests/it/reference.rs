@@ -53,3 +53,17 @@ fn every_documented_method_is_known_to_its_handles() {
         }
     }
 }
+
+#[test]
+fn every_entry_has_an_example_that_uses_it_and_compiles_with_no_warning() {
+    let scratch = crate::scratch::Scratch::new();
+    image::RgbaImage::new(16, 16).save(scratch.path("map.png")).unwrap();
+    scratch.write("shapes.glsl", "float wave(float p) { return sin(9. * p); }");
+    let fault = |entry: &reference::Entry| {
+        let example = entry.example();
+        let found = crate::rig::compile_in(scratch.folder(), &example).diagnostics;
+        (!example.contains(entry.name) || !found.is_empty()).then(|| format!("{}: {example}\n{found:?}", entry.name))
+    };
+    let faults: Vec<String> = reference::entries().iter().filter_map(fault).collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}

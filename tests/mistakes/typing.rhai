@@ -188,3 +188,31 @@ emitter("a");
 // --- a bracket from a Chinese or Japanese keyboard
 emitter（"a");
 //     ^ error: a full-width sign | its plain form
+
+// --- a vector in round brackets
+emitter("a").velocity((1, 2, 0));
+//                    ^ error: square brackets | write `[1, 2, 0]`
+
+// --- a unit after a space
+emitter("a").size(5 m);
+//                ^ error: no unit | write `5`
+
+// --- a unit with a stroke
+emitter("a").radial_velocity(2.5 m/s);
+//                           ^ error: no unit | write `2.5`
+
+// --- an unfinished setter
+emitter("a").spawn_r(5);
+//           ^ error: no setting | did you mean `spawn_rate`
+
+// --- tight keys with a word too many
+emitter("a").size(keys([[0,0],[1,1]], "smooth"));
+//                ^ error: `keys` does not work on | keys(pairs)
+
+// --- opacity as a byte
+emitter("a").opacity(255);
+//                   ^ warning: from 0 to 1 | write `1`
+
+// --- opacity in per cent
+emitter("a").opacity([80, 0]);
+//                   ^ warning: from 0 to 1 | divide its values by 100

@@ -11,6 +11,13 @@ const WHEEL_PIXELS = [1, 20, 400];
 /** The keys that the editor takes along with Ctrl or Cmd. The browser keeps the others. */
 const SHORTCUTS = [
   's',
+  'f',
+  'h',
+  'b',
+  'i',
+  '/',
+  '.',
+  ' ',
   'z',
   'y',
   'a',

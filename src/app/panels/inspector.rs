@@ -11,6 +11,8 @@ use crate::app::latest::Latest;
 use crate::app::look::card::{self, grouped};
 use crate::app::look::plot;
 use crate::app::look::theme::{DARK, palette, tint};
+use crate::app::session::file_name;
+use crate::diagnostic::Span;
 use crate::effect::{Effect, Emitter, Prop, Role, SimulationTarget};
 use crate::gpu::ticket::{Arrival, Ticket};
 use crate::player::Sample;
@@ -27,6 +29,8 @@ const TIMING_SECONDS: f64 = 1.0;
 
 #[derive(Default)]
 pub struct Inspector {
+    /// A place in the script that the user wants to see.
+    pub revealed: Option<Span>,
     chosen: String,
     picked: Option<Picked>,
     /// A click whose particles are on their way back.
@@ -114,6 +118,10 @@ impl Inspector {
     fn details(&mut self, ui: &mut Ui, effect: &Effect, index: usize, stage: &mut Stage) {
         let emitter = &effect.emitters[index];
         card::section(ui, &emitter.name.name);
+        let (line, file) = (emitter.name.span.line_column().0, file_name(&emitter.name.span.source.path));
+        if ui.link(format!("{file}, line {line}")).on_hover_text("Show in the code").clicked() {
+            self.revealed = Some(emitter.name.span.clone());
+        }
         if emitter.role == Role::Emitter {
             let (way, why) = effect.simulation_target(emitter);
             let way = match way {

@@ -26,6 +26,8 @@ pub fn show(ui: &mut Ui) {
             }
             card::section(&mut columns[0], "Pointer");
             POINTER.into_iter().for_each(|(action, way)| card::fact(&mut columns[0], action, way));
+            card::section(&mut columns[1], "In the code");
+            super::code::KEYS.into_iter().for_each(|(action, way)| card::fact(&mut columns[1], action, way));
         });
         ui.add_space(6.0);
         card::remark(ui, "A key that the script binds with on_key goes to the script.");

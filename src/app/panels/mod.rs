@@ -155,7 +155,9 @@ impl Panels {
         }
         let eased = |name, value| ui.ctx().animate_value_with_time(egui::Id::unique(name), value, 0.12);
         (session.stage.aside, session.stage.shrink) = (eased("aside", aside), eased("shrink", shrink));
-        if let Some(place) = self.overlay.show(ui, room, session, self.hidden || self.browsing) {
+        if let Some(place) =
+            self.overlay.show(ui, room, session, self.hidden || self.browsing).or(self.inspector.revealed.take())
+        {
             (self.hidden, self.browsing) = (false, false);
             self.code.reveal(place);
         }

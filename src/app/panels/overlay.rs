@@ -3,11 +3,13 @@
 use egui::{Align2, Color32, Rect, RichText, Sense, TextStyle, Ui, vec2};
 
 use crate::app::blank::Blank;
+use crate::app::document::Document;
 use crate::app::look::card::{self, GAP};
 use crate::app::look::theme::palette;
 use crate::app::look::{highlight, icons};
 use crate::app::session::{Session, file_name};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::language;
 
 const WIDTHS: [f32; 2] = [340.0, 760.0];
 /// Of the height between the bars.
@@ -78,8 +80,8 @@ impl Overlay {
         });
     }
 
-    fn news(&mut self, ui: &mut Ui, session: &Session) -> Option<Span> {
-        let (report, palette) = (&session.report, palette(ui));
+    fn news(&mut self, ui: &mut Ui, session: &mut Session) -> Option<Span> {
+        let (Session { report, document, .. }, palette) = (session, palette(ui));
         let errors = report.all().filter(|diagnostic| diagnostic.is_error()).count();
         let counted = |count, word| format!("{count} {word}{}", if count == 1 { "" } else { "s" });
         let (headline, color) = match (errors, report.all().count()) {
@@ -110,7 +112,7 @@ impl Overlay {
                 all.sort_by_key(|diagnostic| diagnostic.severity);
                 for diagnostic in all {
                     let color = if diagnostic.is_error() { palette.error } else { palette.warning };
-                    clicked = entry(ui, diagnostic, color).or(clicked.take());
+                    clicked = entry(ui, diagnostic, color, document).or(clicked.take());
                 }
                 if !report.printed.is_empty() {
                     let lines =
@@ -123,7 +125,7 @@ impl Overlay {
     }
 }
 
-fn entry(ui: &mut Ui, diagnostic: &Diagnostic, color: Color32) -> Option<Span> {
+fn entry(ui: &mut Ui, diagnostic: &Diagnostic, color: Color32, document: &mut Document) -> Option<Span> {
     let palette = palette(ui);
     let mut clicked = None;
     let block = ui.indent("entry", |ui| {
@@ -147,6 +149,11 @@ fn entry(ui: &mut Ui, diagnostic: &Diagnostic, color: Color32) -> Option<Span> {
         }
         if let Some(hint) = &diagnostic.hint {
             ui.label(highlight::prose(ui, hint, TextStyle::Body, palette.series[1]));
+        }
+        if let Some(fix) = language::quick_fix(diagnostic).filter(|fix| document.holds(&fix.span))
+            && ui.button(highlight::prose(ui, &fix.title, TextStyle::Button, palette.text)).clicked()
+        {
+            document.mend(&fix.span, &fix.text);
         }
     });
     let rect = block.response.rect;

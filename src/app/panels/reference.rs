@@ -80,6 +80,7 @@ fn describe(ui: &mut Ui, entry: &Entry) {
         if !facts.is_empty() {
             ui.label(highlight::prose(ui, &facts.join("  "), TextStyle::Small, palette.weak));
         }
+        ui.add(egui::Label::new(highlight::script(ui, &entry.example(), &[])).selectable(true));
     });
     ui.add_space(5.0);
 }

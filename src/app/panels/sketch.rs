@@ -49,6 +49,13 @@ impl Sketch {
         }
     }
 
+    /// Beside a [`Self::ring`].
+    pub fn name(&self, center: Vec3, name: &str, color: Color32) {
+        if let Some(place) = (self.project)(center) {
+            self.caption(place + Vec2::new(16.0, 0.0), Align2::LEFT_CENTER, name, color);
+        }
+    }
+
     pub fn ring(&self, center: Vec3, radius: f32, color: Color32) {
         if let Some(place) = (self.project)(center) {
             self.painter.circle_stroke(place, radius + 1.5, (1.5, Color32::from_black_alpha(160)));

@@ -7,6 +7,7 @@ mod idle;
 mod lights;
 mod motion;
 mod names;
+mod opacity;
 mod stability;
 
 pub use double_step::{adds_velocity_to_position, moves_twice};
@@ -27,6 +28,7 @@ pub fn check(effect: &Effect) -> Vec<Diagnostic> {
         motion::check(effect, emitter, born_of_particles, &mut found);
         found.extend(counts::check(emitter).err());
         found.extend(double_step::check(emitter));
+        found.extend(opacity::check(emitter));
     }
     lights::check(effect, &mut found);
     found

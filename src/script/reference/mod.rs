@@ -1,5 +1,6 @@
 //! Every name that a script or a snippet may use, gathered from the tables that bind them.
 
+mod examples;
 mod language;
 mod pages;
 
@@ -23,6 +24,13 @@ pub struct Entry {
     pub takes: String,
     pub default: String,
     pub row: Option<&'static Row>,
+}
+
+impl Entry {
+    pub fn parameters(&self) -> impl Iterator<Item = &str> {
+        let inside = self.signature.split_once('(').and_then(|(_, rest)| rest.split(')').next());
+        inside.unwrap_or_default().split_terminator(", ")
+    }
 }
 
 pub const GROUPS: [&str; 17] = [

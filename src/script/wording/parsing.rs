@@ -9,6 +9,9 @@ use crate::script::calls::{CONSTRUCTORS, is_method};
 use crate::script::sources::{File, Sources};
 use crate::script::syntax::TokenKind::{Name, Number, Symbol, Text};
 
+/// Those that are ours already, so that the number stays as it is.
+const UNITS: [&str; 12] = ["m", "metres", "meters", "s", "sec", "seconds", "deg", "degrees", "kg", "px", "N", "Hz"];
+
 pub fn syntax_error(error: &ParseError, sources: &Sources, file: &File) -> Diagnostic {
     let token = sources.find(error.position()).map_or(file.tokens.len(), |(_, token)| token);
     let here = file.span(token..token + 1);
@@ -90,6 +93,11 @@ fn number_slip(file: &File, token: usize) -> Option<Diagnostic> {
     }
     if file.text(token) == "," {
         return decimal_comma(file, before..token);
+    }
+    if file.is(before, Number) && UNITS.contains(&file.text(token)) {
+        let end = (token..file.tokens.len()).find(|at| [")", ",", "]", ";", ".."].contains(&file.text(*at)))?;
+        let message = "a number has no unit: all are in metres, seconds and degrees";
+        return Some(hinted(message, format!("write `{}`", file.text(before))).at(&file.span(before..end)));
     }
     let unit = [token, before]
         .into_iter()
@@ -186,11 +194,21 @@ fn missing(wanted: &str, file: &File, token: usize) -> Diagnostic {
             hinted(format!("this `{}` is never closed", file.text(at)), format!("add `{closer}`"))
                 .at(&file.span(at..at + 1))
         }
+        (")", _) if text == "," => round_list(file, token).unwrap_or_else(|| hinted("`)` is missing", "add `)` here")),
         ("," | ")" | "]", _) if text != ";" => {
             hinted("a comma is missing", format!("write `{before}, {text}`")).at(&after_last)
         }
         _ => hinted(format!("`{wanted}` is missing"), format!("add `{wanted}` here")),
     }
+}
+
+/// `(1, 2, 0)`, as Python and mathematics write a vector.
+fn round_list(file: &File, comma: usize) -> Option<Diagnostic> {
+    let open = opener(file, comma)?;
+    let (list, message) = (file.span(open..file.closer(open)? + 1), "a vector or a list has square brackets");
+    let items = &list.text()[1..list.text().len() - 1];
+    let items = if items.len() < 50 && !items.contains(['\n', '`']) { items } else { "…" };
+    Some(hinted(message, format!("write `[{items}]`")).at(&list))
 }
 
 fn by_kind(kind: &ParseErrorType, file: &File, token: usize) -> Diagnostic {

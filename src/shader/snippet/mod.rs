@@ -18,6 +18,7 @@ use std::sync::Arc;
 
 use glam::Vec4;
 
+pub use check::builtin_functions;
 pub use export::{Language, export_function};
 pub use library::Library;
 pub use print::Uses;

@@ -5,6 +5,7 @@ mod dump;
 mod export;
 mod faults;
 mod info;
+mod lsp;
 mod render;
 
 use std::process::{Child, Command, Stdio};

@@ -42,16 +42,22 @@ fn a_read_only_script_can_still_be_tweaked() {
 }
 
 #[test]
-fn a_number_in_a_snippet_can_be_dragged() {
+fn a_number_in_a_snippet_can_be_dragged_with_ctrl_and_is_only_selected_without() {
     let mut desk = Desk::new("emitter(\"a\").size(\"=.50\");");
     desk.key(Key::E);
     // The gutter, then 21 letters of a 13-point font whose letters are 0.6 of that wide.
     let number = desk.harness.get_by_label("Script").rect().left_top() + vec2(34.0 + 21.5 * 13.0 * 0.602, 7.0);
-    desk.harness.hover_at(number);
-    desk.harness.run_steps(2);
-    desk.button(number, true, Modifiers::NONE);
-    desk.button(number + vec2(30.0, 0.0), false, Modifiers::NONE);
-    assert_eq!(desk.on_disk(), "emitter(\"a\").size(\"=.55\");");
+    for (keys, written) in [(Modifiers::NONE, ".50"), (Modifiers::COMMAND, ".55")] {
+        desk.harness.event(Event::ModifiersChanged(keys));
+        desk.harness.hover_at(number);
+        desk.harness.run_steps(2);
+        for (pos, pressed) in [(number, true), (number + vec2(30.0, 0.0), false)] {
+            desk.harness.hover_at(pos);
+            desk.harness.event(Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: keys });
+            desk.harness.step();
+        }
+        assert_eq!(desk.on_disk(), format!("emitter(\"a\").size(\"={written}\");"));
+    }
 }
 
 #[test]
@@ -119,4 +125,30 @@ fn the_first_script_offers_a_copy_that_replaces_nothing() {
     desk.click("Save and watch");
     fs::write(&free, "emitter(\"watched\");").unwrap();
     desk.until("the copy's save", |desk| desk.plays("watched"));
+}
+
+#[test]
+fn undo_belongs_to_its_file_and_outlasts_paging() {
+    let mut desk = Desk::new("param(\"glow\", false); emitter(\"first\");");
+    fs::write(desk.folder.path().join("second.rhai"), "emitter(\"second\");").unwrap();
+    desk.click("Glow");
+    desk.key(Key::PageDown);
+    desk.until("the next script", |desk| desk.plays("second"));
+    desk.press(Modifiers::COMMAND, Key::Z);
+    assert!(desk.on_disk().contains("true"));
+    desk.key(Key::PageUp);
+    desk.until("the first script", |desk| desk.plays("first"));
+    desk.press(Modifiers::COMMAND, Key::Z);
+    assert!(desk.on_disk().contains("false"));
+}
+
+#[test]
+fn while_presenting_only_a_save_writes_the_sliders() {
+    let mut desk = Desk::new("param(\"glow\", false); emitter(\"a\");");
+    desk.key(Key::F5);
+    desk.click("Glow");
+    desk.see("Reset");
+    assert!(desk.on_disk().contains("false"));
+    desk.press(Modifiers::COMMAND, Key::S);
+    assert!(desk.on_disk().contains("true"));
 }

@@ -1,5 +1,6 @@
 //! The window's panels, driven through egui_kittest with no display.
 
+mod coding;
 mod editing;
 mod explaining;
 mod playing;

@@ -279,3 +279,12 @@ fn signature(name: &str, rule: Rule, given: &[Value]) -> Outcome<(Vec<Ty>, Ty)> 
         Rule::Easing | Rule::Scene(_) => (all(FLOAT), FLOAT),
     })
 }
+
+/// Each name, with the parameters of the first way to call it.
+pub fn builtin_functions() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let named = |(names, ways, _): &(&'static str, &'static str, Rule)| {
+        let first = ways.split('|').next().unwrap_or_default();
+        names.split_whitespace().map(move |name| (name, first))
+    };
+    FUNCTIONS.iter().flat_map(named).chain(EASINGS.iter().map(|(name, _)| (name.as_str(), "x")))
+}

@@ -13,6 +13,7 @@ mod value;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+pub use builtin::builtin_functions;
 pub use declaration::{Binding, within_room};
 pub use function::{Checked, CheckedSnippet, Signature};
 
