@@ -61,7 +61,7 @@ limits! {
         SNIPPET_CHAIN: usize = 256, "Operations in one expression that each take the result of the one before";
         SNIPPET_OPERATIONS: usize = 100_000, "Operations with every call written out, as drivers do";
         SNIPPET_TABLE_NUMBERS: usize = 8_192, "Numbers in one constant array";
-        SNIPPET_ARRAY_NUMBERS: usize = 2_048, "Numbers in a function's arrays and structs that are not constant";
+        SNIPPET_ARRAY_NUMBERS: usize = 512, "Numbers in a function's arrays and structs that change; a driver may take time by their square";
         SNIPPET_LOOP_ROUNDS: u32 = 4_096, "Rounds of all loops in one call; they are cut short, with a warning";
         LOWERED_LOOP_ROUNDS: u32 = 16_384, "Rounds of all loops in an `update` closure on the GPU; with more it runs on the CPU";
         GLSL_FILE_BYTES: usize = 512 << 10, "The size of a GLSL file";

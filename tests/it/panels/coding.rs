@@ -103,3 +103,13 @@ fn the_caret_goes_to_a_definition_and_from_the_inspector_to_its_emitter() {
     desk.write(" ");
     assert!(desk.saved().contains("emitter( \"a\")"), "{}", desk.on_disk());
 }
+
+#[test]
+fn a_name_under_the_pointer_shows_its_help_and_the_call_at_the_caret_its_signature() {
+    let mut desk = coding("camera().fov(");
+    desk.see("fov(value)");
+    // The gutter, then four letters.
+    let name = desk.harness.get_by_label("Script").rect().left_top() + vec2(34.0 + 30.0, 7.0);
+    desk.harness.hover_at(name);
+    desk.see("camera().position([0, 3, 8]);");
+}

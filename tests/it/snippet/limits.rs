@@ -60,7 +60,7 @@ fn arrays() {
     good(Gives::Number, &table(SNIPPET_TABLE_NUMBERS));
     assert_refused(translate(Gives::Number, &table(SNIPPET_TABLE_NUMBERS + 1)).err(), "arrays");
     good(Gives::Number, &format!("float a[{SNIPPET_ARRAY_NUMBERS}]; a[id] = 1; return a[2];"));
-    for code in ["float a[3000];", "mat4 a[2000000000];", "float a[1500], b[1500];"] {
+    for code in ["float a[513];", "mat4 a[2000000000];", "float a[300], b[300];"] {
         assert_refused(translate(Gives::Nothing, code).err(), "arrays");
     }
     let doubling: String = (1..60).map(|n| format!("struct S{n} {{ S{} a, b; }};", n - 1)).collect();
