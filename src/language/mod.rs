@@ -32,7 +32,8 @@ impl Outline<'_> {
     pub fn colors(&self) -> Vec<(Range<usize>, Vec4)> {
         let color = |token: usize| {
             let (text, range) = (self.string(token)?, self.tokens[token].range.clone());
-            let color = grammar::color(text).ok()?;
+            // A refusal looks for the nearest name, which is slow.
+            let color = csscolorparser::parse(text).ok().and_then(|_| grammar::color(text).ok())?;
             // An emitter may be named "snow".
             let is_name = self.call_around(token).is_some_and(|call| call.argument == 0 && !call.is_method);
             (!is_name || self.text_of(token.wrapping_sub(2)) == "rgb").then(|| (range, color.as_vec4()))
