@@ -55,7 +55,11 @@ impl Device {
             half_floats: false,
             host: PageHost::new(owner).host,
         };
-        let gpu = Gpu::open_adapter(&adapter, None, &options).await.map_err(|reason| JsError::new(&reason))?;
+        // Any canvas tells the format that the browser prefers. Another costs a copy, and can crash Firefox.
+        let canvas = web_sys::OffscreenCanvas::new(1, 1).map(wgpu::SurfaceTarget::OffscreenCanvas);
+        let surface = canvas.ok().and_then(|canvas| instance.create_surface(canvas).ok());
+        let gpu = Gpu::open_adapter(&adapter, surface.as_ref(), &options).await;
+        let gpu = gpu.map_err(|reason| JsError::new(&reason))?;
         Ok(Self { instance, adapter, gpu })
     }
 

@@ -142,7 +142,7 @@ impl Code {
     }
 
     fn editor(&mut self, ui: &mut Ui, path: &Path, field: &mut Field, session: &mut Session) {
-        if let Some(wanted) = self.wanted.take() {
+        if let Some(wanted) = self.wanted.take_if(|_| !ui.is_sizing_pass()) {
             field.select(wanted..wanted);
             ui.memory_mut(|memory| memory.request_focus(field.id));
         }
