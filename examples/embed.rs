@@ -223,6 +223,7 @@ fn target(device: &wgpu::Device, format: TextureFormat) -> wgpu::TextureView {
         format,
         usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC,
         view_formats: &[],
+        texture_binding_view_dimension: None,
     });
     texture.create_view(&Default::default())
 }

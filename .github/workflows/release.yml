@@ -10,7 +10,7 @@ permissions:
   contents: read
 
 env:
-  RUSTUP_TOOLCHAIN: '1.95'
+  RUSTUP_TOOLCHAIN: '1.100'
 
 defaults:
   run:
@@ -23,7 +23,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
         with:
-          node-version: 22
+          node-version: 26
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - run: ./dev web --build && .ci/pack site
       - uses: actions/upload-artifact@v4

@@ -54,6 +54,7 @@ pub fn texture_descriptor(label: &str, size: [u32; 2], format: TextureFormat) ->
             | TextureUsages::COPY_SRC
             | TextureUsages::COPY_DST,
         view_formats: &[],
+        texture_binding_view_dimension: None,
     }
 }
 

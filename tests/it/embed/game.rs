@@ -74,6 +74,7 @@ fn texture(format: TextureFormat, sample_count: u32, usage: TextureUsages) -> wg
         format,
         usage: usage | TextureUsages::RENDER_ATTACHMENT,
         view_formats: &[],
+        texture_binding_view_dimension: None,
     });
     texture.create_view(&Default::default())
 }
