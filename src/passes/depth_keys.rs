@@ -27,8 +27,8 @@ shared! {
 
 bindings! {
     struct DepthKeysBindings {
-        uniforms: SpriteUniforms,
         params: Uniform<DepthKeysParams>,
+        uniforms: SpriteUniforms,
         sprites: Read<Vec4U>,
         words: Write<U32>,
         bands: Write<AtomicU32>,

@@ -42,8 +42,6 @@ fn occlude(around: ViewBox, key: u32) {
         low = min(pixel_of(to_clip(near - aside)), pixel_of(to_clip(far - aside))) - margin;
         high = max(pixel_of(to_clip(near + aside)), pixel_of(to_clip(far + aside))) + margin;
     }
-    // A branch on this uniform crashes Mesa 22's software driver.
-    high *= f32(params.is_occluder);
     if to_clip(far).w > 0.0 && all((high > vec2f()) & (low < view.size)) {
         add_occluder(low, high, key);
     }
@@ -63,7 +61,7 @@ fn depth_keys(@builtin(global_invocation_id) invocation: vec3u) {
     let depth = select(view_depth(around.centre), params.whole_depth, params.is_whole != 0u);
     let key = key_of_depth(depth, output.depth_shift);
     words[params.keys_at + index] = select(HIDDEN_KEY, key, around.shows);
-    if around.shows {
+    if params.is_occluder != 0u && around.shows {
         occlude(around, key);
     }
 }

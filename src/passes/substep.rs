@@ -4,20 +4,12 @@ use super::Declaration;
 use super::binding::*;
 use super::groups::SimulationBindings;
 use super::templates::{LIFE, MATH, PARTICLE, SIMULATE};
-use crate::shader::layout::shared;
 
 pub static SUBSTEP: Declaration<SubstepBindings> =
     Declaration::new("substep", &[include_str!("substep.wgsl"), MATH, PARTICLE, LIFE, SIMULATE]);
 
-shared! {
-    struct SubstepParams {
-        stage: u32,
-    }
-}
-
 bindings! {
     struct SubstepBindings {
         simulation: SimulationBindings,
-        params: Uniform<SubstepParams>,
     }
 }

@@ -14,7 +14,7 @@ fn substep(@builtin(global_invocation_id) invocation: vec3u) {
     particle.stepped.position = so_far.position;
     particle.stepped.velocity = so_far.velocity;
     var impact = NO_CONTACT;
-    let is_first_stage = !STAGED || params.stage == 0u;
+    let is_first_stage = !STAGED || stepping.stage == 0u;
     if stepping.substep > 0u || !is_first_stage {
         impact = load_contact(particle.slot);
         impact.seconds_to_step_end += select(0.0, seconds, impact.seconds_to_step_end >= 0.0 && is_first_stage);
@@ -34,7 +34,7 @@ fn substep(@builtin(global_invocation_id) invocation: vec3u) {
     var on_collider = NO_CONTACT;
     if STAGED {
         let state = take_shared_stage(&particle, &around, so_far, place, exists);
-        is_whole = params.stage + 1u == STAGES;
+        is_whole = stepping.stage + 1u == STAGES;
         if is_whole {
             on_collider = arrive(&particle, state, particle.stepped.velocity, vec3f(), seconds, false);
         } else {
@@ -71,16 +71,16 @@ fn take_shared_stage(particle: ParticleRef, around: ptr<function, Surroundings>,
     let here = Motion(so_far.position, so_far.velocity + around.impulse, 0.0);
     var start = Neighbour(here.position, so_far.id, here.velocity, so_far.mass);
     var sums = Neighbour(around.load + around.push / seconds, 0u, around.load / seconds, around.since_impact);
-    if params.stage > 0u {
+    if stepping.stage > 0u {
         start = load_neighbour_rows(start_row);
         sums = load_neighbour_rows(sums_row);
     }
     var stages = Stages(start.position, start.velocity, sums.position, sums.velocity);
     around.since_impact = sums.mass;
-    var state = take_stage(particle, around.flock, &stages, params.stage, here, seconds);
+    var state = take_stage(particle, around.flock, &stages, stepping.stage, here, seconds);
     if PINNED {
-        let ahead = stage_seconds(params.stage + 1u, 1.0);
-        state = pinned(particle.id, state, start.position, select(ahead, 1.0, params.stage + 1u == STAGES), false);
+        let ahead = stage_seconds(stepping.stage + 1u, 1.0);
+        state = pinned(particle.id, state, start.position, select(ahead, 1.0, stepping.stage + 1u == STAGES), false);
     }
     if exists {
         store_neighbour_rows(start_row, start);

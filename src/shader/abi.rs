@@ -129,6 +129,8 @@ shared! {
         substeps: u32,
         /// Its number within the step.
         substep: u32,
+        /// Of the integrator, within the substep.
+        stage: u32,
         slots: u32,
         /// The first neighbours of the half of that buffer that is read, and of the half that is written.
         neighbours_at: u32,

@@ -20,7 +20,7 @@ use crate::passes::groups::{ParticleBindings, SimulationBindings};
 use crate::passes::indirect::IndirectParams;
 use crate::passes::reserve_events::{ReserveEventsBindings, ReserveEventsParams};
 use crate::passes::step::StepBindings;
-use crate::passes::substep::{SubstepBindings, SubstepParams};
+use crate::passes::substep::SubstepBindings;
 use crate::shader::abi::*;
 
 /// Up to this many slots, a thread for each costs less than a dispatch to count those in use.
@@ -203,12 +203,11 @@ impl Stepper<'_> {
             for stage in 0..stages {
                 stepping.neighbours_at = (substep * stages + stage) % 2 * self.slots();
                 stepping.next_neighbours_at = self.slots() - stepping.neighbours_at;
-                let simulation = self.bindings(&particles, StepUniforms { substeps, substep, ..*stepping });
+                let simulation = self.bindings(&particles, StepUniforms { substeps, substep, stage, ..*stepping });
                 if let (Some((_, choose_partners)), 0) = (contacts, stage) {
                     cx.commands.dispatch(choose_partners, simulation.clone(), threads.clone());
                 }
-                let params = SubstepParams { stage }.into();
-                cx.commands.dispatch(pass, SubstepBindings { simulation, params }, threads.clone());
+                cx.commands.dispatch(pass, SubstepBindings { simulation }, threads.clone());
             }
         }
         if stages > 1 {
