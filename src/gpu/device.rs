@@ -20,7 +20,7 @@ pub struct Gpu(pub(super) Arc<GpuState>);
 pub(super) struct GpuState {
     device: wgpu::Device,
     queue: wgpu::Queue,
-    info: wgpu::AdapterInfo,
+    pub info: wgpu::AdapterInfo,
     host: Host,
     path: DevicePath,
     /// Whether shaders get the work-rounds of `llvmpipe.rs`.
@@ -188,7 +188,7 @@ impl Gpu {
         let by_type = if info.device_type == wgpu::DeviceType::Cpu { DevicePath::Software } else { DevicePath::Gpu };
         Self(Arc::new(GpuState {
             path: options.path.unwrap_or(by_type),
-            // A forced GPU path has the very shaders that a GPU gets.
+            // A forced GPU path has the very shaders that a GPU gets, but for those that `may_crash_on` names.
             is_llvmpipe: info.driver == "llvmpipe" && options.path != Some(DevicePath::Gpu),
             limits: device.limits(),
             host: options.host.clone(),

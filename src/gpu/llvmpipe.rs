@@ -6,8 +6,15 @@
 
 use naga::{Binding, BuiltIn, Expression, Function, FunctionArgument, Module, ShaderStage, Span, Statement, TypeInner};
 
-use crate::passes::Shader;
-use crate::passes::binding::SlotKind;
+use crate::passes::binding::{Slot, SlotKind};
+use crate::passes::{AnyPass, PassKind, Shader};
+
+/// Mesa 22 may crash while it writes the uniforms into a kernel that has three or more buffers of them. Such a kernel gets
+/// the work-rounds even on a forced GPU path.
+pub fn may_crash_on(pass: &AnyPass) -> bool {
+    let is_uniform = |slot: &&Slot| matches!(slot.kind, SlotKind::Uniform(_) | SlotKind::UniformRows(_));
+    matches!(pass.kind, PassKind::Compute) && pass.shader.slots().iter().filter(is_uniform).count() >= 3
+}
 
 /// The shader's text, with the functions that [`copy_uniforms_first`] calls.
 pub fn wgsl(shader: &Shader) -> String {

@@ -118,9 +118,10 @@ impl Gpu {
 
     /// What the driver is given.
     fn module(&self, pass: &AnyPass) -> Result<naga::Module, String> {
-        let text = if self.0.is_llvmpipe { llvmpipe::wgsl(&pass.shader) } else { pass.shader.wgsl() };
+        let is_adapted = self.0.is_llvmpipe || self.0.info.driver == "llvmpipe" && llvmpipe::may_crash_on(pass);
+        let text = if is_adapted { llvmpipe::wgsl(&pass.shader) } else { pass.shader.wgsl() };
         let mut module = naga::front::wgsl::parse_str(&text).map_err(|error| error.emit_to_string(&text))?;
-        if self.0.is_llvmpipe {
+        if is_adapted {
             llvmpipe::copy_uniforms_first(&mut module);
         }
         prune(&mut module, &pass.entry_points());
