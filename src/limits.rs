@@ -87,8 +87,8 @@ limits! {
     }
     "Sharing" {
         LINK_CHARACTERS: usize = 30_000, "Characters of a link that \"Copy link\" makes, after its `#bundle=`";
-        BUNDLE_BYTES: u64 = 128 << 20, "A script with its files, in a link or a page, before they are compressed";
-        BUNDLE_FILES: usize = 4_000, "Files in a link or a page";
+        BUNDLE_BYTES: u64 = 128 << 20, "A script with its files, in a link, a page or a zip, before they are compressed";
+        BUNDLE_FILES: usize = 4_000, "Files in a link, a page or a zip";
     }
     "Export" {
         PICTURE_SIDE: u32 = 8_192, "Pixels along a side of a picture or a sheet";

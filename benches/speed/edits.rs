@@ -158,7 +158,7 @@ pub fn panels() {
 
     let mut desk = Desk::shipped("fountain");
     let closed = desk.frame();
-    desk.harness.key_press(Key::Tab);
+    desk.harness.key_press(Key::U);
     println!("| closed panels, against all hidden | {closed:.1} against {:.1} | | | |", desk.frame());
 }
 

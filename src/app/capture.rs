@@ -36,7 +36,11 @@ pub const FILMS: [FilmKind; 5] = [
 
 /// `NAME-001.ENDING` or the next free one, beside the script, or in the current folder for an embedded one.
 fn reserve(host: &Host, script: &Path, ending: &str) -> Result<(PathBuf, Box<dyn Reservation>), Diagnostic> {
-    let folder = script.parent().filter(|_| !embedded::contains(script)).unwrap_or(Path::new(""));
+    let folder = crate::host::archive::around(script)
+        .unwrap_or(script)
+        .parent()
+        .filter(|_| !embedded::contains(script))
+        .unwrap_or(Path::new(""));
     let mut number = 0;
     loop {
         number += 1;
@@ -66,7 +70,7 @@ pub fn save_text(host: &Host, script: &Path, ending: &str, text: &str) -> Result
 }
 
 pub fn screenshot(host: &Host, script: &Path, stage: &mut Stage) -> Ticket<Result<String, Diagnostic>> {
-    let shot = Shot { line_pixels: stage.pixels_per_point, ..stage.clean_shot(stage.size.1) };
+    let shot = Shot { line_pixels: stage.pixels_per_point, ..stage.clean_shot(stage.window_pixels()) };
     let (host, script) = (host.clone(), script.to_owned());
     stage.player.ask_picture(&shot).map(move |picture| {
         save_new(&host, &script, "png", |path| save_with(&host, path, |out| write_png(out, &picture)))

@@ -10,8 +10,9 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::edit;
 use crate::files::{Files, embedded};
 use crate::gpu::Gpu;
-use crate::host::Host;
+use crate::host::{Host, Replace};
 use crate::reload::{Reload, Reloader};
+use crate::share::Bundle;
 
 /// For each file.
 const UNDO_STEPS: usize = 200;
@@ -144,8 +145,9 @@ impl Document {
         let Ok(disk) = Files::new(self.host.clone()).text(path) else { return };
         let fresh = || Buffer { text: disk.text.clone(), base: disk.text.clone(), ..Buffer::default() };
         let buffer = self.buffers.entry(path.to_owned()).or_insert_with(fresh);
-        if disk.text == buffer.base {
-            buffer.outside = None;
+        if disk.text == buffer.base || embedded::contains(path) && buffer.is_changed() {
+            // A newer Sparkloom may have changed a lesson under the user's version.
+            (buffer.base, buffer.outside) = (disk.text.clone(), None);
         } else if buffer.has_unsaved_typing() && disk.text != buffer.text {
             buffer.outside = Some(disk.text.clone());
         } else {
@@ -250,7 +252,7 @@ impl Document {
 
     fn write_back(&mut self, path: &Path) -> Result<(), Diagnostic> {
         let waits = self.buffers.get(path).is_none_or(|buffer| buffer.typed || !buffer.is_changed());
-        if waits || self.is_presenting || embedded::contains(path) { Ok(()) } else { self.write(path) }
+        if waits || self.is_presenting || crate::files::is_packed(path) { Ok(()) } else { self.write(path) }
     }
 
     fn write(&mut self, path: &Path) -> Result<(), Diagnostic> {
@@ -268,16 +270,50 @@ impl Document {
     }
 
     /// Saves a file's text under a new name, and goes on with the copy if the file was the open script.
-    pub fn save_copy(&mut self, from: &Path, to: &Path) -> Result<(), Diagnostic> {
-        match self.buffers.get(from) {
-            Some(buffer) => embedded::save_copy_of(&self.host, &buffer.text, from, to)?,
-            None => embedded::save_copy_of(&self.host, &self.as_files().text(from)?.text, from, to)?,
+    pub fn save_copy(&mut self, from: &Path, to: &Path, replace: Replace) -> Result<(), Diagnostic> {
+        let text = self.as_files().text(from)?.text.clone();
+        match replace {
+            Replace::Nothing => embedded::save_copy_of(&self.host, &text, from, to)?,
+            _ => embedded::write_copy(&self.host, &text, from, to, replace)?,
         }
-        self.revert(from);
+        // The user's version of a lesson stays in the course too.
+        if !embedded::contains(from) {
+            self.revert(from);
+        }
+        self.forget(to);
         if self.files.first().is_some_and(|script| script == from) {
             self.open(to.to_owned());
         }
         Ok(())
+    }
+
+    /// For a file that has been made anew.
+    pub fn forget(&mut self, path: &Path) {
+        self.buffers.remove(path);
+        self.send(path);
+    }
+
+    /// Replaces several literals at once, as their sliders would.
+    pub fn replace_all(&mut self, mut literals: Vec<(&Span, &str)>) -> Result<(), Diagnostic> {
+        literals.retain(|(span, _)| self.holds(span));
+        literals.sort_by_key(|(span, _)| (&span.source.path, std::cmp::Reverse(span.range.start)));
+        literals.dedup_by(|a, b| a.0 == b.0);
+        self.tweak = None;
+        for of_file in literals.chunk_by(|a, b| a.0.source.path == b.0.source.path) {
+            let source = &of_file[0].0.source;
+            let text = of_file
+                .iter()
+                .fold(source.text.clone(), |text, (span, new)| edit::replace(&text, span.range.clone(), new));
+            self.remember(&source.path, false);
+            self.set(&source.path, text, self.buffers[&source.path].has_unsaved_typing());
+            self.write_back(&source.path)?;
+        }
+        Ok(())
+    }
+
+    /// The open script as it is typed, with its files.
+    pub fn bundle(&self) -> Bundle {
+        Bundle::gather(&self.as_files(), &self.path, &self.inputs)
     }
 
     /// Goes back to the text on disk. Undo brings the changes back.
@@ -347,11 +383,6 @@ impl Document {
 
 #[cfg(target_arch = "wasm32")]
 impl Document {
-    /// The open script as it is typed, with its files.
-    pub fn bundle(&self) -> crate::share::Bundle {
-        crate::share::Bundle::gather(&self.as_files(), &self.path, &self.inputs)
-    }
-
     /// Shows an error in place of the next compile.
     pub fn refuse_next(&self, error: Diagnostic) {
         self.reloader.refuse_next(error);

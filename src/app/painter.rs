@@ -10,6 +10,9 @@ use wgpu::{BindingResource, BufferUsages, TextureFormat};
 use crate::gpu::Gpu;
 use crate::gpu::uploads::{filled, new_texture};
 
+/// The scene's picture.
+pub const SCENE: TextureId = TextureId::User(0);
+
 /// One frame of egui's, ready to paint.
 pub struct PanelMeshes {
     primitives: Vec<ClippedPrimitive>,
@@ -72,21 +75,24 @@ impl Painter {
         painter
     }
 
+    pub fn bind(&mut self, id: TextureId, texture: &wgpu::Texture) {
+        if self.textures.get(&id).is_some_and(|(bound, _)| bound == texture) {
+            return;
+        }
+        let view = texture.create_view(&Default::default());
+        let entries = &[(0, BindingResource::TextureView(&view)), (1, BindingResource::Sampler(&self.sampler))]
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
+        let layout = &self.pipeline.get_bind_group_layout(0);
+        let group =
+            self.gpu.device().create_bind_group(&wgpu::BindGroupDescriptor { label: Some("panels"), layout, entries });
+        self.textures.insert(id, (texture.clone(), group));
+    }
+
     fn set_texture(&mut self, id: TextureId, change: &ImageDelta) {
         let ImageData::Color(image) = &change.image;
         let [width, height] = image.resolution().map(|side| side as u32);
         if change.pos.is_none() {
-            let view = new_texture(&self.gpu, "panels", [width, height], TextureFormat::Rgba8Unorm)
-                .create_view(&Default::default());
-            let entries = [(0, BindingResource::TextureView(&view)), (1, BindingResource::Sampler(&self.sampler))]
-                .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
-            let layout = &self.pipeline.get_bind_group_layout(0);
-            let group = self.gpu.device().create_bind_group(&wgpu::BindGroupDescriptor {
-                label: Some("panels"),
-                layout,
-                entries: &entries,
-            });
-            self.textures.insert(id, (view.texture().clone(), group));
+            self.bind(id, &new_texture(&self.gpu, "panels", [width, height], TextureFormat::Rgba8Unorm));
         }
         let Some((texture, _)) = self.textures.get(&id) else { return };
         let [x, y] = change.pos.unwrap_or_default().map(|place| place as u32);
@@ -114,7 +120,7 @@ impl Painter {
         }
     }
 
-    /// Paints it over a picture.
+    /// Paints it on black.
     pub fn paint(&self, encoder: &mut wgpu::CommandEncoder, panels: &PanelMeshes, target: &wgpu::Texture) {
         let pixels_per_point = panels.pixels_per_point;
         let window = Rect::from_min_max(Pos2::ZERO, [target.width() as f32, target.height() as f32].into());
@@ -135,7 +141,7 @@ impl Painter {
         }
         let buffer = |contents, usage| filled(&self.gpu, "panels", contents, usage);
         let view = &target.create_view(&Default::default());
-        let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
+        let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store };
         let color_attachments =
             &[Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })];
         let mut pass =

@@ -23,7 +23,7 @@ pub fn act(picture: &Response, stage: &mut Stage, clicks_pick: bool) -> Option<P
     } else if picture.ctx.input(|input| input.pointer.delta() != egui::Vec2::ZERO || input.pointer.any_pressed()) {
         stage.point_at(place);
     }
-    if !picture.clicked() {
+    if !picture.clicked_by(PointerButton::Primary) {
         return None;
     }
     if modifiers.command || (clicks_pick && !stage.effect().sends.iter().any(|sender| sender.on_click)) {

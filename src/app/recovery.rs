@@ -63,6 +63,7 @@ pub struct Recovery {
     requests: Sender<Request>,
     /// It disconnects when the writer has ended.
     errors: Receiver<io::Error>,
+    has_failed: bool,
 }
 
 enum Request {
@@ -85,7 +86,28 @@ impl Recovery {
         };
         let found = find(host);
         host.workers.spawn("recovery", Box::new(move || write_until_closed(&*storage, &inbox, report)));
-        Self { found, current: BTreeMap::new(), requests, errors }
+        Self { found, current: BTreeMap::new(), requests, errors, has_failed: false }
+    }
+
+    pub fn works(&self) -> bool {
+        !self.has_failed
+    }
+
+    /// Puts the user's versions of built-in scripts back in their places. A second, other version of one is offered.
+    pub fn take_own_versions(&mut self, document: &mut Document) {
+        let mut taken = Vec::new();
+        for (key, backup) in std::mem::take(&mut self.found) {
+            let known = self.current.get(&backup.path);
+            if !embedded::contains(&backup.path) || known.is_some_and(|known| known.text != backup.text) {
+                self.found.push((key, backup));
+                continue;
+            }
+            document.restore(&backup.path, backup.base.clone(), backup.text.clone(), true);
+            self.current.insert(backup.path.clone(), backup);
+            taken.push(key);
+        }
+        self.send_current();
+        taken.into_iter().for_each(|key| _ = self.requests.send(Request::Remove(key)));
     }
 
     /// The backup to ask about.
@@ -129,6 +151,7 @@ impl Recovery {
             self.send_current();
         }
         let Ok(error) = self.errors.try_recv() else { return Ok(()) };
+        self.has_failed = true;
         let message = format!("cannot keep a recovery copy of unsaved text: {}", files::reason(&error));
         Err(Diagnostic::warning(message).hint("save soon, or save a copy"))
     }
@@ -154,7 +177,7 @@ impl Drop for Recovery {
 }
 
 /// The next start may be in another folder.
-fn absolute(path: &Path) -> PathBuf {
+pub fn absolute(path: &Path) -> PathBuf {
     if embedded::contains(path) { path.to_owned() } else { std::path::absolute(path).unwrap_or(path.to_owned()) }
 }
 

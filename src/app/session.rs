@@ -8,8 +8,10 @@ use std::time::Duration;
 use super::commands::Commands;
 use super::document::Document;
 use super::page::Page;
+use super::projector::Projecting;
 use super::recovery::Recovery;
 use super::report::Report;
+use super::settings::Settings;
 use super::thumbnails::Thumbnails;
 use crate::diagnostic::{Diagnostic, Source};
 use crate::files::embedded;
@@ -28,6 +30,9 @@ pub struct Session {
     pub thumbnails: Thumbnails,
     pub commands: Commands,
     pub recovery: Option<Recovery>,
+    pub settings: Settings,
+    pub full_screen: bool,
+    pub projector: Projecting,
     /// The script that the stage shows. The one before plays on until the next has compiled.
     pub staged: PathBuf,
     /// Files that will be written once their read-backs have come. Each tells how that went.
@@ -47,6 +52,9 @@ impl Session {
             thumbnails: Thumbnails::new(host),
             commands: Commands::default(),
             recovery: None,
+            settings: Settings::default(),
+            full_screen: false,
+            projector: Projecting::default(),
             staged: path,
             errands: Vec::new(),
             scene_hash: 0,
@@ -113,10 +121,32 @@ impl Session {
         let scripts = match embedded::contains(open) {
             true if embedded::lessons().iter().any(|lesson| lesson == open) => embedded::lessons(),
             true => embedded::gallery(),
-            false => scripts_beside(&self.host, open),
+            false => scripts_in(&self.host, crate::files::folder_of(open)),
         };
         let place = scripts.iter().position(|script| script.file_name() == open.file_name());
         (scripts, place)
+    }
+
+    /// Whether a file is built in, and the user's version of it outlasts the window.
+    pub fn keeps(&self, path: &Path) -> bool {
+        embedded::contains(path) && (self.page.is_some() || self.recovery.as_ref().is_some_and(Recovery::works))
+    }
+
+    /// The files whose typing is to be asked about before the window closes.
+    pub fn at_risk(&self) -> Vec<PathBuf> {
+        self.document.unsaved().filter(|path| !self.keeps(path)).cloned().collect()
+    }
+
+    /// Opens a script or a zip that the user has chosen.
+    pub fn open_file(&mut self, path: PathBuf) -> Result<(), Diagnostic> {
+        if !["rhai", "zip"].contains(&crate::files::ending(&path).as_str()) {
+            let refusal = Diagnostic::error(format!("`{}` is not a script", file_name(&path)));
+            return Err(refusal.hint("open a .rhai or a .zip file, and name pictures and meshes in the script"));
+        }
+        let script = crate::files::script_in(&self.host, path);
+        self.document.as_files().text(&script)?;
+        self.document.open(script);
+        Ok(())
     }
 
     /// Opens the next or the previous script.
@@ -128,9 +158,9 @@ impl Session {
     }
 }
 
-fn scripts_beside(host: &Host, script: &Path) -> Vec<PathBuf> {
-    let names = host.files.list(crate::files::folder_of(script), usize::MAX);
-    let paths = names.into_iter().map(|name| script.with_file_name(name));
+pub fn scripts_in(host: &Host, folder: &Path) -> Vec<PathBuf> {
+    let names = host.files.list(folder, usize::MAX);
+    let paths = names.into_iter().map(|name| if folder == Path::new(".") { name.into() } else { folder.join(name) });
     let mut scripts: Vec<_> = paths.filter(|path| crate::files::ending(path) == "rhai").collect();
     scripts.sort();
     scripts

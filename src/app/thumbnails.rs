@@ -11,7 +11,6 @@ use std::time::Duration;
 use egui::{ColorImage, Context, TextureHandle, TextureOptions};
 
 use crate::compile::Compiler;
-use crate::effect::Prop;
 use crate::files::Files;
 use crate::gpu::Gpu;
 use crate::gpu::ticket::{Arrival, Ticket};
@@ -35,7 +34,6 @@ pub struct Request {
 
 pub struct Thumbnail {
     pub texture: TextureHandle,
-    pub title: Option<String>,
 }
 
 /// It ends when `requests` is dropped.
@@ -169,11 +167,7 @@ impl Rendering {
         match Ticket::collect(&mut self.picture) {
             Arrival::Ready(picture) => {
                 let image = ColorImage::from_rgba_unmultiplied(self.shot.size.map(|side| side as usize), &picture);
-                let title = self.player.program().effect.scene.text(Prop::Title).map(str::to_owned);
-                Arrival::Ready(Thumbnail {
-                    texture: context.load_texture("thumbnail", image, TextureOptions::LINEAR),
-                    title,
-                })
+                Arrival::Ready(Thumbnail { texture: context.load_texture("thumbnail", image, TextureOptions::LINEAR) })
             }
             _ if self.player.gpu().is_lost() => Arrival::Dropped,
             _ => Arrival::Waiting,

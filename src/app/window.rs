@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::{ViewportCommand, ViewportId};
+use egui_winit::accesskit_winit;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
@@ -13,6 +14,7 @@ use winit::window::{Fullscreen, Window, WindowId};
 
 use super::App;
 use super::painter::{Painter, PanelMeshes};
+use super::projector::Projector;
 use super::session::file_name;
 use crate::diagnostic::Diagnostic;
 use crate::gpu::{Gpu, GpuOptions};
@@ -58,6 +60,13 @@ enum Wake {
         pass: u64,
     },
     Interrupt,
+    ScreenReader(accesskit_winit::WindowEvent),
+}
+
+impl From<accesskit_winit::Event> for Wake {
+    fn from(event: accesskit_winit::Event) -> Self {
+        Self::ScreenReader(event.window_event)
+    }
 }
 
 struct EventHandler {
@@ -72,6 +81,10 @@ struct Open {
     app: App,
     /// None between the loss of a device and the next.
     screen: Option<(Screen, Painter)>,
+    /// What made the screen's device, for the projector's surface.
+    source: (wgpu::Instance, wgpu::Adapter),
+    /// Its window, and what draws there unless the device is lost.
+    projector: Option<(Arc<Window>, Option<Projector>)>,
     options: GpuOptions,
     /// The panels of a frame that has yet to be shown.
     unshown: Option<PanelMeshes>,
@@ -86,12 +99,15 @@ struct Open {
     title: String,
 }
 
-fn open_screen(window: &Arc<Window>, options: &GpuOptions) -> Result<Screen, Diagnostic> {
+fn open_screen(
+    window: &Arc<Window>,
+    options: &GpuOptions,
+) -> Result<(Screen, (wgpu::Instance, wgpu::Adapter)), Diagnostic> {
     let instance = Gpu::instance();
     // With no driver there is no surface either; opening the device says what to install.
     let surface = instance.create_surface(window.clone()).ok();
     let (gpu, adapter) = Gpu::open(&instance, surface.as_ref(), options)?;
-    Screen::new(gpu, &adapter, surface)
+    Ok((Screen::new(gpu, &adapter, surface)?, (instance, adapter)))
 }
 
 impl Open {
@@ -103,11 +119,13 @@ impl Open {
     ) -> Result<Self, Diagnostic> {
         let attributes =
             Window::default_attributes().with_title("Sparkloom").with_inner_size(LogicalSize::new(1280, 720));
-        let window =
-            event_loop.create_window(attributes).map_err(|_| Diagnostic::error("the display gave no window"))?;
+        // A screen reader must be connected before the window shows.
+        let window = event_loop
+            .create_window(attributes.with_visible(false))
+            .map_err(|_| Diagnostic::error("the display gave no window"))?;
         let window = Arc::new(window);
-        let screen = open_screen(&window, &options)?;
-        let context = egui::Context::default();
+        let (screen, source) = open_screen(&window, &options)?;
+        let (context, for_screen_readers) = (egui::Context::default(), proxy.clone());
         context.set_request_repaint_callback(move |wish| {
             if let Some(at) = Instant::now().checked_add(wish.delay) {
                 let _ = proxy.send_event(Wake::Frame { at, pass: wish.current_cumulative_pass_nr });
@@ -115,9 +133,13 @@ impl Open {
         });
         let mut app = App::new(&context, &screen.gpu, path)?;
         app.start_recovery(&options.host);
+        app.remember(options.host.storage.clone());
+        app.panels.system_dialogs = Some(super::system_dialogs::over(window.clone(), context.clone()));
         let texture_side = screen.gpu.device().limits().max_texture_dimension_2d as usize;
         let scale = Some(window.scale_factor() as f32);
-        let input = egui_winit::State::new(context, ViewportId::ROOT, &window, scale, None, Some(texture_side));
+        let mut input = egui_winit::State::new(context, ViewportId::ROOT, &window, scale, None, Some(texture_side));
+        input.init_accesskit(event_loop, &window, for_screen_readers);
+        window.set_visible(true);
         let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
         // A little short, so that a display that does pace the frames is never missed.
         let period = Duration::from_secs(950) / millihertz.unwrap_or(0).max(60_000);
@@ -126,6 +148,8 @@ impl Open {
         Ok(Self {
             app,
             screen,
+            source,
+            projector: None,
             options,
             unshown: None,
             input,
@@ -146,7 +170,8 @@ impl Open {
     fn frame(&mut self) -> Result<(), Diagnostic> {
         (self.due, self.last_frame) = (None, Instant::now());
         let size: [u32; 2] = self.window.inner_size().into();
-        let is_hidden = self.is_occluded || size.contains(&0) || self.window.is_minimized() == Some(true);
+        let is_covered = self.is_occluded || self.window.is_minimized() == Some(true);
+        let is_hidden = size.contains(&0) || is_covered && self.projector.is_none();
         if !is_hidden {
             self.mend_screen()?;
         }
@@ -158,7 +183,7 @@ impl Open {
         };
         let context = self.input.egui_ctx().clone();
         let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| self.app.ui(ui));
-        self.app.draw_on(screen, size);
+        self.app.draw_on(screen, painter);
         self.unshown = Some(painter.prepare(&context, &mut output));
         output.textures_delta.clear();
         self.show_if_ready();
@@ -186,10 +211,13 @@ impl Open {
         if !is_due || screen.gpu.runs_on_processor() && stage.player.is_on_device() {
             return;
         }
-        let is_shown = screen.present(|encoder, target| {
+        let is_shown = screen.present(self.window.inner_size().into(), |encoder, target| {
             painter.paint(encoder, panels, target);
             self.window.pre_present_notify();
         });
+        if let Some((window, Some(projector))) = &mut self.projector {
+            projector.frame(&mut self.app, screen.last_picture(), window.inner_size().into());
+        }
         self.unshown = None;
         if !is_shown {
             self.wake_at(Instant::now());
@@ -213,16 +241,66 @@ impl Open {
         has_more || self.unshown.is_some()
     }
 
+    /// Opens or closes the second window, as the app has it. It fills another monitor, if there is one.
+    fn mend_projector(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Diagnostic> {
+        if !self.app.session.projector.is_open {
+            self.projector = None;
+            return Ok(());
+        }
+        if self.projector.is_none() {
+            let other = event_loop
+                .available_monitors()
+                .find(|monitor| self.window.current_monitor().is_some_and(|own| own != *monitor));
+            let attributes = Window::default_attributes().with_title("Projector - Sparkloom").with_active(false);
+            let attributes = attributes
+                .with_inner_size(LogicalSize::new(960, 540))
+                .with_fullscreen(other.map(|it| Fullscreen::Borderless(Some(it))));
+            let window = event_loop
+                .create_window(attributes)
+                .map_err(|_| Diagnostic::error("the display gave no second window"))?;
+            self.projector = Some((Arc::new(window), None));
+        }
+        if let (Some((window, projector @ None)), Some((screen, _))) = (&mut self.projector, &self.screen) {
+            let surface = self.source.0.create_surface(window.clone()).ok();
+            *projector = Some(Projector::new(Screen::new(screen.gpu.clone(), &self.source.1, surface)?));
+            self.wake_at(Instant::now());
+        }
+        Ok(())
+    }
+
+    /// Its keys go to the first window, so that a remote works, but for those of full screen.
+    fn hear_projector(&mut self, window: &Window, event: &WindowEvent) {
+        use winit::keyboard::{Key, NamedKey};
+        match event {
+            WindowEvent::CloseRequested => self.app.close_projector(),
+            WindowEvent::KeyboardInput { event: key, .. }
+                if matches!(key.logical_key.as_ref(), Key::Named(NamedKey::F11) | Key::Character("f")) =>
+            {
+                if key.state.is_pressed() && !key.repeat {
+                    window.set_fullscreen(window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
+                }
+            }
+            WindowEvent::KeyboardInput { .. } | WindowEvent::ModifiersChanged(_) if !self.app.typing => {
+                let _ = self.input.on_window_event(&self.window, event);
+            }
+            WindowEvent::Resized(_) | WindowEvent::RedrawRequested => {}
+            _ => return,
+        }
+        self.wake_at(Instant::now());
+    }
+
     fn mend_screen(&mut self) -> Result<(), Diagnostic> {
         // A window takes one surface at a time, so the old one goes first.
         drop(self.screen.take_if(|(screen, _)| screen.is_lost()));
         if self.screen.is_some() {
             return Ok(());
         }
+        self.projector.iter_mut().for_each(|(_, projector)| *projector = None);
         match open_screen(&self.window, &self.options)
-            .and_then(|screen| self.app.replace_gpu(&screen.gpu).map(|()| screen))
+            .and_then(|opened| self.app.replace_gpu(&opened.0.gpu).map(|()| opened))
         {
-            Ok(screen) => {
+            Ok((screen, source)) => {
+                self.source = source;
                 let painter = Painter::in_place_of_lost(&screen.gpu, self.input.egui_ctx());
                 self.screen = Some((screen, painter));
                 self.failed_tries = 0;
@@ -252,15 +330,31 @@ impl ApplicationHandler<Wake> for EventHandler {
     }
 
     fn user_event(&mut self, event_loop: &ActiveEventLoop, wake: Wake) {
-        let Wake::Frame { at, pass } = wake else { return event_loop.exit() };
-        // A wish from before the last pass has been met by it.
-        if let Some(open) = self.open.as_mut().filter(|open| pass + 1 >= open.input.egui_ctx().cumulative_pass_nr()) {
-            open.wake_at(at);
+        let Some(open) = &mut self.open else { return };
+        match wake {
+            Wake::Interrupt => event_loop.exit(),
+            // A wish from before the last pass has been met by it.
+            Wake::Frame { pass, .. } if pass + 1 < open.input.egui_ctx().cumulative_pass_nr() => {}
+            Wake::Frame { at, .. } => open.wake_at(at),
+            Wake::ScreenReader(event) => {
+                match event {
+                    accesskit_winit::WindowEvent::InitialTreeRequested => open.input.egui_ctx().enable_accesskit(),
+                    accesskit_winit::WindowEvent::ActionRequested(request) => {
+                        open.input.on_accesskit_action_request(request)
+                    }
+                    accesskit_winit::WindowEvent::AccessibilityDeactivated => open.input.egui_ctx().disable_accesskit(),
+                }
+                open.wake_at(Instant::now());
+            }
         }
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
         let Some(open) = &mut self.open else { return };
+        if id != open.window.id() {
+            let projector = open.projector.as_ref().map(|(window, _)| window.clone());
+            return projector.into_iter().for_each(|window| open.hear_projector(&window, &event));
+        }
         match event {
             WindowEvent::RedrawRequested => {
                 if let Err(failure) = open.frame() {
@@ -283,6 +377,10 @@ impl ApplicationHandler<Wake> for EventHandler {
         if open.app.is_closed() {
             event_loop.exit();
         }
+        let mended = open.mend_projector(event_loop);
+        if open.app.session.report.check(mended).is_none() {
+            open.app.close_projector();
+        }
         let is_working = open.work();
         let period = if open.unshown.is_some() { STALLED_PERIOD } else { open.period };
         let now = Instant::now();
@@ -298,7 +396,7 @@ impl ApplicationHandler<Wake> for EventHandler {
         let Some(mut open) = self.open.take() else { return };
         open.app.session.thumbnails.abandon();
         // Letting go of a surface or a device waits for the driver, which may be in the middle of a long compile.
-        std::mem::forget(open.screen.take());
+        std::mem::forget((open.screen.take(), open.projector.take(), open.source.clone()));
         // The clipboard must go before the display's connection does.
         drop(open);
     }

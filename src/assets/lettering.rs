@@ -1,6 +1,6 @@
 //! Draws a label's text into a texture, in the window's own font.
 
-use epaint::text::{Fonts, LayoutJob, TextOptions, ViewportKey};
+use epaint::text::{FontDefinitions, Fonts, LayoutJob, TextOptions, ViewportKey};
 use epaint::{Color32, ColorImage, FontId, Vec2, vec2};
 use epaint::{FontColorTransferFunction, Galley};
 use image::{Rgba, RgbaImage};
@@ -28,14 +28,28 @@ struct Layout {
 
 impl TextRasterizer {
     pub fn new() -> Self {
-        Self(Fonts::new(options(), fonts::built_in()))
+        Self::with(fonts::built_in())
+    }
+
+    fn with(definitions: FontDefinitions) -> Self {
+        let mut fonts = Fonts::new(options(), definitions).with_font_providers(fonts::providers());
+        fonts.set_glyph_rasterizers(fonts::rasterizers());
+        Self(fonts)
+    }
+
+    /// The first letter that no font has.
+    pub fn missing(&mut self, text: &str) -> Option<char> {
+        // Joiners and selectors have no shape.
+        let has_shape =
+            |letter: &char| !letter.is_ascii() && !matches!(letter, '\u{200b}'..='\u{200f}' | '\u{fe00}'..='\u{fe0f}');
+        text.chars().filter(has_shape).find(|letter| !self.0.has_glyph(&FontId::default(), *letter))
     }
 
     /// Has the small web player fetch its other fonts, if the text needs them.
     pub fn find_fonts(&mut self, files: &Files, text: &str) -> Result<(), Diagnostic> {
-        let may_fetch = IS_LEFT_OUT && self.0.definitions().font_data.len() == 1;
+        let may_fetch = IS_LEFT_OUT && self.0.definitions().font_data.len() == 2;
         if may_fetch && !text.lines().all(|line| self.0.has_glyphs(&FontId::default(), line)) {
-            self.0 = Fonts::new(options(), fonts::with_symbols(files)?);
+            *self = Self::with(fonts::with_symbols(files)?);
         }
         Ok(())
     }

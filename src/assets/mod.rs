@@ -1,6 +1,8 @@
 //! Textures and meshes, kept from one compile to the next while their files stay the same.
 
-mod fonts;
+#[cfg(target_arch = "wasm32")]
+mod canvas_glyphs;
+pub mod fonts;
 mod gltf_extensions;
 mod gltf_file;
 mod lettering;
@@ -22,6 +24,7 @@ pub use mesh::{Mesh, Vertex};
 pub use texture::{Cut, Texture};
 
 use crate::diagnostic::{Diagnostic, Span};
+use crate::effect::Prop;
 use crate::effect::{AssetPath, BuiltinShape, Effect, MeshSource, TextureSource};
 use crate::files::{Asked, Files};
 use crate::limits;
@@ -60,6 +63,31 @@ impl Assets {
         }
         self.labels.retain(|text, _| texts.contains(text));
         Ok(())
+    }
+
+    /// A warning for each label, title or note with a letter that no font has. A browser draws what it can by itself.
+    pub fn missing_glyphs(&mut self, effect: &Effect) -> Vec<Diagnostic> {
+        let outputs = effect
+            .emitters
+            .iter()
+            .flat_map(|emitter| emitter.outputs.iter().map(|output| (output, &emitter.name.span)));
+        let labels = outputs.filter_map(|(output, span)| match output.texture() {
+            Some(TextureSource::Lettering(text)) => Some((text.as_str(), span)),
+            _ => None,
+        });
+        let notes = [Prop::Title, Prop::Note]
+            .into_iter()
+            .filter_map(|prop| effect.scene.text(prop).zip(effect.scene.span(prop)));
+        let warning = |(text, span): (&str, &Span)| {
+            let letter = self.rasterizer.get_or_insert_with(TextRasterizer::new).missing(text)?;
+            let message = format!("no font on this computer has the character U+{:04X}", u32::from(letter));
+            Some(Diagnostic::warning(message).at(span).hint("install a font that has it, or use another character"))
+        };
+        labels
+            .chain(notes)
+            .filter(|(text, _)| !text.is_ascii() && !cfg!(target_arch = "wasm32"))
+            .filter_map(warning)
+            .collect()
     }
 
     /// The picture in a file, prepared as `cut` says.

@@ -30,11 +30,13 @@ pub fn run(call: &Export, options: &GpuOptions) -> Outcome {
         }
     } else if ["html", "htm"].contains(&files::ending(output).as_str()) {
         page::export(&call.scene.file, output)?;
+    } else if files::ending(output) == "zip" {
+        page::export_zip(&call.scene.file, output)?;
     } else {
         let message = format!("`{}` does not name a kind of file that `export` writes", output.display());
         return Err(Failure::call(
             message,
-            "end it in .obj, .glb, .svg, .glsl, .wgsl, .hlsl or .html; `render` makes pictures",
+            "end it in .obj, .glb, .svg, .glsl, .wgsl, .hlsl, .html or .zip; `render` makes pictures",
         ));
     }
     say(&format!("wrote {}", output.display()));

@@ -9,12 +9,10 @@ use crate::diagnostic::{Diagnostic, say};
 use crate::files::{embedded, write_on};
 use crate::host::{Host, Replace};
 
-const STARTER: &str = include_str!("starter.rhai");
-
 pub fn run(New { file, from }: &New) -> Outcome {
     match from {
         Some(name) => embedded::save_copy(&find(name)?, file)?,
-        None => write_on(&Host::default(), file, STARTER.as_bytes(), Replace::Nothing)?,
+        None => write_on(&Host::default(), file, embedded::STARTER.as_bytes(), Replace::Nothing)?,
     }
     say(&format!("wrote {0}; open it with `sparkloom {0}`", file.display()));
     Ok(())

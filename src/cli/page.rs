@@ -1,4 +1,4 @@
-//! `sparkloom export FILE -o page.html`.
+//! `sparkloom export FILE -o page.html`, and `-o work.zip`.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -40,17 +40,21 @@ pub fn export(file: &Path, output: &Path) -> Outcome {
         return Err(error.hint(hint).into());
     };
     let bundle = Bundle::gather(&Files::default(), &playback::locate(file), &inputs);
-    check_plays_alone(&bundle)?;
+    bundle.check_is_whole(&inputs)?;
     let player = WebPlayer { element: &element, bindings: &bindings, module: &module };
     let html = page(&bundle, &program.effect, &player)?;
     Ok(interrupt::whole(|| save_with(&Host::default(), output, |out| out.write_all(&html)))?)
 }
 
-/// A file that is named by its full path is not found among the page's own.
-fn check_plays_alone(bundle: &Bundle) -> Outcome {
-    let compiled = Compiler::default().compile(&bundle.as_files(), bundle.script().as_ref(), &Arc::default());
-    match compiled.diagnostics.into_iter().find(Diagnostic::is_error) {
-        Some(error) => Err(error.hint("a page can hold only files that are named from the script's folder").into()),
-        None => Ok(()),
-    }
+/// A script with errors can be handed in too.
+pub fn export_zip(file: &Path, output: &Path) -> Outcome {
+    let (files, script) = (Files::default(), playback::locate(file));
+    files.text(&script)?;
+    Compiler::default().compile(&files, &script, &Arc::default()).diagnostics.iter().for_each(Diagnostic::print);
+    let inputs: Vec<_> = files.asked().into_keys().collect();
+    playback::protect(&inputs, [output.to_owned()])?;
+    let bundle = Bundle::gather(&files, &script, &inputs);
+    bundle.check_is_whole(&inputs)?;
+    let zip = bundle.to_zip()?;
+    Ok(interrupt::whole(|| save_with(&Host::default(), output, |out| out.write_all(&zip)))?)
 }

@@ -30,7 +30,9 @@ pub struct Playback {
 pub fn locate(file: &Path) -> PathBuf {
     let built_in = file.to_str().filter(|_| !file.is_file()).and_then(embedded::find);
     // `fire.rhai` means a file: a slip of the folder must not quietly play another script.
-    built_in.filter(|_| file.extension().is_none()).unwrap_or_else(|| file.to_owned())
+    built_in
+        .filter(|_| file.extension().is_none())
+        .unwrap_or_else(|| crate::files::script_in(&Default::default(), file.to_owned()))
 }
 
 /// Compiles a script and says what it printed and what is wrong. Gives the files that it read too.

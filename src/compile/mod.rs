@@ -83,6 +83,7 @@ impl Compiler {
     ) -> Option<Program> {
         axes::add_to(&mut effect);
         noted(self.assets.begin(files, &effect, cancel), diagnostics)?;
+        diagnostics.extend(self.assets.missing_glyphs(&effect));
         // Without its library, every snippet that calls it would seem to have an error too.
         let library = self.library(&effect.glsl, files, diagnostics)?;
         let mut features = SceneFeatures::of(&effect);
@@ -110,12 +111,12 @@ impl Compiler {
             is_embedded: self.settings.is_embedded,
         };
         let mut plans = Vec::new();
-        for index in 0..effect.emitters.len() {
+        for (index, emitter) in effect.emitters.iter().enumerate() {
             if cancel.load(Ordering::Relaxed) {
                 return None;
             }
             let group = groups.iter().find(|group| group.members.contains(&index));
-            let unstable = group.and_then(|group| unstable_integrator(&effect.emitters[index], group.step_rate));
+            let unstable = group.and_then(|group| unstable_integrator(emitter, group.step_rate));
             planner.link.diagnostics.extend(unstable);
             plans.push(planner.emitter(index, group.map(SimulationGroup::dt)));
         }

@@ -4,6 +4,7 @@ pub mod check;
 mod emitter;
 mod force;
 pub mod grammar;
+pub mod notes;
 mod property;
 mod table;
 mod timing;

@@ -20,6 +20,11 @@ pub fn save_copy_of(host: &Host, text: &str, from: &Path, to: &Path) -> Result<(
     if host.files.exists(to) {
         return Err(cannot_write(to, &ErrorKind::AlreadyExists.into()));
     }
+    write_copy(host, text, from, to, Replace::Nothing)
+}
+
+/// The same, where the user may have agreed to replace a file.
+pub fn write_copy(host: &Host, text: &str, from: &Path, to: &Path, replace: Replace) -> Result<(), Diagnostic> {
     let mut needed = Vec::new();
     let text = relink(text, from, &format!("{FOLDER}/"), &mut needed);
 
@@ -42,7 +47,7 @@ pub fn save_copy_of(host: &Host, text: &str, from: &Path, to: &Path) -> Result<(
     for (path, bytes) in &copies {
         write_on(host, path, bytes, Replace::Nothing)?;
     }
-    write_on(host, to, text.as_bytes(), Replace::Nothing)
+    write_on(host, to, text.as_bytes(), replace)
 }
 
 /// Points each mention of an embedded file at `prefix` and the file's name, and lists those files.

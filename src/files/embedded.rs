@@ -4,8 +4,10 @@ use std::path::{Component, Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 
-pub use super::copy::{save_copy, save_copy_of};
+pub use super::copy::{save_copy, save_copy_of, write_copy};
 
+/// The text of a new script.
+pub const STARTER: &str = include_str!("starter.rhai");
 const ROOT: &str = "embedded:";
 /// The small web player has no gallery, and is quicker to download without these files.
 pub(crate) const IS_LEFT_OUT: bool = cfg!(all(target_arch = "wasm32", not(feature = "panels")));
@@ -27,6 +29,11 @@ pub fn gallery() -> Vec<PathBuf> {
 /// The lessons, in the order of their numbers.
 pub fn lessons() -> Vec<PathBuf> {
     scripts_in(SCRIPTS.get_dir("lessons"))
+}
+
+/// The WebP picture of a gallery script or a lesson, which `./dev tiles` has made.
+pub fn tile(script: &Path) -> Option<&'static [u8]> {
+    SCRIPTS.get_file(format!("tiles/{}.webp", name(script))).filter(|_| contains(script)).map(|file| file.contents())
 }
 
 /// What a gallery script or a lesson is called on the command line.

@@ -20,6 +20,7 @@ pub use writing::{cannot_write, changed_on_disk, write, write_on};
 
 use crate::diagnostic::{Diagnostic, Source};
 use crate::host::Host;
+use crate::host::archive;
 #[doc(hidden)]
 pub use crate::host::folder_of;
 use crate::limits;
@@ -171,7 +172,28 @@ pub fn encode_like(model: &[u8], text: &str) -> Vec<u8> {
 /// The file that another file names. Either slash parts folders, so that a name means the same on every system.
 #[doc(hidden)]
 pub fn beside(file: &Path, name: &str) -> PathBuf {
-    file.parent().unwrap_or(Path::new("")).join(name.replace('\\', "/"))
+    let name = name.replace('\\', "/");
+    let path = file.parent().unwrap_or(Path::new("")).join(&name);
+    let Some(zip) = archive::around(file) else { return path };
+    let inside = path.strip_prefix(zip).map(crate::host::normalized).ok().filter(|inside| !inside.starts_with(".."));
+    zip.join(inside.unwrap_or_else(|| Path::new(archive::OUTSIDE).join(path.file_name().unwrap_or_default())))
+}
+
+/// Whether a file is built in or lies in a zip, and so is never written.
+#[doc(hidden)]
+pub fn is_packed(path: &Path) -> bool {
+    embedded::contains(path) || archive::around(path).is_some()
+}
+
+/// The path itself, or for a zip that of its script. What is wrong with a zip is told when that is read.
+#[doc(hidden)]
+pub fn script_in(host: &Host, path: PathBuf) -> PathBuf {
+    if !archive::is_zip(&path) {
+        return path;
+    }
+    let bytes = host.files.read(&path, limits::BUNDLE_BYTES);
+    let script = bytes.and_then(|bytes| Ok(archive::Archive::open(io::Cursor::new(bytes))?.script()));
+    path.join(script.unwrap_or_else(|_| "main.rhai".into()))
 }
 
 /// Whether a name is a web address, or a path that Windows would read from another computer.

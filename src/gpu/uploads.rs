@@ -93,7 +93,7 @@ pub fn filled(gpu: &Gpu, label: &str, contents: &[u8], usage: BufferUsages) -> w
 
 fn index_buffer(gpu: &Gpu, triangles: &[u32], edges: bool) -> wgpu::Buffer {
     if edges {
-        let lines: Vec<u32> = triangles.chunks_exact(3).flat_map(|t| [t[0], t[1], t[1], t[2], t[2], t[0]]).collect();
+        let lines: Vec<u32> = triangles.as_chunks().0.iter().flat_map(|&[a, b, c]| [a, b, b, c, c, a]).collect();
         return index_buffer(gpu, &lines, false);
     }
     filled(gpu, "indices", bytemuck::cast_slice(triangles), BufferUsages::INDEX)

@@ -15,6 +15,8 @@
 //! assert!(compiled.program.is_some());
 //! ```
 
+#[doc(hidden)]
+pub mod archive;
 pub mod desktop;
 mod exports;
 mod file_system;

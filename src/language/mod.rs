@@ -27,7 +27,13 @@ const SNIPPET_NAMES: &str = "Snippet names";
 
 static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(reference::entries);
 
-impl Outline<'_> {
+impl<'a> Outline<'a> {
+    /// The scene's, if it is written out.
+    pub fn title(&self) -> Option<&'a str> {
+        let is_given = |token: &usize| self.text_of(*token) == "title" && self.text_of(token.wrapping_sub(1)) == ".";
+        (0..self.tokens.len()).filter(is_given).find_map(|token| self.string(token + 2))
+    }
+
     /// The strings that are colours, with their quotes, and each colour as sRGB and opacity.
     pub fn colors(&self) -> Vec<(Range<usize>, Vec4)> {
         let color = |token: usize| {

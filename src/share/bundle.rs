@@ -15,6 +15,7 @@ use flate2::write::ZlibEncoder;
 
 use crate::diagnostic::{Diagnostic, grouped};
 use crate::files::{Files, embedded, folder_of};
+use crate::host::archive::{self, Archive};
 use crate::host::{Host, MemoryFiles, normalized};
 use crate::limits;
 
@@ -95,7 +96,38 @@ impl Bundle {
         Ok(format!("{VERSION}.{}", BASE64.encode(compressed)))
     }
 
-    /// The same, if it is short enough for a link.
+    pub fn to_zip(&self) -> Result<Vec<u8>, Diagnostic> {
+        if self.bytes() > limits::BUNDLE_BYTES || self.files.len() > limits::BUNDLE_FILES {
+            return Err(too_large());
+        }
+        archive::pack(&self.files).map_err(|error| Diagnostic::error(format!("cannot make the zip: {error}")))
+    }
+
+    pub fn from_zip(bytes: &[u8]) -> Result<Self, Diagnostic> {
+        let unpack = || -> io::Result<Self> {
+            let mut zip = Archive::open(io::Cursor::new(bytes))?;
+            let script = zip.script();
+            let mut paths: Vec<String> = zip.paths.iter().map(|(path, _)| path.clone()).collect();
+            paths.sort_by_key(|path| *path != script);
+            let read = |path: String| zip.read(path.as_ref(), limits::BUNDLE_BYTES).map(|bytes| (path, bytes));
+            Ok(Self { files: paths.into_iter().map(read).collect::<Result<_, _>>()? })
+        };
+        unpack().map_err(|error| Diagnostic::error(format!("cannot open the zip: {error}")))
+    }
+
+    /// A file that is named by its full path is not found among the bundle's own.
+    pub fn check_is_whole(&self, inputs: &[PathBuf]) -> Result<(), Diagnostic> {
+        let files = self.as_files();
+        let compiled = crate::compile::Compiler::default().compile(&files, self.script().as_ref(), &Arc::default());
+        let is_lost = |path: &PathBuf| path.has_root() && inputs.contains(path);
+        match compiled.diagnostics.into_iter().find(Diagnostic::is_error).filter(|_| files.asked().keys().any(is_lost))
+        {
+            Some(error) => Err(error.hint("only files that are named from the script's folder can be taken along")),
+            None => Ok(()),
+        }
+    }
+
+    /// What [`Self::encode`] gives, if it is short enough for a link.
     pub fn encode_for_link(&self) -> Result<String, Diagnostic> {
         let too_long = || {
             let most = grouped(limits::LINK_CHARACTERS as u64);
@@ -142,6 +174,6 @@ impl Bundle {
 
 fn too_large() -> Diagnostic {
     let (mebibytes, files) = (limits::BUNDLE_BYTES >> 20, grouped(limits::BUNDLE_FILES as u64));
-    Diagnostic::error(format!("a link or a page holds at most {mebibytes} MiB, in at most {files} files"))
+    Diagnostic::error(format!("a link, a page or a zip holds at most {mebibytes} MiB, in at most {files} files"))
         .hint("use fewer or smaller pictures and meshes")
 }

@@ -85,7 +85,7 @@ impl Stage {
             MousePlane::Xy => Vec3::Z,
             MousePlane::Xz => Vec3::Y,
         };
-        let camera = self.camera();
+        let (camera, place) = (self.camera(), place - self.corner);
         let (start, direction) = camera.ray(vec2(place.x, place.y), vec2(self.size.0.x, self.size.0.y));
         let distance = -start.dot(normal) / direction.dot(normal);
         let ahead = distance > 0.0 || camera.orthographic_height.is_some();

@@ -57,8 +57,9 @@ pub struct Stage {
     pub pixels_per_point: f32,
     /// The picture's size in points and in pixels.
     pub size: (Vec2, [u32; 2]),
-    /// Points by which the picture's middle is moved to the right, out from under panels.
-    pub aside: f32,
+    /// In points: the picture's upper left corner in the window, and what the panels add to its size.
+    pub corner: Pos2,
+    pub surround: Vec2,
     /// The factor by which the picture is made smaller, to fit between panels.
     pub shrink: f32,
     /// Rises with every change of the program or the recorded events.
@@ -97,7 +98,8 @@ impl Stage {
             lost_device_at: None,
             pixels_per_point: 1.0,
             size: (Vec2::splat(1.0), [1; 2]),
-            aside: 0.0,
+            corner: Pos2::ZERO,
+            surround: Vec2::ZERO,
             shrink: 1.0,
             revision: 0,
             counted: None,
@@ -110,8 +112,8 @@ impl Stage {
 
     /// Clears the stage for another script.
     pub fn reset(&mut self) -> Result<(), Diagnostic> {
-        let Self { grid, size, aside, shrink, revision, .. } = *self;
-        *self = Self { grid, size, aside, shrink, revision: revision + 1, ..Self::new(&self.gpu)? };
+        let Self { grid, size, corner, surround, shrink, revision, .. } = *self;
+        *self = Self { grid, size, corner, surround, shrink, revision: revision + 1, ..Self::new(&self.gpu)? };
         Ok(())
     }
 
@@ -203,15 +205,21 @@ impl Stage {
 
     /// The camera of the window's picture.
     pub fn camera(&mut self) -> Camera {
-        let camera = orbit::backed(self.own_camera(), 1.0 / self.shrink);
-        let slide = orbit::slide(&camera, glam::vec2(self.aside / self.size.0.y, 0.0));
-        Camera { position: camera.position + slide, look_at: camera.look_at + slide, ..camera }
+        orbit::backed(self.own_camera(), 1.0 / self.shrink)
+    }
+
+    /// The size of the picture if there were no panels, which is that of screenshots and films.
+    pub fn window_pixels(&self) -> [u32; 2] {
+        let factors = (self.size.0 + self.surround) / self.size.0;
+        let most = self.gpu.device().limits().max_texture_dimension_2d;
+        [0, 1].map(|axis| ((self.size.1[axis] as f32 * factors[axis]).round() as u32).clamp(1, most))
     }
 
     /// Gives the place in the window of a point in the world.
     pub fn projector(&mut self) -> impl Fn(Vec3) -> Option<Pos2> + use<> {
         let (camera, size) = (self.camera(), glam::vec2(self.size.0.x, self.size.0.y));
-        move |point| camera.project(point, size).map(|pixel| pixel.to_array().into())
+        let corner = self.corner;
+        move |point| camera.project(point, size).map(|pixel| corner + Vec2::from(pixel.to_array()))
     }
 
     /// What goes into a file: the user's point of view, without the window's aids.

@@ -26,8 +26,7 @@ impl Screen {
         let format = gpu.picture_format();
         let configuration = wgpu::SurfaceConfiguration {
             format,
-            usage: TextureUsages::RENDER_ATTACHMENT
-                | surface.get_capabilities(adapter).usages & TextureUsages::COPY_DST,
+            usage: TextureUsages::RENDER_ATTACHMENT,
             present_mode: wgpu::PresentMode::AutoVsync,
             desired_maximum_frame_latency: 1,
             ..surface.get_default_config(adapter, 1, 1).ok_or_else(unfit)?
@@ -55,6 +54,11 @@ impl Screen {
         &self.picture
     }
 
+    #[cfg(feature = "panels")]
+    pub fn last_picture(&self) -> &wgpu::Texture {
+        &self.picture
+    }
+
     fn stretch_picture(&mut self, encoder: &mut wgpu::CommandEncoder, onto: &wgpu::Texture) {
         let device = self.gpu.device();
         let blitter = self.blitter.get_or_insert_with(|| TextureBlitter::new(device, onto.format()));
@@ -67,8 +71,8 @@ impl Screen {
     }
 
     /// The next texture to show, unless the surface has none now.
-    fn acquire(&mut self) -> Option<wgpu::SurfaceTexture> {
-        let size = [self.picture.width(), self.picture.height()];
+    fn acquire(&mut self, size: [u32; 2]) -> Option<wgpu::SurfaceTexture> {
+        let size = size.map(|side| side.clamp(1, self.gpu.device().limits().max_texture_dimension_2d));
         if !self.is_configured || size != [self.configuration.width, self.configuration.height] {
             [self.configuration.width, self.configuration.height] = size;
             self.surface.configure(self.gpu.device(), &self.configuration);
@@ -90,24 +94,30 @@ impl Screen {
         None
     }
 
-    /// Shows the picture with whatever `paint` lays over it. False if the surface could not take a frame.
-    pub fn present(&mut self, paint: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Texture)) -> bool {
+    /// Shows the picture alone.
+    #[cfg(target_arch = "wasm32")]
+    pub fn present_picture(&mut self) -> bool {
+        self.show([self.picture.width(), self.picture.height()], Self::stretch_picture)
+    }
+
+    /// Shows what `paint` draws. False if the surface could not take a frame.
+    #[cfg(feature = "panels")]
+    pub fn present(&mut self, size: [u32; 2], paint: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Texture)) -> bool {
+        self.show(size, |_, encoder, target| paint(encoder, target))
+    }
+
+    fn show(
+        &mut self,
+        size: [u32; 2],
+        paint: impl FnOnce(&mut Self, &mut wgpu::CommandEncoder, &wgpu::Texture),
+    ) -> bool {
         if self.is_lost() {
             return false;
         }
-        let Some(frame) = self.acquire() else { return false };
+        let Some(frame) = self.acquire(size) else { return false };
         let mut encoder =
             self.gpu.device().create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("window") });
-        if self.configuration.usage.contains(TextureUsages::COPY_DST) {
-            encoder.copy_texture_to_texture(
-                self.picture.as_image_copy(),
-                frame.texture.as_image_copy(),
-                self.picture.size(),
-            );
-        } else {
-            self.stretch_picture(&mut encoder, &frame.texture);
-        }
-        paint(&mut encoder, &frame.texture);
+        paint(self, &mut encoder, &frame.texture);
         self.gpu.queue().submit([encoder.finish()]);
         let texture = frame.texture.clone();
         if !self.is_lost() {

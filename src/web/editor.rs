@@ -14,6 +14,7 @@ use super::{Device, crash_error, thrown};
 use crate::app::App;
 use crate::app::page::{EarlierWork, Page, Request};
 use crate::app::painter::Painter;
+use crate::app::projector::Projector;
 use crate::app::session::file_name;
 use crate::diagnostic::Diagnostic;
 use crate::files::embedded;
@@ -44,6 +45,8 @@ struct Opening {
     user_agent: String,
     can_watch: bool,
     shows_code: bool,
+    /// Whether the address names nothing, and there is no work to go on with.
+    is_blank: bool,
 }
 
 #[wasm_bindgen]
@@ -55,6 +58,7 @@ pub struct Editor {
     canvas: HtmlCanvasElement,
     screen: Screen,
     painter: Painter,
+    projector: Option<(Projector, HtmlCanvasElement)>,
     input: Input,
     caret: egui::Pos2,
     /// What the page was last told.
@@ -66,7 +70,7 @@ impl Editor {
     /// `opening` is an `Opening`.
     #[wasm_bindgen(constructor)]
     pub fn new(device: &Device, owner: Owner, canvas: HtmlCanvasElement, opening: &str) -> Result<Self, JsError> {
-        let Opening { progress, user_agent, can_watch, shows_code } = serde_json::from_str(opening)?;
+        let Opening { progress, user_agent, can_watch, shows_code, is_blank } = serde_json::from_str(opening)?;
         let (context, page, for_repaints) = (egui::Context::default(), PageHost::new(owner.clone()), owner.clone());
         context.set_os(egui::os::OperatingSystem::from_user_agent(&user_agent));
         // Those keys zoom the whole page.
@@ -79,10 +83,16 @@ impl Editor {
         }
         if shows_code {
             app.show_code();
+        } else {
+            if is_blank {
+                app.note_no_script_was_given();
+            }
+            app.remember(std::sync::Arc::new(super::host::LocalStorage));
         }
         let (screen, painter) = (device.screen(&canvas).map_err(thrown)?, Painter::new(&device.gpu));
         let (input, caret) = Default::default();
-        let mut editor = Self { app, context, owner, page, canvas, screen, painter, input, caret, progress };
+        let mut editor =
+            Self { app, context, owner, page, canvas, screen, painter, projector: None, input, caret, progress };
         editor.files_changed();
         Ok(editor)
     }
@@ -140,8 +150,20 @@ impl Editor {
     #[wasm_bindgen(js_name = replaceDevice)]
     pub fn replace_device(&mut self, device: &Device) -> Result<(), JsError> {
         self.screen = device.screen(&self.canvas).map_err(thrown)?;
+        if let Some((_, canvas)) = self.projector.take() {
+            self.project(device, Some(canvas));
+        }
         self.painter = Painter::in_place_of_lost(&device.gpu, &self.context);
         self.app.replace_gpu(&device.gpu).map_err(thrown)
+    }
+
+    /// Gives it the canvas of the projector's window, or tells that there is none.
+    pub fn project(&mut self, device: &Device, canvas: Option<HtmlCanvasElement>) {
+        self.projector = canvas.and_then(|canvas| Some((Projector::new(device.screen(&canvas).ok()?), canvas)));
+        if self.projector.is_none() {
+            self.app.close_projector();
+        }
+        self.context.request_repaint();
     }
 
     /// Stands in for the frames while nobody can see the canvas.
@@ -164,9 +186,16 @@ impl Editor {
         };
         input.viewports.entry(ViewportId::ROOT).or_default().native_pixels_per_point = Some(scale);
         let mut output = self.context.run_ui(input, |ui| self.app.ui(ui));
-        self.app.draw_on(&mut self.screen, size);
+        self.app.draw_on(&mut self.screen, &mut self.painter);
         let panels = self.painter.prepare(&self.context, &mut output);
-        self.screen.present(|encoder, target| self.painter.paint(encoder, &panels, target));
+        self.screen.present(size, |encoder, target| self.painter.paint(encoder, &panels, target));
+        let is_projecting = self.app.session.projector.is_open;
+        self.projector.take_if(|_| !is_projecting);
+        if let Some((projector, canvas)) = &mut self.projector {
+            let size =
+                [canvas.client_width(), canvas.client_height()].map(|side| (side as f32 * scale).max(1.0) as u32);
+            projector.frame(&mut self.app, self.screen.last_picture(), size);
+        }
 
         let platform = output.platform_output;
         let asked = self.app.session.page.as_mut().map(|page| std::mem::take(&mut page.requests));
@@ -189,7 +218,7 @@ impl Editor {
         let caret = self.context.text_edit_focused().then_some(caret);
         let progress = self.note_progress().then_some(&self.progress);
         let cursor = cursor_name(platform.cursor_icon);
-        Ok(json!({ "cursor": cursor, "caret": caret, "requests": requests, "progress": progress }).to_string())
+        Ok(json!({ "cursor": cursor, "caret": caret, "requests": requests, "progress": progress, "isProjecting": is_projecting }).to_string())
     }
 
     /// Goes on with the picture between two frames. True if there is more to do.

@@ -249,3 +249,44 @@ impl Reservation for Download {
         format!("downloaded `{}`", self.name)
     }
 }
+
+/// For the window's settings, which are text.
+#[cfg(feature = "panels")]
+pub struct LocalStorage;
+
+#[cfg(feature = "panels")]
+impl LocalStorage {
+    const PREFIX: &str = "sparkloom-";
+
+    fn with<T>(key: &str, job: impl FnOnce(web_sys::Storage, &str) -> Result<T, JsValue>) -> io::Result<T> {
+        let storage = web_sys::window().and_then(|window| window.local_storage().ok()?);
+        storage
+            .and_then(|storage| job(storage, &[Self::PREFIX, key].concat()).ok())
+            .ok_or(ErrorKind::PermissionDenied.into())
+    }
+}
+
+#[cfg(feature = "panels")]
+impl Storage for LocalStorage {
+    fn get(&self, key: &str) -> io::Result<Option<Vec<u8>>> {
+        Ok(Self::with(key, |storage, key| storage.get_item(key))?.map(String::into_bytes))
+    }
+
+    fn set(&self, key: &str, value: &[u8]) -> io::Result<()> {
+        let text = str::from_utf8(value).map_err(io::Error::other)?;
+        Self::with(key, |storage, key| storage.set_item(key, text))
+    }
+
+    fn remove(&self, key: &str) -> io::Result<()> {
+        Self::with(key, |storage, key| storage.remove_item(key))
+    }
+
+    fn keys(&self) -> io::Result<Vec<String>> {
+        Self::with("", |storage, prefix| {
+            let all = (0..storage.length()?).filter_map(|index| storage.key(index).ok()?);
+            Ok(BTreeSet::from_iter(all.filter_map(|key| Some(key.strip_prefix(prefix)?.to_owned())))
+                .into_iter()
+                .collect())
+        })
+    }
+}

@@ -77,8 +77,18 @@ impl Device {
 /// The paths and contents of a link's files, the script first; or why it has none.
 #[wasm_bindgen(unchecked_return_type = "[string, Uint8Array<ArrayBuffer>][] | string")]
 pub fn unpack(text: &str) -> JsValue {
+    entries(Bundle::decode(text))
+}
+
+/// The same for a zip.
+#[wasm_bindgen(unchecked_return_type = "[string, Uint8Array<ArrayBuffer>][] | string")]
+pub fn unzip(bytes: &[u8]) -> JsValue {
+    entries(Bundle::from_zip(bytes))
+}
+
+fn entries(bundle: Result<Bundle, Diagnostic>) -> JsValue {
     let entry = |(path, bytes): &(String, Vec<u8>)| Array::of2(&path.into(), &Uint8Array::from(bytes.as_slice()));
-    match Bundle::decode(text) {
+    match bundle {
         Ok(bundle) => bundle.files.iter().map(entry).collect::<Array>().into(),
         Err(error) => error.sentence().into(),
     }

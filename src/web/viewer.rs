@@ -12,6 +12,7 @@ use super::host::{Owner, PageHost};
 use super::{Device, thrown};
 use crate::compile::Settings;
 use crate::diagnostic::Diagnostic;
+use crate::effect::notes;
 use crate::effect::{Effect, Param, ParamValue, Prop};
 use crate::reload::Reloader;
 use crate::stage::input::{event_buttons, takes_events};
@@ -113,7 +114,7 @@ impl Viewer {
         }
         let was_unsettled = self.stage.is_unsettled();
         self.stage.draw(self.screen.picture(size, was_unsettled), None);
-        self.screen.present(|_, _| {});
+        self.screen.present_picture();
 
         let all = [self.diagnostics.clone(), self.stage.player.problems()].concat();
         let errors: Vec<_> = all.into_iter().filter(Diagnostic::is_error).collect();
@@ -187,10 +188,20 @@ fn describe_param(param: &Param) -> Value {
 }
 
 fn describe(effect: &Effect) -> Value {
-    let notes = effect.scene.text(Prop::Note).into_iter().flat_map(|notes| notes.split("\n\n"));
+    let note = |paragraph: &notes::Paragraph| {
+        let run = |(text, style): &(String, notes::Style)| {
+            let tags = [
+                ("code", style.is_code),
+                ("strong", style.is_strong || paragraph.is_heading),
+                ("em", style.is_slanted),
+            ];
+            json!({ "text": text, "tags": tags.iter().filter(|(_, is_on)| *is_on).map(|(tag, _)| tag).collect::<Vec<_>>() })
+        };
+        json!({ "marker": paragraph.marker, "isTask": paragraph.is_task(), "runs": paragraph.runs.iter().map(run).collect::<Vec<_>>() })
+    };
     json!({
         "title": effect.scene.text(Prop::Title),
-        "notes": notes.map(str::trim).collect::<Vec<_>>(),
+        "notes": notes::notes(effect).iter().map(note).collect::<Vec<_>>(),
         "params": effect.params.iter().map(describe_param).collect::<Vec<_>>(),
         "events": if takes_events(effect) { event_buttons(effect) } else { Vec::new() },
     })

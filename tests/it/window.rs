@@ -14,6 +14,8 @@ const BAND: &str = r#"camera().position([0, 0, 10]).look_at([0, 0, 0]).orthograp
 ribbon("band").color("lime").ribbon_width(2).ribbon_path("=vec3(p * 8. - 4., 2.5 + .4 * sin(t * 3.), 0)")
     .ribbon_shape("=SHAPE");
 "#;
+/// In pixels: a tenth of the height between the two bars.
+const METRE: f32 = (720.0 - 2.0 * 38.0) / 10.0;
 const GREEN: [u8; 3] = [0, 255, 0];
 const BLUE: [u8; 3] = [0, 0, 255];
 /// The dark theme's colour for errors.
@@ -51,10 +53,14 @@ impl Picture {
         (0..SIZE[1]).filter(|y| self.0[y * SIZE[0] + x] == color).collect()
     }
 
-    /// Whether the band is as wide as `shape` says at p = ¼ and ¾. A metre is 72 pixels.
+    /// Whether the band is as wide as `shape` says at p = ¼ and ¾.
     fn has_band(&self, shape: impl Fn(f32) -> f32) -> bool {
-        let width = |p: f32| self.rows((640.0 + (p * 8.0 - 4.0) * 72.0) as usize, GREEN).len() as f32;
-        [0.25, 0.75].into_iter().all(|p| (width(p) - 144.0 * shape(p)).abs() < 4.0)
+        self.has_band_around(640.0, shape)
+    }
+
+    fn has_band_around(&self, middle: f32, shape: impl Fn(f32) -> f32) -> bool {
+        let width = |p: f32| self.rows((middle + (p * 8.0 - 4.0) * METRE) as usize, GREEN).len() as f32;
+        [0.25, 0.75].into_iter().all(|p| (width(p) - 2.0 * METRE * shape(p)).abs() < 4.0)
     }
 }
 
@@ -183,9 +189,10 @@ fn neither_a_runaway_script_nor_a_heavy_scene_keeps_the_next_save_out() {
 fn a_slider_changes_the_picture_and_then_only_its_literal() {
     let script = format!("param(\"wide\", 0.50, 0..1); // é\r\n{}", BAND.replace("SHAPE", "wide"));
     let mut desktop = Desktop::open(&script, 1.0);
-    desktop.see("the first width", |picture| picture.has_band(|_| 0.5));
-    desktop.act("mousemove 165 141 sleep 0.3 mousedown 1 sleep 0.1 mousemove 500 141");
-    desktop.see("the full width", |picture| picture.has_band(|_| 1.0));
+    // The sliders take the 310 pixels on the right.
+    desktop.see("the first width", |picture| picture.has_band_around(485.0, |_| 0.5));
+    desktop.act("mousemove 1125 84 sleep 0.3 mousedown 1 sleep 0.1 mousemove 1279 84");
+    desktop.see("the full width", |picture| picture.has_band_around(485.0, |_| 1.0));
     assert_eq!(fs::read_to_string(desktop.script()).unwrap(), script);
     desktop.act("mouseup 1");
     desktop
@@ -225,6 +232,24 @@ fn a_save_that_arrives_while_the_window_is_hidden_shows_when_it_is_back() {
     desktop.until("the save", |desktop| desktop.log().contains("arrived"));
     desktop.act("windowmap --sync WINDOW");
     desktop.see("the new script", |picture| picture.has_band(|p| p));
+    desktop.quit();
+}
+
+#[test]
+fn the_projector_shows_the_scene_and_never_an_error() {
+    let mut desktop = Desktop::open(&BAND.replace("SHAPE", "p"), 1.0);
+    desktop.see("the band", |picture| picture.has_band(|p| p));
+    desktop.save(&BAND.replace("SHAPE", "q"));
+    desktop.see("the overlay", |picture| picture.count(ERROR) > 100);
+    desktop.act("key w");
+    desktop.until("the projector", |desktop| !desktop.xdotool("search --name Projector").is_empty());
+    desktop.act("search --name Projector windowmove 0 0 windowsize 1280 720 windowraise");
+    // A metre is 72 pixels there, so the tail is 2 m wide at 4 m from the middle.
+    let has_tail = |picture: &Picture, pixels: usize| picture.rows(925, GREEN).len().abs_diff(pixels) < 4;
+    desktop.see("the scene alone", |picture| picture.count(ERROR) == 0 && has_tail(picture, 144));
+    desktop.see_the_band_move();
+    desktop.save(&BAND.replace("SHAPE", ".5"));
+    desktop.see("the mended scene", |picture| has_tail(picture, 72));
     desktop.quit();
 }
 

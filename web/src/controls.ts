@@ -1,14 +1,13 @@
 // The title, notes, sliders and buttons under an embedded scene.
 
 import { make } from './dom';
-import type { Action, Description, Param } from './protocol';
+import type { Action, Description, Note, Param } from './protocol';
 
 type Act = (action: Action) => void;
 
-/** Backticks mark code, and what the class is asked to do stands out. */
-function paragraph(note: string): HTMLElement {
-  const parts = note.split('`').map((part, index) => (index % 2 === 1 ? make('code', {}, part) : part));
-  return make('p', { className: note.startsWith('Try') ? 'try' : '' }, ...parts);
+function paragraph({ marker, isTask, runs }: Note): HTMLElement {
+  const parts = runs.map(({ text, tags }) => tags.reduce<Node | string>((inner, tag) => make(tag, {}, inner), text));
+  return make('p', { className: isTask ? 'try' : '' }, marker && `${marker} `, ...parts);
 }
 
 function short(value: number): string {

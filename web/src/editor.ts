@@ -1,12 +1,14 @@
 // The whole window on a canvas, with all that it asks of the page.
 
 import { CAN_WATCH, type Choice, isScript, mainScript, ofDrop, pick, takeIn } from './disk';
-import { reason } from './dom';
-import { Files } from './files';
+import { make, reason } from './dom';
+import { Files, MOST_BYTES } from './files';
 import type { Editor } from './generated/window';
 import { Input } from './input';
 import { Keeper, deleteUnlessOpen } from './keeper';
+import { isZip, keeperOfZip } from './links';
 import { SITE, fetchWhole } from './loading';
+import { openProjector } from './projector';
 import type { EditorOutput, EditorRequest, Opening, PageEvent } from './protocol';
 import type { Instance, Runtime } from './runtime';
 import type { Status } from './status';
@@ -18,6 +20,8 @@ export const BUILT_IN = 'embedded:';
 /** What the site or an element does for its editor. */
 export interface Surroundings {
   isEmbedded: boolean;
+  /** Whether the address names nothing, and there is no work to go on with. */
+  isBlank: boolean;
   /** Goes on with other work, in a new editor. */
   open(keeper: Keeper): EditorView;
   onScript(path: string): void;
@@ -36,6 +40,7 @@ function nameOf({ script, drafts }: Work): string {
 export class EditorView extends View<Editor> {
   readonly input: Input;
   private events: PageEvent[] = [];
+  private projector: Window | undefined;
 
   constructor(
     runtime: Runtime,
@@ -67,11 +72,13 @@ export class EditorView extends View<Editor> {
     };
     document.addEventListener('fullscreenchange', onFullScreen, { signal });
     addEventListener('beforeunload', onLeaving, { signal });
+    addEventListener('pagehide', () => this.projector?.close(), { signal });
     addEventListener('focus', () => this.listEarlierWork(), { signal });
   }
 
   override close(): void {
     super.close();
+    this.projector?.close();
     this.input.agent.remove();
     this.keeper.close();
   }
@@ -83,6 +90,7 @@ export class EditorView extends View<Editor> {
       userAgent: navigator.userAgent,
       canWatch: CAN_WATCH,
       showsCode: this.surroundings.isEmbedded,
+      isBlank: this.surroundings.isBlank,
     };
     this.listEarlierWork();
     return new bindings.Editor(device, this.runtime.ownerFor(this), this.canvas, JSON.stringify(opening));
@@ -96,16 +104,36 @@ export class EditorView extends View<Editor> {
     const events = JSON.stringify(this.events.splice(0));
     const json = this.call((editor) => editor.frame(size, scale, time, events));
     if (json === undefined) return;
-    const { cursor, caret, requests, progress } = JSON.parse(json) as EditorOutput;
+    const { cursor, caret, requests, progress, isProjecting } = JSON.parse(json) as EditorOutput;
     this.status.hide();
     this.canvas.style.cursor = cursor;
     this.input.follow(caret);
+    if (isProjecting !== (this.projector !== undefined)) this.setProjector(isProjecting);
     if (progress !== null) {
       const isAnother = progress.script !== this.keeper.progress.script;
       this.keeper.note(progress);
       if (isAnother) this.surroundings.onScript(progress.script);
     }
     for (const request of requests) this.attempt(this.obey(request));
+  }
+
+  private setProjector(isWanted: boolean): void {
+    const canvas = make('canvas');
+    const give = (given?: HTMLCanvasElement): void =>
+      this.call((editor) => this.runtime.call(this, ({ device }) => editor.project(device, given)));
+    this.projector?.close();
+    this.projector = undefined;
+    if (!isWanted) return;
+    // Its context must be made while it belongs to this window.
+    give(canvas);
+    this.projector = openProjector(canvas, {
+      onKey: (event) => this.input.onKey(event),
+      onResize: () => this.wake(0),
+      onClose: () => give(),
+    });
+    if (this.projector !== undefined) return;
+    give();
+    this.fail('the browser blocked the second window; allow pop-ups for this site');
   }
 
   private tell(text: string): void {
@@ -170,6 +198,11 @@ export class EditorView extends View<Editor> {
   /** Scripts start new work, so that they replace none of the present. Pictures and meshes join the present. */
   private async bringIn(choice: Choice | undefined): Promise<void> {
     if (choice === undefined) return;
+    const zip = await choice.find(choice.names.find(isZip) ?? '').catch(() => undefined);
+    if (zip !== undefined) {
+      if (zip.size > MOST_BYTES) throw new Error(`\`${zip.name}\` is larger than the limit of ${MOST_BYTES >> 20} MiB`);
+      return this.surroundings.open(keeperOfZip(this.runtime, new Uint8Array(await zip.arrayBuffer()))).keeper.keep();
+    }
     const script = await mainScript(choice);
     if (script === undefined) {
       await takeIn(choice, this.files, this.closing.signal);

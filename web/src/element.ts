@@ -4,7 +4,7 @@ import { make, reason } from './dom';
 import { EditorView } from './editor';
 import { Files, MOST_BYTES } from './files';
 import { Keeper } from './keeper';
-import { keeperOfBundle, keeperOfText } from './links';
+import { isZip, keeperOfBundle, keeperOfText, keeperOfZip } from './links';
 import { type ModuleName, load, siteFile } from './loading';
 import type { Bytes } from './protocol';
 import { Runtime } from './runtime';
@@ -100,13 +100,15 @@ class SparkLoom extends HTMLElement {
     const content = response ? new Uint8Array(await response.arrayBuffer()) : (bundle ?? unindented(this.textContent));
     const prefix = hasEditor ? await digest(location.pathname, content) : '';
     const kept = hasEditor ? (await listWorks().catch(() => [])).find(({ id }) => id.startsWith(prefix)) : undefined;
+    const isPacked = isZip(address?.pathname ?? '');
     let keeper: Keeper;
     if (kept !== undefined) keeper = await Keeper.reopen(kept, prefix);
+    else if (typeof content !== 'string' && isPacked) keeper = keeperOfZip(runtime, content, prefix);
     else if (typeof content !== 'string') {
       const script = decodeURIComponent(address?.pathname.split('/').pop() ?? '') || 'script.rhai';
       keeper = new Keeper(new Files([[script, content]]), { script, drafts: [] }, prefix);
     } else keeper = bundle === null ? keeperOfText(content, prefix) : keeperOfBundle(runtime, bundle, prefix);
-    keeper.files.source = async (path) => siteFile(path) ?? (address && readBeside(address, path));
+    keeper.files.source = async (path) => siteFile(path) ?? (address && !isPacked ? readBeside(address, path) : undefined);
     return keeper;
   }
 
@@ -116,7 +118,7 @@ class SparkLoom extends HTMLElement {
     const keeper = await this.keeper(runtime, hasEditor);
     if (signal.aborted) return keeper.close();
     const open = (work: Keeper): EditorView => {
-      const editor = new EditorView(runtime, work, status, { isEmbedded: true, open, onScript: () => {} });
+      const editor = new EditorView(runtime, work, status, { isEmbedded: true, isBlank: false, open, onScript: () => {} });
       this.view?.close();
       this.view = editor;
       stage.append(editor.canvas, editor.input.agent);

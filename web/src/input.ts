@@ -11,6 +11,8 @@ const WHEEL_PIXELS = [1, 20, 400];
 /** The keys that the editor takes along with Ctrl or Cmd. The browser keeps the others. */
 const SHORTCUTS = [
   's',
+  'o',
+  'e',
   'f',
   'h',
   'b',
@@ -127,7 +129,7 @@ export class Input {
     canvas.addEventListener('wheel', onWheel, { passive: false });
   }
 
-  private onKey(event: KeyboardEvent): void {
+  onKey(event: KeyboardEvent): void {
     this.noteModifiers(event);
     const { key, code, repeat } = event;
     const pressed = event.type === 'keydown';

@@ -39,6 +39,7 @@ export interface Opening {
   userAgent: string;
   canWatch: boolean;
   showsCode: boolean;
+  isBlank: boolean;
 }
 
 /** In CSS pixels. */
@@ -75,6 +76,7 @@ export interface EditorOutput {
   requests: EditorRequest[];
   /** If it has changed. */
   progress: Progress | null;
+  isProjecting: boolean;
 }
 
 export type Action =
@@ -95,9 +97,15 @@ export interface Param {
   unit: string | null;
 }
 
+export interface Note {
+  marker: string;
+  isTask: boolean;
+  runs: { text: string; tags: ('code' | 'strong' | 'em')[] }[];
+}
+
 export interface Description {
   title: string | null;
-  notes: string[];
+  notes: Note[];
   params: Param[];
   /** The name and the caption of each button. */
   events: [string, string][];

@@ -31,8 +31,13 @@ async function keeperOfAddress(runtime: Runtime): Promise<Keeper> {
   const [, kind, value = ''] = /^#(\w+)=(.*)$/s.exec(location.hash) ?? [];
   if (kind === 'bundle') return keeperOfBundle(runtime, value);
   if (kind === 'script') return keeperOfText(decode(value));
-  if (kind === 'lesson') return builtIn(runtime, decode(value));
   const works = await listWorks().catch(() => []);
+  if (kind === 'lesson') {
+    // The user's versions of the lessons stay in their places, whichever link leads there.
+    const original = builtIn(runtime, decode(value));
+    const own = works.find(({ isEmbedded, drafts }) => !isEmbedded && drafts.some(({ path }) => path.startsWith(BUILT_IN)));
+    return own === undefined ? original : Keeper.reopen({ ...own, script: original.progress.script });
+  }
   const work = works.find(({ id, isEmbedded }) => (kind === 'work' ? id === value : !isEmbedded));
   if (work !== undefined) return Keeper.reopen(work);
   if (kind === 'work')
@@ -57,6 +62,7 @@ function open(runtime: Runtime, keeper: Keeper): EditorView {
   editor?.close();
   editor = new EditorView(runtime, keeper, status, {
     isEmbedded: false,
+    isBlank: location.hash === '' && keeper.progress.script.startsWith(BUILT_IN) && keeper.id === undefined,
     open: (next) => open(runtime, next),
     onScript,
   });

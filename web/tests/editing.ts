@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { BLUE, LIME, MOVING, RED, STILL, type Tab, asUser, filled, linkTo, patchOf, until } from './rig';
+import { BLUE, ERROR, LIME, MOVING, RED, STILL, type Tab, asUser, filled, linkTo, patchOf, until } from './rig';
 
 function clipboardOf(tab: Tab): Promise<string> {
   return tab.page.evaluate('navigator.clipboard.readText()');
@@ -26,7 +26,7 @@ test(
     await tab.sees(BLUE);
     await tab.selectCode();
     await tab.page.keyboard.insertText('emitter("a").sise(1);');
-    await tab.sees([0xff, 0x6b, 0x6b], 100);
+    await tab.sees(ERROR, 100);
     await tab.seesMoving(RED);
   }),
 );
@@ -72,6 +72,7 @@ test(
     async (user) => {
       const tab = await user.open(linkTo(STILL));
       await tab.sees(RED, 1000);
+      await tab.hidePanels();
       const protocol = await user.context.newCDPSession(tab.page);
       /** Each finger goes along a row, from one x to another. It gives the square after that, and resets the view. */
       const gesture = async (...fingers: [number, number][]): Promise<ReturnType<typeof patchOf>> => {

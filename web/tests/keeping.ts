@@ -41,6 +41,50 @@ test(
 );
 
 test(
+  'lessons are worked by keyboard, and each is as it was left when its link is opened again',
+  asUser(
+    async (user) => {
+      const tab = await user.open(INDEX);
+      const isAt = (name: string) => until(name, async () => (await tab.page.title()).startsWith(name));
+      await isAt('fountain');
+      await tab.frames(10);
+      await tab.picture('welcome');
+      // Past Close, the four shelves and New script.
+      await tab.tabAndEnter(7);
+      for (const [name, color] of Object.entries({ '01-': 'red', '02-': 'lime', '03-': 'blue' })) {
+        await isAt(name);
+        await tab.frames(10);
+        await tab.picture(`lesson-${name}`);
+        await tab.type(filled(color));
+        await tab.press('Escape');
+        await tab.press('PageDown');
+      }
+      await isAt('04-');
+      await tab.page.close();
+      const again = await user.open(`${INDEX}#lesson=02`);
+      await again.sees(LIME);
+      await again.press('PageUp');
+      await again.sees(RED);
+    },
+    { viewport: { width: 1024, height: 768 } },
+  ),
+);
+
+test(
+  'a zip comes out as a download, and opens when it is dropped',
+  asUser(async (user) => {
+    const tab = await user.open(linkTo(filled('red')));
+    await tab.sees(RED);
+    const zip = join(folderNamed('handed'), 'work.zip');
+    writeFileSync(zip, (await tab.download(() => tab.press('Control+Shift+E'))).bytes);
+    await tab.drop(join(ROOT, 'tests/samples/zip-1.zip'));
+    await tab.sees(LIME);
+    await tab.drop(zip);
+    await tab.sees(RED);
+  }),
+);
+
+test(
   'two tabs on one work keep both versions, and a link replaces neither',
   asUser(async (user) => {
     const first = await user.open(linkTo(filled('black')));

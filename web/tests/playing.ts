@@ -8,12 +8,14 @@ import { test } from 'node:test';
 import { ROOT } from '../tools/folders';
 import {
   BLUE,
+  ERROR,
   INDEX,
   LIME,
   MOVING,
   RED,
   SPY,
   STILL,
+  Tab,
   asUser,
   filled,
   linkTo,
@@ -28,6 +30,7 @@ test(
   asUser(async (user) => {
     const tab = await user.open(linkTo(STILL));
     await tab.sees(RED, 1000);
+    await tab.hidePanels();
     // The view is 10 m and 560 pixels high.
     const { count, x, y } = patchOf(await tab.picture(), RED);
     assert.ok(
@@ -52,7 +55,6 @@ test(
         await tab.sees(LIME);
         await tab.page.evaluate(`location.hash = 'lesson=${name}'`);
         await until(name, async () => (await tab.page.title()).startsWith(name));
-        await tab.press('Tab');
         await until(`a picture of ${name}`, async () => {
           const picture = await tab.picture(name);
           const corner = picture.data.subarray(0, 3).toJSON().data as [number, number, number];
@@ -70,6 +72,24 @@ test(
     },
     { viewport: { width: 320, height: 200 } },
   ),
+);
+
+test(
+  'the projector shows the scene and never an error',
+  asUser(async (user) => {
+    const tab = await user.open(linkTo(MOVING));
+    await tab.sees(BLUE);
+    const [popup] = await Promise.all([tab.page.waitForEvent('popup'), tab.press('w')]);
+    const projector = new Tab(popup);
+    await projector.seesMoving(RED);
+    await tab.selectCode();
+    await tab.page.keyboard.insertText('emitter("a").sise(1);');
+    await tab.sees(ERROR, 100);
+    assert.equal(patchOf(await projector.picture('projector'), ERROR).count, 0);
+    await popup.close();
+    await tab.seesMoving(RED);
+    assert.deepEqual(projector.complaints, []);
+  }),
 );
 
 test(

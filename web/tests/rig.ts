@@ -87,6 +87,8 @@ export type Color = [number, number, number];
 export const RED: Color = [255, 0, 0];
 export const LIME: Color = [0, 255, 0];
 export const BLUE: Color = [0, 0, 255];
+/** The dark theme's colour for errors. */
+export const ERROR: Color = [255, 107, 107];
 
 /** The pixels within 3 of a colour, and their middle. */
 export function patchOf({ data, width }: PNG, color: Color): { count: number; x: number; y: number } {
@@ -231,12 +233,23 @@ export class Tab {
     await this.frames();
   }
 
-  /** Opens the code panel, and selects all its text. */
+  /** Opens the code panel, and selects all its text. If the caret is there already, the key's letter goes with the rest. */
   async selectCode(): Promise<void> {
     await this.press('e');
     await this.frames(6);
-    await this.click(200, 400);
     await this.press('Control+a');
+  }
+
+  /** Moves the focus on by so many controls, and works the last. */
+  async tabAndEnter(controls: number): Promise<void> {
+    for (let control = 0; control < controls; control++) await this.press('Tab');
+    await this.press('Enter');
+  }
+
+  /** Gives the scene the whole page. */
+  async hidePanels(): Promise<void> {
+    await this.press('u');
+    await this.frames(10);
   }
 
   async download(start: () => Promise<void>): Promise<{ name: string; bytes: Buffer }> {

@@ -28,9 +28,8 @@ import {
 } from './rig';
 
 const MARKUP = '</script></title><img src=x onerror=alert(1)><!--';
-const COPY_LINK = [150, 30] as const;
-const FILES = [569, 30] as const;
-const SAVE_AS_PAGE = [720, 115] as const;
+/** Their places in the order of Tab: the first two in the top row, the last in its panel. */
+const [COPY_LINK, FILES, SAVE_AS_PAGE] = [2, 3, 3];
 
 /** A script with an import, a GLSL file and a picture. It is red only if all three came along. */
 function project(name: string): string {
@@ -58,7 +57,7 @@ test('a copied link holds the script and all its files', async () => {
     await tab.sees(BLUE);
     await tab.drop(project('linked'));
     await tab.sees(RED);
-    await tab.click(...COPY_LINK);
+    await tab.tabAndEnter(COPY_LINK);
     await until('a link', async () =>
       (link = await tab.page.evaluate('navigator.clipboard.readText()')).startsWith(`${INDEX}#bundle=1.`),
     );
@@ -83,10 +82,10 @@ test(
     const noise = createCipheriv('aes-128-ctr', Buffer.alloc(16), Buffer.alloc(16)).update(Buffer.alloc(30_000));
     const tab = await user.open(linkTo(`${filled('blue')} // ${noise.toString('base64')}`));
     await tab.sees(BLUE);
-    await tab.click(...COPY_LINK);
+    await tab.tabAndEnter(COPY_LINK);
     await tab.hears('more than 30,000 characters');
     await tab.frames(10);
-    assert.equal((await tab.download(() => tab.click(...SAVE_AS_PAGE))).name, 'script.html');
+    assert.equal((await tab.download(() => tab.tabAndEnter(SAVE_AS_PAGE))).name, 'script.html');
   }),
 );
 
@@ -112,10 +111,10 @@ test(
     await tab.sees(BLUE);
     await tab.drop(folder);
     await tab.sees(RED);
-    await tab.click(...FILES);
+    await tab.tabAndEnter(FILES);
     await tab.frames(10);
     await tab.picture('files');
-    writeFileSync(join(folder, 'page.html'), (await tab.download(() => tab.click(...SAVE_AS_PAGE))).bytes);
+    writeFileSync(join(folder, 'page.html'), (await tab.download(() => tab.tabAndEnter(SAVE_AS_PAGE))).bytes);
     await tab.page.close();
     network.isUp = false;
     await playsAlone(await user.open(pathToFileURL(join(folder, 'page.html')).href));

@@ -77,6 +77,7 @@ function publishFonts(): void {
   );
   const { packages } = JSON.parse(metadata) as { packages: { name: string; manifest_path: string }[] };
   const folder = join(packages.find(({ name }) => name === 'epaint_default_fonts')?.manifest_path ?? '', '../fonts');
+  publish('fonts/maths.txt', readFileSync(join(ROOT, 'fonts/maths.txt')));
   for (const name of readdirSync(folder)) {
     const content = readFileSync(join(folder, name));
     if (name.endsWith('.txt')) publish(`fonts/${name}`, content);

@@ -1,4 +1,4 @@
-//! The translucent card that every panel lies on, and the pieces inside it.
+//! The cards that lie over the scene, and the pieces that panels are made of.
 
 use egui::{Align, Align2, Area, Frame, Id, Layout, Margin, Rect, RichText, ScrollArea, Sense, Ui, Vec2};
 
@@ -19,7 +19,7 @@ pub fn frame(ui: &Ui) -> Frame {
 fn float(ui: &Ui, name: &str, room: Rect, corner: Align2, frame: Frame, content: impl FnOnce(&mut Ui)) -> Rect {
     let inside = (room.size() - frame.total_margin().sum()).max(Vec2::splat(20.0));
     let area = Area::new(Id::unique(name)).pivot(corner).fixed_pos(corner.pos_in_rect(&room));
-    let shown = area.constrain(false).fade_in(false).sense(Sense::click_and_drag()).show(ui.ctx(), |ui| {
+    let shown = area.constrain(false).fade_in(false).sense(Sense::CLICK | Sense::DRAG).show(ui.ctx(), |ui| {
         frame.show(ui, |ui| {
             ui.set_max_size(inside);
             content(ui);
@@ -39,14 +39,6 @@ pub fn card(ui: &Ui, name: &str, room: Rect, corner: Align2, content: impl FnOnc
 /// A card that is no larger than its content.
 pub fn snug(ui: &Ui, name: &str, room: Rect, corner: Align2, content: impl FnOnce(&mut Ui)) -> Rect {
     float(ui, name, room, corner, frame(ui).inner_margin(Margin::symmetric(PADDING, 9)), content)
-}
-
-/// A card of one row.
-pub fn bar(ui: &Ui, name: &str, room: Rect, corner: Align2, content: impl FnOnce(&mut Ui)) -> Rect {
-    float(ui, name, room, corner, frame(ui).inner_margin(Margin::symmetric(8, 5)), |ui| {
-        ui.spacing_mut().interact_size.y = 28.0;
-        ui.horizontal(content);
-    })
 }
 
 /// A row with something at each end. The right end is laid out first, from the right.
@@ -75,7 +67,11 @@ pub fn title(ui: &mut Ui, title: &str, buttons: impl FnOnce(&mut Ui)) -> bool {
 
 /// The part of a card that scrolls once the card is as high as it may be.
 pub fn body(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
-    ScrollArea::vertical().auto_shrink([false, true]).min_scrolled_height(0.0).show(ui, content);
+    ScrollArea::vertical().auto_shrink([false, true]).min_scrolled_height(0.0).show(ui, |ui| {
+        content(ui);
+        super::focus::keep_in_sight(ui);
+        super::focus::scroll_by_keys(ui);
+    });
 }
 
 pub fn section(ui: &mut Ui, name: &str) {

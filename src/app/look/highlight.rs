@@ -7,8 +7,10 @@ use egui::text::LayoutJob;
 use egui::{Color32, Galley, TextFormat, TextStyle, Ui};
 
 use super::theme::palette;
+use crate::effect::notes::Paragraph;
 use crate::script::syntax::{self, TokenKind};
 
+const MOST_RELAYOUTS: usize = 3;
 const LINE_HEIGHT: f32 = 17.0;
 
 /// `text` in its colours, with a line under each of `marks`.
@@ -65,7 +67,57 @@ pub fn wrapped(ui: &Ui, text: &str, marks: &[(Range<usize>, Color32)], width: f3
     }
     job.wrap.max_width = width;
     job.sections.iter_mut().for_each(|section| section.wrap_indent = indent);
-    ui.painter().layout_job(job)
+    // A row with no space is broken after any sign. Where that is inside a name or a number, a look-alike stands in.
+    let mut galley = ui.painter().layout_job(job.clone());
+    for _ in 0..MOST_RELAYOUTS {
+        let mut letters: Vec<char> = job.text.chars().collect();
+        let (mut end, mut is_mended) = (0, false);
+        for row in &galley.rows {
+            end += row.glyphs.len();
+            if !row.ends_with_newline
+                && let Some([before, sign, after]) = letters.get_mut(end.saturating_sub(2)..=end)
+            {
+                let is_in_number = *sign == '.' && before.is_ascii_digit() && after.is_ascii_digit();
+                if *sign == '_' || is_in_number {
+                    (*sign, is_mended) = (if is_in_number { '\u{2024}' } else { '\u{2581}' }, true);
+                }
+            }
+            end += usize::from(row.ends_with_newline);
+        }
+        if !is_mended {
+            break;
+        }
+        let (old, mut rest) = (std::mem::take(&mut job), letters.into_iter());
+        for section in &old.sections {
+            let count = old.text[section.byte_range.start.0..section.byte_range.end.0].chars().count();
+            job.append(&rest.by_ref().take(count).collect::<String>(), 0.0, section.format.clone());
+        }
+        job.wrap = old.wrap;
+        job.sections.iter_mut().for_each(|section| section.wrap_indent = indent);
+        galley = ui.painter().layout_job(job.clone());
+    }
+    galley
+}
+
+/// A paragraph of a scene's notes. There is no bold face, so strong words have a colour of their own.
+pub fn note(ui: &mut Ui, paragraph: &Paragraph) {
+    let palette = palette(ui);
+    let font =
+        if paragraph.is_heading { egui::FontId::proportional(17.0) } else { TextStyle::Body.resolve(ui.style()) };
+    let (mut job, line_height) = (LayoutJob::default(), Some((font.size * 1.32).round()));
+    let marker = (!paragraph.marker.is_empty()).then(|| (format!("{} ", paragraph.marker), Default::default()));
+    for (text, style) in marker.iter().chain(&paragraph.runs) {
+        let plain = if paragraph.is_task() { palette.accent } else { palette.text };
+        let mut format = match style.is_code {
+            true => TextFormat::simple(egui::FontId::monospace(font.size - 1.5), palette.series[0]),
+            false => TextFormat::simple(font.clone(), if style.is_strong { palette.series[4] } else { plain }),
+        };
+        (format.line_height, format.valign, format.italics) = (line_height, egui::Align::Center, style.is_slanted);
+        format.extra_letter_spacing = if style.is_strong { 0.4 } else { 0.0 };
+        job.append(text, 0.0, format);
+    }
+    job.sections.iter_mut().for_each(|section| section.wrap_indent = if marker.is_some() { 14.0 } else { 0.0 });
+    ui.label(job);
 }
 
 /// Prose in which `backticks` hold code.

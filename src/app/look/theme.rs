@@ -4,6 +4,8 @@ use egui::style::{HandleShape, ScrollStyle};
 use egui::{Color32, Context, FontId, Shadow, Stroke, Style, TextStyle, Theme, Ui, vec2};
 use glam::Vec4;
 
+use crate::assets::fonts;
+
 pub struct Palette {
     pub panel: Color32,
     /// Behind fields, code and plots.
@@ -26,7 +28,7 @@ const fn rgb(hex: u32) -> Color32 {
 
 /// Also for what is drawn straight onto the picture, whatever the theme.
 pub const DARK: Palette = Palette {
-    panel: Color32::from_rgba_premultiplied(20, 22, 29, 238),
+    panel: rgb(0x15171f),
     well: rgb(0x0d0f14),
     edge: rgb(0x2c303c),
     control: rgb(0x292d39),
@@ -40,7 +42,7 @@ pub const DARK: Palette = Palette {
 };
 
 const LIGHT: Palette = Palette {
-    panel: Color32::from_rgba_premultiplied(243, 242, 238, 248),
+    panel: rgb(0xf5f4f0),
     well: rgb(0xffffff),
     edge: rgb(0xd3d2cc),
     control: rgb(0xe1e0da),
@@ -67,6 +69,9 @@ pub fn install(context: &Context) {
     context.style_mut_of(Theme::Dark, |style| apply(style, &DARK));
     context.style_mut_of(Theme::Light, |style| apply(style, &LIGHT));
     context.set_theme(Theme::Dark);
+    context.set_fonts(fonts::built_in());
+    context.set_font_providers(fonts::providers());
+    context.set_glyph_rasterizers(fonts::rasterizers());
 }
 
 fn apply(style: &mut Style, palette: &Palette) {
@@ -100,7 +105,7 @@ fn apply(style: &mut Style, palette: &Palette) {
     visuals.error_fg_color = palette.error;
     visuals.warn_fg_color = palette.warning;
     visuals.extreme_bg_color = palette.well;
-    visuals.window_fill = palette.panel.to_opaque();
+    visuals.window_fill = palette.panel;
     visuals.window_stroke = Stroke::new(1.0, palette.edge);
     visuals.menu_corner_radius = 8.into();
     // The software driver pays for every pixel of a shadow.

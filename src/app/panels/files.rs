@@ -25,8 +25,9 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         ui.horizontal_wrapped(|ui| {
             requests.extend(ui.button("Copy link").clicked().then_some(Request::Link));
             requests.extend(ui.button("Save as page").clicked().then_some(Request::SavePage));
+            commands.0.extend(ui.button("Save as zip").clicked().then_some(Command::HandIn));
         });
-        card::remark(ui, "Either holds the script as it is typed, with its files. A page plays with no network.");
+        card::remark(ui, "Each holds the script as it is typed, with its files. A page plays with no network.");
 
         card::section(ui, "Files");
         let built_in = document.files.iter().filter(|path| embedded::contains(path));
@@ -46,7 +47,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         ui.horizontal_wrapped(|ui| {
             requests.extend(ui.button("Open files…").clicked().then_some(Request::PickFiles));
             requests.extend(ui.button("Open a folder…").clicked().then_some(Request::PickFolder));
-            commands.0.extend(ui.button("Save a copy").clicked().then_some(Command::SaveCopy));
+            commands.0.extend(ui.button("Save a copy").clicked().then_some(Command::Ask(super::Errand::SaveAs)));
         });
         let watching = if page.can_watch { " A save in another editor then shows here at once." } else { "" };
         card::remark(ui, format!("Or drop scripts, pictures and meshes on the page.{watching}"));

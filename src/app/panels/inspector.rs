@@ -48,7 +48,7 @@ pub struct Inspector {
 
 impl Inspector {
     /// Starts to look for the particle at a place.
-    pub fn pick(&mut self, place: Pos2, stage: &mut Stage) {
+    pub fn pick(&mut self, place: Option<Pos2>, stage: &mut Stage) {
         self.picking = Some(Picked::at(place, stage));
     }
 
@@ -77,7 +77,7 @@ impl Inspector {
                 Some(picked) => {
                     self.picked = ui.scope(|ui| picked.show(ui, stage)).inner.then(|| self.picked.take()).flatten()
                 }
-                None => card::remark(ui, "Ctrl-click a particle to see why it is where it is."),
+                None => card::remark(ui, "Ctrl-click a particle, or press N, to see why it is where it is."),
             }
             card::section(ui, "Emitters");
             let list = egui::ScrollArea::vertical().id_salt("emitters").max_height(150.0).auto_shrink([false, true]);

@@ -11,8 +11,8 @@ use crate::app::session::{Session, file_name};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::language;
 
-const WIDTHS: [f32; 2] = [340.0, 760.0];
-/// Of the height between the bars.
+const WIDTH: f32 = 760.0;
+/// Of the scene's height.
 const HEIGHT_FRACTION: f32 = 0.56;
 const NOTICE_SECONDS: f64 = 5.0;
 /// Bytes of a long line that are shown on each side of the start of its mark.
@@ -34,12 +34,13 @@ fn narrowed(room: Rect, width: f32) -> Rect {
 impl Overlay {
     /// When `quiet`, only errors and failures show. Gives the place in a script that was clicked.
     pub fn show(&mut self, ui: &Ui, room: Rect, session: &mut Session, quiet: bool) -> Option<Span> {
-        let window = ui.ctx().content_rect().shrink(GAP);
-        if window.width() < 100.0 || window.height() < 60.0 {
+        let room = room.shrink(GAP);
+        if room.width() < 100.0 || room.height() < 60.0 {
             return None;
         }
-        let room = narrowed(room, room.width().clamp(WIDTHS[0], WIDTHS[1])).intersect(window);
-        self.show_notice(ui, room, session, quiet);
+        let room = narrowed(room, room.width().min(WIDTH));
+        let room =
+            room.with_min_y(self.show_notice(ui, room, session, quiet).map_or(room.top(), |it| it.bottom() + 4.0));
 
         let report = &session.report;
         let failing = report.all().any(Diagnostic::is_error);
@@ -47,7 +48,7 @@ impl Overlay {
         let has_news = report.all().next().is_some() || !report.printed.is_empty();
         let mut clicked = None;
         if failing || session.document.conflict().is_some() || (has_news && !quiet) {
-            let room = room.with_min_y(room.bottom() - (room.height() * HEIGHT_FRACTION).max(150.0));
+            let room = room.with_min_y(room.bottom() - (room.height() * HEIGHT_FRACTION).max(190.0).min(room.height()));
             card::card(ui, "overlay", room, Align2::CENTER_BOTTOM, |ui| {
                 conflict(ui, session);
                 if has_news {
@@ -58,7 +59,7 @@ impl Overlay {
         clicked
     }
 
-    fn show_notice(&mut self, ui: &Ui, room: Rect, session: &mut Session, quiet: bool) {
+    fn show_notice(&mut self, ui: &Ui, room: Rect, session: &mut Session, quiet: bool) -> Option<Rect> {
         let (now, palette) = (ui.ctx().time(), palette(ui));
         if let Some((text, failed)) = session.report.notice.take() {
             self.notice = Some((text, failed, now + NOTICE_SECONDS * if failed { 2.0 } else { 1.0 }));
@@ -68,16 +69,14 @@ impl Overlay {
             ui.ctx().request_repaint_after_secs((until - now) as f32);
             (text.as_str(), if *failed { palette.error } else { palette.text })
         } else if quiet || session.report.is_broken() || !session.report.has_good_version {
-            return;
-        } else if let Some(reason) = self.blank.reason(ui.ctx(), &mut session.stage) {
-            (reason, palette.text)
+            return None;
         } else {
-            return;
+            (self.blank.reason(ui.ctx(), &mut session.stage)?, palette.text)
         };
         let room = narrowed(room, room.width().min(560.0));
-        card::snug(ui, "notice", room, Align2::CENTER_TOP, |ui| {
+        Some(card::snug(ui, "notice", room, Align2::CENTER_TOP, |ui| {
             _ = ui.label(highlight::prose(ui, text, TextStyle::Body, color))
-        });
+        }))
     }
 
     fn news(&mut self, ui: &mut Ui, session: &mut Session) -> Option<Span> {

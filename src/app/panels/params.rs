@@ -1,5 +1,8 @@
 //! A control for each `param`. Moving one changes its literal in the script's text.
 
+use std::collections::HashMap;
+use std::path::PathBuf;
+
 use egui::color_picker::{Alpha, color_edit_button_hsva};
 use egui::ecolor::Hsva;
 use egui::{DragValue, Rgba, Slider, SliderClamping, Ui};
@@ -8,25 +11,53 @@ use glam::Vec4;
 use crate::app::look::card;
 use crate::app::session::Session;
 use crate::color::{to_linear, to_srgb};
+use crate::diagnostic::Span;
 use crate::edit;
 use crate::effect::{Param, ParamValue};
 
-pub fn show(ui: &mut Ui, params: &[Param], session: &mut Session) {
-    if !params.is_empty() {
-        ui.add_space(2.0);
-    }
-    for param in params {
-        let literal = param.literal.as_ref().filter(|literal| session.document.can_tweak(literal));
-        let mut value = param.value;
-        let row = ui
-            .push_id(&param.name.name, |ui| ui.add_enabled_ui(literal.is_some(), |ui| control(ui, param, &mut value)));
-        row.inner.response.on_disabled_hover_text(match param.literal {
-            Some(_) => "Mend the script first",
-            None => "Write this value as a plain number, colour or list to change it here",
-        });
-        if let Some(literal) = literal.filter(|_| value != param.value) {
-            session.document.tweak(literal, |old| edit::param(old, value));
+/// What each slider's literal was before it was first moved, by its file and its name.
+#[derive(Default)]
+pub struct Sliders(HashMap<(PathBuf, String), String>);
+
+fn key(param: &Param) -> (PathBuf, String) {
+    (param.name.span.source.path.clone(), param.name.name.clone())
+}
+
+impl Sliders {
+    pub fn show(&mut self, ui: &mut Ui, params: &[Param], session: &mut Session) {
+        if !params.is_empty() {
+            ui.add_space(2.0);
         }
+        for param in params {
+            let literal = param.literal.as_ref().filter(|literal| session.document.can_tweak(literal));
+            let mut value = param.value;
+            let row = ui.push_id(&param.name.name, |ui| {
+                ui.add_enabled_ui(literal.is_some(), |ui| control(ui, param, &mut value))
+            });
+            row.inner.response.on_disabled_hover_text(match param.literal {
+                Some(_) => "Mend the script first",
+                None => "Write this value as a plain number, colour or list to change it here",
+            });
+            if let Some(literal) = literal.filter(|_| value != param.value) {
+                self.0.entry(key(param)).or_insert_with(|| literal.text().into());
+                session.document.tweak(literal, |old| edit::param(old, value));
+            }
+        }
+    }
+
+    fn moved<'a>(&'a self, params: &'a [Param]) -> impl Iterator<Item = (&'a Span, &'a str)> {
+        let first = |param: &'a Param| Some((param.literal.as_ref()?, self.0.get(&key(param))?.as_str()));
+        params.iter().filter_map(first).filter(|(literal, first)| literal.text() != *first)
+    }
+
+    pub fn have_moved(&self, params: &[Param]) -> bool {
+        self.moved(params).next().is_some()
+    }
+
+    pub fn reset(&mut self, params: &[Param], session: &mut Session) {
+        let written = session.document.replace_all(self.moved(params).collect());
+        session.report.check(written);
+        params.iter().for_each(|param| _ = self.0.remove(&key(param)));
     }
 }
 

@@ -60,13 +60,14 @@ fn vector(value: Vec3) -> String {
 }
 
 impl Picked {
-    /// The particle nearest to a place in the window.
-    pub fn at(place: Pos2, stage: &mut Stage) -> Ticket<Option<Self>> {
+    /// The particle at a place in the window, or with none the one that is nearest to the picture's middle.
+    pub fn at(place: Option<Pos2>, stage: &mut Stage) -> Ticket<Option<Self>> {
+        let (place, reach) = place.map_or((stage.corner + stage.size.0 / 2.0, f32::INFINITY), |place| (place, REACH));
         let (effect, shot, project, camera) = (stage.effect(), stage.shot(), stage.projector(), stage.camera());
         let height = stage.size.0.y;
         let miss = Arc::new(move |sample: &Sample| {
             let radius = sample.size / 2.0 * height / camera.height_at(camera.position.distance(sample.position));
-            Some(project(sample.position)?.distance(place)).filter(|miss| *miss <= radius.max(REACH))
+            Some(project(sample.position)?.distance(place)).filter(|miss| *miss <= radius.max(reach))
         });
         let mut nearest_of_each = Vec::new();
         for (index, emitter) in effect.emitters.iter().enumerate() {

@@ -15,9 +15,12 @@ pub struct Sketch {
 
 impl Sketch {
     pub fn new(ui: &Ui, stage: &mut Stage) -> Self {
-        let project = stage.projector();
+        let (project, scene) = (stage.projector(), egui::Rect::from_min_size(stage.corner, stage.size.0));
         let project = move |point| project(point).filter(|place| place.to_vec2().length() < FARTHEST);
-        Self { painter: ui.ctx().layer_painter(LayerId::background()), project: Box::new(project) }
+        Self {
+            painter: ui.ctx().layer_painter(LayerId::background()).with_clip_rect(scene),
+            project: Box::new(project),
+        }
     }
 
     pub fn path(&self, points: impl Iterator<Item = Vec3>, color: Color32, dashed: bool) {

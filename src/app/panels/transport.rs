@@ -1,16 +1,15 @@
 //! The bottom row: play, step, speed and the time slider.
 
 use egui::accesskit::Role;
-use egui::{Align2, Rect, RichText, Sense, Ui, WidgetInfo, pos2, vec2};
+use egui::{Align2, RichText, Sense, Ui, WidgetInfo, pos2, vec2};
 
 use crate::app::commands::Command;
 use crate::app::look::theme::palette;
-use crate::app::look::{card, icons};
+use crate::app::look::{card, focus, icons};
 use crate::app::session::Session;
 use crate::stage::Stage;
 
 const SPEEDS: [f64; 8] = [0.02, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
-const WIDTH: f32 = 760.0;
 /// The time that the slider spans, at least and at most. Past the most it shows the time around the clock.
 const SPAN_SECONDS: [f64; 2] = [10.0, 120.0];
 
@@ -27,42 +26,34 @@ pub struct Transport {
 }
 
 impl Transport {
-    pub fn show(&mut self, ui: &Ui, room: Rect, session: &mut Session) -> Rect {
-        let room = room.shrink2(vec2(((room.width() - WIDTH) / 2.0).max(0.0), 0.0));
-        card::bar(ui, "transport", room, Align2::CENTER_BOTTOM, |ui| {
-            let Session { stage, commands, .. } = session;
-            ui.spacing_mut().item_spacing.x = 4.0;
-            commands.button(ui, icons::RESTART, Command::Restart, false);
-            commands.button(ui, icons::STEP_BACK, Command::Step(-1), false);
-            commands.button(
-                ui,
-                if stage.clock.playing { icons::PAUSE } else { icons::PLAY },
-                Command::PlayOrPause,
-                true,
-            );
-            commands.button(ui, icons::STEP_ON, Command::Step(1), false);
-            self.slider(ui, stage, (ui.available_width() - 150.0).max(30.0));
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
+        let Session { stage, commands, .. } = session;
+        commands.button(ui, icons::RESTART, Command::Restart, false);
+        commands.button(ui, icons::STEP_BACK, Command::Step(-1), false);
+        commands.button(ui, if stage.clock.playing { icons::PAUSE } else { icons::PLAY }, Command::PlayOrPause, true);
+        commands.button(ui, icons::STEP_ON, Command::Step(1), false);
+        self.slider(ui, stage, (ui.available_width() - 150.0).max(30.0));
 
-            ui.spacing_mut().interact_size.y = 24.0;
-            let mut seconds = stage.clock.seconds;
-            let field = egui::DragValue::new(&mut seconds).speed(0.01).fixed_decimals(2).suffix(" s");
-            if ui.add_sized([84.0, 24.0], field.update_while_editing(false)).accessible_name("Seconds").changed()
-                && seconds.is_finite()
-            {
-                stage.clock.seek(seconds);
+        ui.spacing_mut().interact_size.y = 24.0;
+        let mut seconds = stage.clock.seconds;
+        let field = egui::DragValue::new(&mut seconds).speed(0.01).fixed_decimals(2).suffix(" s");
+        if ui.add_sized([84.0, 24.0], field.update_while_editing(false)).accessible_name("Seconds").changed()
+            && seconds.is_finite()
+        {
+            stage.clock.seek(seconds);
+        }
+        let speed = ui.add_sized([56.0, 24.0], egui::Button::new(format!("{}×", stage.clock.speed)));
+        egui::Popup::menu(&speed.on_hover_text("Speed (Up, Down)")).show(|ui| {
+            for speed in SPEEDS.into_iter().rev() {
+                ui.selectable_value(&mut stage.clock.speed, speed, format!("{speed}×"));
             }
-            let speed = ui.add_sized([56.0, 24.0], egui::Button::new(format!("{}×", stage.clock.speed)));
-            egui::Popup::menu(&speed.on_hover_text("Speed (Up, Down)")).show(|ui| {
-                for speed in SPEEDS.into_iter().rev() {
-                    ui.selectable_value(&mut stage.clock.speed, speed, format!("{speed}×"));
-                }
-            });
-        })
+        });
     }
 
     fn slider(&mut self, ui: &mut Ui, stage: &mut Stage, width: f32) {
         let (rect, response) = ui.allocate_exact_size(vec2(width, 28.0), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "Time"));
+        focus::leave_keys(&response);
         let rail = rect.shrink2(vec2(12.0, 12.0));
         self.scrubbing = response.is_pointer_button_down_on();
         if let Some(pointer) = response.interact_pointer_pos() {
@@ -86,9 +77,9 @@ impl Transport {
         painter.circle_filled(pos2(now, rail.center().y), if response.hovered() { 7.5 } else { 6.0 }, palette.text);
         if let Some(done) = replay.or(stage.pacing.slow_frame()) {
             let work = if replay.is_some() { "Replaying the simulation" } else { "Drawing the frame" };
-            let above = Rect::from_center_size(rect.center_top() - vec2(0.0, 36.0), vec2(300.0, 40.0));
+            let scene = egui::Rect::from_min_size(stage.corner, stage.size.0).shrink(card::GAP);
             let text = RichText::new(format!("{work}: {:.0}%", done * 100.0)).small();
-            card::bar(ui, "replay", above, Align2::CENTER_CENTER, |ui| _ = ui.label(text));
+            card::snug(ui, "replay", scene, Align2::LEFT_TOP, |ui| _ = ui.label(text));
         }
     }
 }

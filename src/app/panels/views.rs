@@ -15,8 +15,8 @@ const VIEWS: [(View, &str, &str); 4] = [
     (View::Depth, "Depth", "Near is bright and far is dark."),
 ];
 
-pub fn show(ui: &mut Ui, session: &mut Session, film: &mut usize, full_screen: bool) {
-    let Session { stage, commands, page, .. } = session;
+pub fn show(ui: &mut Ui, session: &mut Session, film: &mut usize) {
+    let Session { stage, commands, page, settings, full_screen, projector, .. } = session;
     card::body(ui, |ui| {
         ui.horizontal_wrapped(|ui| {
             VIEWS.iter().for_each(|(view, name, _)| _ = ui.selectable_value(&mut stage.view, *view, *name))
@@ -30,18 +30,23 @@ pub fn show(ui: &mut Ui, session: &mut Session, film: &mut usize, full_screen: b
         card::remark(ui, "Pause, then drag this to see the order in which a frame is drawn.");
 
         card::section(ui, "Camera");
-        let mut resets = false;
-        card::ends(
-            ui,
-            |ui| commands.tick_box(ui, Command::Grid, stage.grid),
-            |ui| resets = ui.button("Reset the view (C)").clicked(),
-        );
-        commands.0.extend(resets.then_some(Command::ResetView));
+        ui.horizontal_wrapped(|ui| {
+            commands.tick_box(ui, Command::Grid, stage.grid);
+            commands.0.extend(ui.button("Reset the view (C)").clicked().then_some(Command::ResetView));
+        });
 
         card::section(ui, "Presenting");
-        commands.tick_box(ui, Command::FullScreen, full_screen);
+        commands.tick_box(ui, Command::FullScreen, *full_screen);
         commands.tick_box(ui, Command::LargeText, ui.ctx().zoom_factor() > 1.0);
         commands.tick_box(ui, Command::Theme, ui.ctx().theme() == Theme::Light);
+        commands.tick_box(ui, Command::Projector, projector.is_open);
+        ui.add_enabled(projector.is_open, egui::Checkbox::new(&mut projector.shows_notes, "Notes on the projector"));
+
+        card::section(ui, "Panels");
+        ui.checkbox(&mut settings.is_mirrored, "Code on the right");
+        if ui.add_enabled(!settings.sizes.is_empty(), egui::Button::new("Reset their sizes")).clicked() {
+            settings.sizes.clear();
+        }
 
         card::section(ui, "The record button makes");
         ui.horizontal_wrapped(|ui| {

@@ -2,12 +2,13 @@
 
 use std::fs::{self, File, Metadata};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{self, ErrorKind, Read};
-use std::path::Path;
+use std::io::{self, BufReader, ErrorKind, Read};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::StagedFile;
-use crate::host::{FileSystem, Replace, Stamp, changed_meanwhile};
+use crate::host::archive::{self, Archive};
+use crate::host::{FileSystem, Replace, Stamp, changed_meanwhile, normalized};
 
 /// FAT and some network shares round times this coarsely, so two saves that close may leave one stamp.
 const COARSEST_CLOCK: Duration = Duration::from_secs(2);
@@ -17,8 +18,18 @@ const ALWAYS_READ_BYTES: u64 = 64 << 10;
 /// The system's files.
 pub struct Disk;
 
+/// The zip that a path goes into, and the rest of the path.
+fn zip_around(path: &Path) -> io::Result<Option<(Archive<BufReader<File>>, PathBuf)>> {
+    let Some(zip) = archive::around(path).filter(|zip| zip.is_file()) else { return Ok(None) };
+    let inside = normalized(path.strip_prefix(zip).unwrap_or(path));
+    Ok(Some((Archive::open(BufReader::new(File::open(zip)?))?, inside)))
+}
+
 impl FileSystem for Disk {
     fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        if let Some((mut zip, inside)) = zip_around(path)? {
+            return zip.read(&inside, limit);
+        }
         // Asked before opening, because opening a pipe waits for a writer.
         let metadata = fs::metadata(path)?;
         if !metadata.is_file() {
@@ -52,6 +63,11 @@ impl FileSystem for Disk {
     }
 
     fn list(&self, folder: &Path, limit: usize) -> Vec<String> {
+        if let Ok(Some((zip, inside))) = zip_around(&folder.join("file")) {
+            let paths =
+                zip.paths.iter().map(|(path, _)| Path::new(path)).filter(|path| path.parent() == inside.parent());
+            return paths.filter_map(|path| Some(path.file_name()?.to_str()?.to_owned())).take(limit).collect();
+        }
         let entries = folder.read_dir().into_iter().flatten().flatten().take(limit);
         entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
     }

@@ -43,8 +43,8 @@ impl Seek for OpenFile {
 
 impl NewFile for OpenFile {
     fn commit(self: Box<Self>) -> io::Result<()> {
-        let Self { file, staged } = *self;
-        drop(file);
+        // The file is closed before it is moved.
+        let staged = { *self }.staged;
         staged.commit_or_keep()
     }
 }

@@ -59,8 +59,8 @@ impl<'a> Lowerer<'a> {
     pub(super) fn constant(&mut self, value: &Dynamic) -> Option<Term> {
         self.cost.numbers += 1;
         if let Some(size) = values::number(value) {
-            return Some(number(size.clamp(-ENDLESS, ENDLESS), value.is_int()))
-                .filter(|_| size.abs() < ENDLESS || size.is_infinite());
+            return (size.abs() < ENDLESS || size.is_infinite())
+                .then(|| number(size.clamp(-ENDLESS, ENDLESS), value.is_int()));
         }
         if let Ok(flag) = value.as_bool() {
             return Some(Term::new(Kind::Flag, Op::Construct.of(BOOL, [Op::Number(flag.into()).of(FLOAT, [])])));

@@ -7,6 +7,7 @@ mod faults;
 mod info;
 mod lsp;
 mod render;
+mod zip;
 
 use std::process::{Child, Command, Stdio};
 

@@ -10,7 +10,7 @@ fn coding(script: &str) -> Desk {
 }
 
 impl Desk {
-    fn write(&mut self, text: &str) {
+    pub fn write(&mut self, text: &str) {
         for letter in text.chars() {
             self.harness.event(Event::Text(letter.into()));
             self.harness.step();

@@ -97,7 +97,7 @@ fn unsaved_text_outlasts_an_outside_save_another_script_and_closing() {
     assert_eq!(desk.on_disk(), "emitter(\"mine\");");
     desk.type_into("Script", "emitter(\"last\");");
     desk.app().request_close();
-    desk.click("Save and close");
+    desk.click("Save all");
     assert!(desk.app().is_closed() && desk.on_disk().contains("last"));
 }
 

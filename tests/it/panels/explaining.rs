@@ -29,7 +29,7 @@ fn a_picked_particle_shows_its_formula_and_stays_picked() {
     let mut desk =
         Desk::new(r#"emitter("ball").burst(1).life_time(4).size(0.3).velocity([0, 3, 0]).acceleration([0, -2, 0]);"#);
     desk.pause_at(1.0);
-    desk.click_picture(MIDDLE, Modifiers::COMMAND);
+    desk.click_middle(Modifiers::COMMAND);
     assert!(desk.shows("Particle 0 of ball") && desk.shows("= (0.00, 2.00, 0.00)") && desk.shows("(0.00, 1.00, 0.00)"));
     desk.pause_at(1.5);
     assert!(desk.shows("= (0.00, 2.25, 0.00)"));
@@ -42,11 +42,11 @@ fn a_label_or_a_mesh_with_an_emitters_name_is_not_taken_for_it() {
     let mut desk =
         Desk::new(r#"label("ball"); mesh("ball", "cube"); emitter("ball").burst(1).life_time(4).position([0, 2, 0]);"#);
     desk.pause_at(1.0);
-    desk.click_picture(MIDDLE, Modifiers::COMMAND);
+    desk.click_middle(Modifiers::COMMAND);
     assert!(desk.shows("(0.00, 2.00, 0.00) m") && desk.shows("A formula on the GPU"));
     desk.click("Mute ball (mesh)");
     desk.click("Let go");
-    desk.click_picture(MIDDLE - vec2(190.0, 0.0), Modifiers::COMMAND);
+    desk.click_middle(Modifiers::COMMAND);
     assert!(desk.shows("Particle 0 of ball"));
 }
 
@@ -59,9 +59,12 @@ fn a_lesson_stays_in_sight_between_its_notes_and_a_panel() {
     desk.pause_at(1.0);
     desk.key(Key::I);
     desk.harness.run_steps(3);
-    // The panels leave x = 330 to 890, which then spans 13 m.
+    // The room that the panels leave then spans 13 m.
+    desk.harness.set_size(vec2(1000.0, 720.0));
+    desk.harness.run_steps(3);
+    let scene = desk.scene();
     for (id, metres) in [(0, -6.0), (1, 6.0)] {
-        desk.click_picture(pos2(610.0 + metres * 560.0 / 13.0, MIDDLE.y), Modifiers::COMMAND);
+        desk.click_picture(scene.center() + vec2(metres * scene.width() / 13.0, 0.0), Modifiers::COMMAND);
         assert!(desk.shows(&format!("Particle {id} of edges")));
     }
 }
@@ -75,18 +78,16 @@ fn the_inspector_explains_an_emitter() {
     desk.key(Key::I);
     desk.see("11 of 20");
     assert!(desk.shows("A formula on the GPU"));
-    // The picture moves out from under the panel.
-    let middle = MIDDLE - vec2(190.0, 0.0);
     for (section, content) in [("Pool of slots", "used again after 2.00 s"), ("Curves over life", "opacity against p")]
     {
         desk.click(section);
         desk.see(content);
     }
     desk.click("Solo a");
-    desk.click_picture(middle, Modifiers::COMMAND);
+    desk.click_middle(Modifiers::COMMAND);
     assert!(!desk.shows("Particle 0 of b"));
     desk.click("Solo a");
-    desk.click_picture(middle, Modifiers::COMMAND);
+    desk.click_middle(Modifiers::COMMAND);
     assert!(desk.shows("Particle 0 of b") && desk.shows("wind") && desk.shows("because it uses force"));
 }
 
@@ -146,7 +147,7 @@ fn a_particle_that_is_no_editor_object_cannot_be_picked() {
         r#"emitter("near").burst(1).position([0, 2, 1]).editor_object(false); emitter("far").burst(1).position([0.02, 2, 0]);"#,
     );
     desk.pause_at(0.5);
-    desk.click_picture(MIDDLE, Modifiers::COMMAND);
+    desk.click_middle(Modifiers::COMMAND);
     assert!(desk.shows("Particle 0 of far"));
 }
 
@@ -157,6 +158,6 @@ fn a_picked_child_shows_the_step_of_its_parent() {
          emitter(`child`).spawn_on(`pop`).life_time(9).size(0.5).position([0, 2, 0]).force(gravity(0));",
     );
     desk.pause_at(1.0);
-    desk.click_picture(MIDDLE, Modifiers::COMMAND);
+    desk.click_middle(Modifiers::COMMAND);
     desk.see("dt = 1/20 s");
 }

@@ -3,26 +3,34 @@
 mod coding;
 mod editing;
 mod explaining;
+mod keyboard;
+mod layout;
 mod playing;
 mod recovering;
+mod workspace;
 
 use std::fs;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::accesskit::Role;
-use egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2, vec2};
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use sparkloom::app::App;
 use sparkloom::effect::{ParamValue, Prop};
 use sparkloom::files::embedded;
+use sparkloom::host::{Host, MemoryStorage, Storage};
 use tempfile::TempDir;
 
 const SPARKS: &str =
     "let rate = param(\"rate\", 20, 0..100, #{ step: 1 });\r\nemitter(\"sparks\").spawn_rate(rate).size(0.50);\r\n";
 const RIBBON: &str = "ribbon(\"band\").ribbon_shape(\"=1. - p\");\n";
-const MIDDLE: Pos2 = pos2(640.0, 360.0);
+
+fn memory() -> Arc<dyn Storage> {
+    Arc::new(MemoryStorage::default())
+}
 
 struct Desk {
     harness: Harness<'static, Option<App>>,
@@ -59,6 +67,15 @@ impl Desk {
         let builder = Harness::builder().with_size([1280.0, 720.0]).with_step_dt(0.05).with_max_steps(1);
         let mut desk = Self { harness: builder.build_ui_state(frame, None), folder };
         desk.see("reload");
+        desk
+    }
+
+    /// As the program starts with no script named, on a small screen.
+    fn starting_with(storage: &Arc<dyn Storage>) -> Self {
+        let mut desk = Self::opening(|_| None).recovering_from(storage);
+        desk.harness.set_size(vec2(1024.0, 768.0));
+        desk.app().remember(storage.clone());
+        desk.harness.run_steps(4);
         desk
     }
 
@@ -132,6 +149,14 @@ impl Desk {
         self.button(pos, true, modifiers);
         self.button(pos, false, modifiers);
         self.harness.run_steps(2);
+    }
+
+    fn scene(&self) -> Rect {
+        self.harness.get_by_role_and_label(Role::Canvas, "Scene").rect()
+    }
+
+    fn click_middle(&mut self, modifiers: Modifiers) {
+        self.click_picture(self.scene().center(), modifiers);
     }
 
     fn pause_at(&mut self, seconds: f64) {

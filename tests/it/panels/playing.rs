@@ -74,7 +74,7 @@ fn keys_clicks_and_buttons_send_events_and_a_scripts_key_wins() {
     assert!(desk.births(2.0) == 3 && !desk.shows("has no ribbon"));
     desk.click("pop L, click");
     // At 10 m, a 60° picture is 20 tan 30° metres high.
-    desk.click_picture(MIDDLE + vec2(360.0, 0.0), Modifiers::NONE);
+    desk.click_picture(desk.scene().center() + vec2(desk.scene().height() / 2.0, 0.0), Modifiers::NONE);
     let mut batches = Vec::new();
     desk.app().player().timeline.births(0, 0.0, 2.0, &mut batches);
     let place = batches[2].payload.as_ref().unwrap().position.unwrap();
@@ -92,7 +92,7 @@ fn a_click_lands_on_the_mouse_plane() {
         r#"scene().mouse_plane("xz"); camera().position([0, 4, 10]); emitter("a").spawn_on("pop"); send("pop").on_click();"#,
     );
     desk.pause_at(1.0);
-    desk.click_picture(MIDDLE, Modifiers::NONE);
+    desk.click_middle(Modifiers::NONE);
     let mut batches = Vec::new();
     desk.app().player().timeline.births(0, 0.0, 2.0, &mut batches);
     let place = batches[0].payload.as_ref().unwrap().position.unwrap();
@@ -104,7 +104,7 @@ fn the_pointer_is_recorded_only_for_a_scene_that_uses_it() {
     for (script, recorded) in [(r#"emitter("a");"#, false), (r#"emitter("a").source("mouse");"#, true)] {
         let mut desk = Desk::new(script);
         for step in 0..4u8 {
-            desk.harness.hover_at(MIDDLE + vec2(step.into(), 0.0));
+            desk.harness.hover_at(desk.scene().center() + vec2(step.into(), 0.0));
             desk.harness.step();
         }
         assert_eq!(desk.app().player().timeline.recording().end_seconds().is_some(), recorded);
@@ -168,14 +168,14 @@ fn escape_closes_a_panel_and_then_ends_the_presentation() {
 }
 
 #[test]
-fn tab_hides_all_and_every_panel_lays_out_in_any_window() {
+fn one_key_hides_all_but_the_way_back_and_every_panel_lays_out_in_any_window() {
     let mut desk = Desk::new(&format!("{SPARKS}{RIBBON}"));
     desk.key(Key::F1);
     assert!(desk.shows("Hide all panels"));
-    desk.key(Key::Tab);
-    assert!(desk.harness.query_all_by_role(Role::Button).next().is_none());
-    desk.key(Key::Tab);
-    desk.key(Key::E);
+    desk.key(Key::U);
+    assert!(desk.shows("Show the panels (U)"));
+    desk.until("the scene alone", |desk| desk.harness.query_all_by_role(Role::Button).next().is_none());
+    [Key::U, Key::E, Key::Escape].into_iter().for_each(|key| desk.key(key));
     desk.key(Key::F7);
     for size in [[0.0, 0.0], [1.0, 900.0], [230.0, 150.0], [455.0, 325.0], [1280.0, 720.0]] {
         desk.harness.set_size(size.into());

@@ -1,30 +1,23 @@
 //! Unsaved text outlives its window.
 
-use std::sync::Arc;
-
 use sparkloom::host::desktop::DataFolder;
-use sparkloom::host::{Host, MemoryStorage, Storage};
 
 use super::*;
 
 impl Desk {
-    fn recovering_from(mut self, storage: &Arc<dyn Storage>) -> Self {
+    pub fn recovering_from(mut self, storage: &Arc<dyn Storage>) -> Self {
         self.app().start_recovery(&Host { storage: storage.clone(), ..Host::default() });
         self.harness.run_steps(3);
         self
     }
 
-    fn retype(&mut self, text: &str) {
+    pub fn retype(&mut self, text: &str) {
         self.key(Key::E);
         self.type_into("Script", text);
     }
 }
 
-fn memory() -> Arc<dyn Storage> {
-    Arc::new(MemoryStorage::default())
-}
-
-fn holds(storage: &Arc<dyn Storage>, words: &str) -> bool {
+pub fn holds(storage: &Arc<dyn Storage>, words: &str) -> bool {
     let mut values = storage.keys().unwrap().into_iter().filter_map(|key| storage.get(&key).unwrap());
     values.any(|value| String::from_utf8(value).unwrap().contains(words))
 }
@@ -61,20 +54,23 @@ fn the_first_format_is_read_and_others_are_left_alone() {
     storage.set("recovery-b", sample.replace(":1,", ":2,").replace("recovered", "newer").as_bytes()).unwrap();
     storage.set("recovery-c", b"{ cut sho").unwrap();
 
-    let mut desk = Desk::new(RIBBON).recovering_from(&storage);
+    storage.set("recovery-d", sample.replace("embedded:", "gone").replace("recovered", "offered").as_bytes()).unwrap();
+
+    let mut desk = Desk::opening(|_| None).recovering_from(&storage);
+    desk.until("the recovered scene", |desk| desk.plays("recovered"));
     desk.click("Later");
+    desk.until("the old key's removal", |_| storage.get("recovery-a").unwrap().is_none());
     drop(desk);
-    assert_eq!(storage.keys().unwrap().len(), 3);
+    assert!(["recovered", "offered", "newer", "cut sho"].into_iter().all(|words| holds(&storage, words)));
 
     let mut desk = Desk::new(RIBBON).recovering_from(&storage);
     desk.click("Restore");
-    desk.until("the recovered scene", |desk| desk.plays("recovered"));
-    desk.until("the old key's removal", |_| storage.get("recovery-a").unwrap().is_none());
-    assert!(holds(&storage, "recovered") && holds(&storage, "newer") && holds(&storage, "cut sho"));
+    desk.until("the offered scene", |desk| desk.plays("offered"));
     // Closing with the text unsaved would write it into the current folder.
     desk.app().request_close();
     desk.click("Discard");
-    desk.until("no backup", |_| !holds(&storage, "recovered"));
+    desk.until("no backup", |_| !holds(&storage, "offered"));
+    assert!(holds(&storage, "recovered"));
 }
 
 #[test]
@@ -103,7 +99,7 @@ fn storage_that_cannot_be_written_is_reported() {
 }
 
 #[test]
-fn a_slider_change_in_a_built_in_script_is_offered_at_the_next_start() {
+fn a_slider_change_in_a_built_in_script_is_in_its_place_at_the_next_start() {
     let storage = memory();
     let values = |desk: &mut Desk| -> Vec<ParamValue> {
         desk.app().player().program().effect.params.iter().map(|param| param.value).collect()
@@ -117,8 +113,12 @@ fn a_slider_change_in_a_built_in_script_is_offered_at_the_next_start() {
     drop(first);
 
     let mut second = Desk::new(RIBBON).recovering_from(&storage);
-    second.click("Restore");
+    second.app().open(embedded::lessons().remove(0));
+    second.until("the changed lesson", |desk| values(desk) == changed);
+    second.click("Back to the original");
+    second.until("the original", |desk| values(desk) == before);
+    second.press(Modifiers::COMMAND, Key::Z);
     second.until("the changed lesson", |desk| values(desk) == changed);
     second.app().request_close();
-    second.click("Discard");
+    assert!(second.app().is_closed());
 }

@@ -69,9 +69,11 @@ impl Menu {
             true => (egui::Align2::LEFT_TOP, word.left_bottom() + vec2(-12.0, 3.0)),
             false => (egui::Align2::LEFT_BOTTOM, word.left_top() - vec2(12.0, 3.0)),
         };
-        let mut clicked = None;
+        // It keeps to the panel's own column, so that it covers no error.
+        let column = Rect::from_x_y_ranges(ui.clip_rect().x_range(), window.y_range());
+        let (mut clicked, width) = (None, WIDTH.min(column.width() - 16.0));
         let list = |ui: &mut Ui| {
-            ui.set_width(WIDTH);
+            ui.set_width(width);
             (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (0.0, 20.0);
             let first = (self.chosen + 1).saturating_sub(ROWS);
             for (place, item) in self.found.items.iter().enumerate().skip(first).take(ROWS) {
@@ -82,7 +84,7 @@ impl Menu {
                     palette(ui).text
                 });
                 let row =
-                    egui::Button::selectable(place == self.chosen, text).right_text("").min_size(vec2(WIDTH, 20.0));
+                    egui::Button::selectable(place == self.chosen, text).right_text("").min_size(vec2(width, 20.0));
                 let row = ui.add(row.truncate().sense(Sense::CLICK));
                 if row.clicked() {
                     clicked = Some(place);
@@ -95,7 +97,10 @@ impl Menu {
             }
         };
         let area = Area::new(field.id.with("completions")).order(Order::Foreground).pivot(corner).fixed_pos(place);
-        area.fade_in(false).sense(Sense::CLICK).show(ui.ctx(), |ui| Frame::popup(ui.style()).show(ui, list));
+        area.constrain_to(column)
+            .fade_in(false)
+            .sense(Sense::CLICK)
+            .show(ui.ctx(), |ui| Frame::popup(ui.style()).show(ui, list));
         if let Some(place) = clicked {
             self.chosen = place;
             self.accept(field);
@@ -137,7 +142,10 @@ pub fn signature(ui: &mut Ui, Signature { help, parameters, active }: &Signature
 pub fn decorate(ui: &Ui, output: &TextEditOutput, field: &Field, outline: &Outline) {
     let sight = field.bytes_within(output, ui.clip_rect());
     for (bytes, color) in outline.colors().into_iter().filter(|(bytes, _)| sight.contains(&bytes.start)) {
-        let rect = field.rect_of(output, &bytes);
+        // Of a colour that is broken over two rows, the part in the last.
+        let end = field.rect_of(output, &(bytes.end..bytes.end));
+        let whole = field.rect_of(output, &bytes);
+        let rect = if whole.height() > end.height() * 1.5 { end.with_min_x(end.right() - 24.0) } else { whole };
         let bar = Rect::from_min_max(rect.left_bottom() - vec2(-3.0, 2.5), rect.right_bottom() + vec2(-3.0, 1.5));
         ui.painter().rect(bar, 2, tint(color), (0.5, palette(ui).weak), egui::StrokeKind::Outside);
     }

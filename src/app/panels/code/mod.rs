@@ -9,12 +9,12 @@ mod typing;
 use std::path::{Path, PathBuf};
 
 use egui::text_edit::TextEditOutput;
-use egui::{Align2, Event, EventFilter, Id, Key, Modifiers, Rect, TextEdit, TextStyle, Ui, pos2};
+use egui::{Align2, Event, EventFilter, Id, Key, Modifiers, TextEdit, TextStyle, Ui, pos2};
 
 use super::sketch::Sketch;
 use crate::app::commands::Command;
 use crate::app::look::theme::{DARK, palette};
-use crate::app::look::{card, highlight, icons};
+use crate::app::look::{card, focus, highlight, icons};
 use crate::app::session::{Session, file_name};
 use crate::diagnostic::Span;
 use crate::language::{self, Outline, Signature};
@@ -40,6 +40,10 @@ pub const KEYS: [(&str, &str); 7] = [
 #[derive(Default)]
 pub struct Code {
     pub open: bool,
+    pub wants_focus: bool,
+    was_left: bool,
+    /// The text field of the last frame. Each file has its own.
+    last_field: Option<Id>,
     file: PathBuf,
     /// A place to put the caret at.
     wanted: Option<usize>,
@@ -64,53 +68,57 @@ impl Code {
         (self.open, self.file, self.wanted) = (true, place.source.path.clone(), Some(place.range.start));
     }
 
-    pub fn show(&mut self, ui: &Ui, room: Rect, session: &mut Session) -> Rect {
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
         let path = self.file(session).to_owned();
-        card::card(ui, "code", room, Align2::LEFT_TOP, |ui| {
-            let Session { document, commands, .. } = session;
-            let is_changed =
-                document.buffer(&path).is_some_and(|buffer| buffer.is_changed()) && !document.is_tweaking();
-            self.open = !card::title(ui, "Code", |ui| {
-                commands
-                    .0
-                    .extend(ui.add_enabled(is_changed, egui::Button::new("Save")).clicked().then_some(Command::Save));
-                if ui.add_enabled(is_changed, egui::Button::new("Revert")).clicked() {
-                    document.revert(&path);
-                }
-                for (icon, command) in [(icons::REDO, Command::Redo), (icons::UNDO, Command::Undo)] {
-                    ui.add_enabled_ui(document.can_travel(command == Command::Redo), |ui| {
-                        commands.button(ui, icon, command, false)
-                    });
-                }
-            });
-            if document.files.len() > 1 {
-                ui.horizontal_wrapped(|ui| {
-                    for file in &document.files {
-                        if ui.selectable_label(*file == path, file_name(file)).clicked() {
-                            self.file = file.clone();
-                        }
-                    }
+        let (id, focused) = (Id::unique(&path), ui.memory(|memory| memory.focused()));
+        self.wants_focus |= self.last_field.replace(id).is_some_and(|last| last != id && focused == Some(last));
+        let Session { document, commands, .. } = session;
+        let is_changed = document.buffer(&path).is_some_and(|buffer| buffer.is_changed()) && !document.is_tweaking();
+        self.open = !card::title(ui, "Code", |ui| {
+            commands.0.extend(ui.add_enabled(is_changed, egui::Button::new("Save")).clicked().then_some(Command::Save));
+            if ui.add_enabled(is_changed, egui::Button::new("Revert")).clicked() {
+                document.revert(&path);
+            }
+            for (icon, command) in [(icons::REDO, Command::Redo), (icons::UNDO, Command::Undo)] {
+                ui.add_enabled_ui(document.can_travel(command == Command::Redo), |ui| {
+                    commands.button(ui, icon, command, false)
                 });
             }
-            let Some(text) = document.buffer(&path).map(|buffer| buffer.text.clone()) else {
-                ui.weak("There is no text to show.");
-                return;
-            };
-            let mut field = Field::load(ui.ctx(), Id::unique(&path), text);
-            self.find.show(ui, &mut field);
-            let scroll =
-                egui::ScrollArea::vertical().id_salt(&path).max_height(ui.available_height() - 48.0).auto_shrink(false);
-            card::well(ui, |ui| scroll.show(ui, |ui| self.editor(ui, &path, &mut field, session)));
-            if field.is_changed {
-                session.document.type_text(&path, field.text);
-            }
-            match &self.signature {
-                Some(signature) => assist::signature(ui, signature),
-                None => {
-                    card::ends(ui, |ui| card::remark(ui, "Ctrl+Space completes. Ctrl+drag changes a number."), |_| ())
+        });
+        if document.files.len() > 1 {
+            ui.horizontal_wrapped(|ui| {
+                for file in &document.files {
+                    if ui.selectable_label(*file == path, file_name(file)).clicked() {
+                        self.file = file.clone();
+                    }
                 }
-            }
-        })
+            });
+        }
+        let Some(text) = document.buffer(&path).map(|buffer| buffer.text.clone()) else {
+            ui.weak("There is no text to show.");
+            return;
+        };
+        let mut field = Field::load(ui.ctx(), id, text);
+        self.find.show(ui, &mut field);
+        let scroll = egui::ScrollArea::vertical()
+            .id_salt(&path)
+            .min_scrolled_height(0.0)
+            .max_height(ui.available_height() - 48.0)
+            .auto_shrink(false);
+        card::well(ui, |ui| scroll.show(ui, |ui| self.editor(ui, &path, &mut field, session)));
+        if field.is_changed {
+            session.document.type_text(&path, field.text);
+        }
+        // Tab indents in the text, so Escape moves the focus here, from where Tab goes on.
+        let footer =
+            focus::region(ui, Id::unique("after the code"), ui.available_rect_before_wrap(), "End of the code");
+        if std::mem::take(&mut self.was_left) {
+            footer.request_focus();
+        }
+        match &self.signature {
+            Some(signature) => assist::signature(ui, signature),
+            None => card::ends(ui, |ui| card::remark(ui, "Ctrl+Space completes. Ctrl+drag changes a number."), |_| ()),
+        }
     }
 
     /// Before the text field sees them. True if completions are asked for.
@@ -142,8 +150,11 @@ impl Code {
     }
 
     fn editor(&mut self, ui: &mut Ui, path: &Path, field: &mut Field, session: &mut Session) {
-        if let Some(wanted) = self.wanted.take_if(|_| !ui.is_sizing_pass()) {
+        if let Some(wanted) = self.wanted.take() {
             field.select(wanted..wanted);
+            ui.memory_mut(|memory| memory.request_focus(field.id));
+        }
+        if focus::can_move(ui) && std::mem::take(&mut self.wants_focus) {
             ui.memory_mut(|memory| memory.request_focus(field.id));
         }
         self.menu.follow(field);
@@ -158,6 +169,11 @@ impl Code {
         }
         field.read_selection(ui.ctx());
         field.is_changed |= output.response.changed();
+        // egui would act on Escape before the letters that came in the same frame.
+        let keys = EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
+        ui.memory_mut(|memory| memory.set_focus_lock_filter(field.id, keys));
+        let has_keys = output.response.has_focus() || output.response.lost_focus();
+        self.was_left = has_keys && ui.input(|input| input.key_pressed(Key::Escape));
         if !field.is_changed {
             self.drag.show(ui, &output, field, path, &mut session.document);
         }
@@ -191,8 +207,6 @@ impl Code {
             self.go_to_definition(field, path, session);
         }
         let was_open = self.menu.is_open();
-        let keys = EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: was_open };
-        ui.memory_mut(|memory| memory.set_focus_lock_filter(field.id, keys));
         self.menu.show(ui, &output, field);
         if was_open && !self.menu.is_open() {
             self.wanted = Some(field.caret());
