@@ -1,7 +1,7 @@
 scene().title("One particle").background("#10131f")
     .note("A particle is a few numbers: a position, a velocity, an age and a life. It is born, moves, and is gone when its age reaches its life.")
     .note("This one covers `velocity × age`, and leaves a dot every half second.")
-    .note("Try: predict where it ends if it lives for 4 s. Then pause with Space, and Ctrl-click it.");
+    .note("Try: predict where it ends if it lives for 4 s. Then pause with Space, and Ctrl-click it or press N.");
 camera().position([4.3, 2.2, 10]).look_at([4.3, 2.2, 0]).orthographic(8.5);
 
 let across = param("across", 2, 0..3, #{ step: 0.1, label: "Velocity in x", unit: "m/s" });
