@@ -278,6 +278,9 @@ impl Document {
         }
         // The user's version of a lesson stays in the course too.
         if !embedded::contains(from) {
+            if self.path() == from {
+                self.bundle().copy_files_beside(&self.host, to)?;
+            }
             self.revert(from);
         }
         self.forget(to);

@@ -4,6 +4,7 @@ mod blank;
 mod capture;
 mod commands;
 mod document;
+mod keystrokes;
 mod latest;
 mod look;
 pub mod page;
@@ -81,6 +82,7 @@ impl App {
     /// The same with another host than the device's.
     pub(crate) fn on(host: &Host, context: &Context, gpu: &Gpu, path: Option<PathBuf>) -> Result<Self, Diagnostic> {
         look::theme::install(context);
+        context.add_plugin(keystrokes::Keystrokes::default());
         let was_given_script = path.is_some();
         let path = path.or_else(|| embedded::gallery().into_iter().next()).unwrap_or_default();
         Ok(Self {

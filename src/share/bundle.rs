@@ -14,9 +14,9 @@ use flate2::read::ZlibDecoder;
 use flate2::write::ZlibEncoder;
 
 use crate::diagnostic::{Diagnostic, grouped};
-use crate::files::{Files, embedded, folder_of};
+use crate::files::{Files, cannot_write, embedded, folder_of, write_on};
 use crate::host::archive::{self, Archive};
-use crate::host::{Host, MemoryFiles, normalized};
+use crate::host::{Host, MemoryFiles, Replace, normalized};
 use crate::limits;
 
 const VERSION: &str = "1";
@@ -94,6 +94,19 @@ impl Bundle {
         };
         let compressed = compress().map_err(|error| Diagnostic::error(error.to_string()))?;
         Ok(format!("{VERSION}.{}", BASE64.encode(compressed)))
+    }
+
+    /// Gives a copy of the script the files from its folder and below. One that is there already stays.
+    pub fn copy_files_beside(&self, host: &Host, copy: &Path) -> Result<(), Diagnostic> {
+        let folder = Path::new(self.script()).parent().unwrap_or(Path::new(""));
+        for (path, bytes) in self.files.iter().skip(1) {
+            let to = Path::new(path).strip_prefix(folder).map(|name| folder_of(copy).join(name));
+            if let Some(to) = to.ok().filter(|to| !host.files.exists(to)) {
+                host.files.create_folder(folder_of(&to)).map_err(|error| cannot_write(&to, &error))?;
+                write_on(host, &to, bytes, Replace::Nothing)?;
+            }
+        }
+        Ok(())
     }
 
     pub fn to_zip(&self) -> Result<Vec<u8>, Diagnostic> {

@@ -108,7 +108,8 @@ class SparkLoom extends HTMLElement {
       const script = decodeURIComponent(address?.pathname.split('/').pop() ?? '') || 'script.rhai';
       keeper = new Keeper(new Files([[script, content]]), { script, drafts: [] }, prefix);
     } else keeper = bundle === null ? keeperOfText(content, prefix) : keeperOfBundle(runtime, bundle, prefix);
-    keeper.files.source = async (path) => siteFile(path) ?? (address && !isPacked ? readBeside(address, path) : undefined);
+    keeper.files.source = async (path) =>
+      siteFile(path) ?? (address && !isPacked ? readBeside(address, path) : undefined);
     return keeper;
   }
 
@@ -118,7 +119,12 @@ class SparkLoom extends HTMLElement {
     const keeper = await this.keeper(runtime, hasEditor);
     if (signal.aborted) return keeper.close();
     const open = (work: Keeper): EditorView => {
-      const editor = new EditorView(runtime, work, status, { isEmbedded: true, isBlank: false, open, onScript: () => {} });
+      const editor = new EditorView(runtime, work, status, {
+        isEmbedded: true,
+        isBlank: false,
+        open,
+        onScript: () => {},
+      });
       this.view?.close();
       this.view = editor;
       stage.append(editor.canvas, editor.input.agent);

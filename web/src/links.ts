@@ -11,7 +11,10 @@ function keeperOf(files: [string, Bytes][] | string, prefix?: string): Keeper {
 }
 
 export function keeperOfBundle(runtime: Runtime, text: string, prefix?: string): Keeper {
-  return keeperOf(runtime.call(undefined, ({ bindings }) => bindings.unpack(text)) ?? 'this link cannot be read', prefix);
+  return keeperOf(
+    runtime.call(undefined, ({ bindings }) => bindings.unpack(text)) ?? 'this link cannot be read',
+    prefix,
+  );
 }
 
 export function isZip(path: string): boolean {

@@ -35,7 +35,9 @@ async function keeperOfAddress(runtime: Runtime): Promise<Keeper> {
   if (kind === 'lesson') {
     // The user's versions of the lessons stay in their places, whichever link leads there.
     const original = builtIn(runtime, decode(value));
-    const own = works.find(({ isEmbedded, drafts }) => !isEmbedded && drafts.some(({ path }) => path.startsWith(BUILT_IN)));
+    const own = works.find(
+      ({ isEmbedded, drafts }) => !isEmbedded && drafts.some(({ path }) => path.startsWith(BUILT_IN)),
+    );
     return own === undefined ? original : Keeper.reopen({ ...own, script: original.progress.script });
   }
   const work = works.find(({ id, isEmbedded }) => (kind === 'work' ? id === value : !isEmbedded));

@@ -164,3 +164,23 @@ fn tab_reaches_every_control_of_every_panel() {
         assert!(left.is_empty() && desk.focused() == start, "{key:?}: {left:?}");
     }
 }
+
+#[test]
+fn keys_that_come_in_one_slow_frame_act_in_their_order() {
+    let mut desk = Desk::new("");
+    let strokes =
+        [(Key::E, "e"), (Key::Num1, "1"), (Key::Enter, ""), (Key::Num2, "2"), (Key::Escape, ""), (Key::I, "i")];
+    for (key, text) in strokes.into_iter().chain([(Key::Tab, ""), (Key::Tab, ""), (Key::Tab, "")]) {
+        let stroke =
+            |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE };
+        let typed = (!text.is_empty()).then(|| Event::Text(text.into()));
+        desk.harness.input_mut().events.extend([stroke(true)].into_iter().chain(typed).chain([stroke(false)]));
+    }
+    desk.see("Inspector panel");
+    desk.harness.run_steps(12);
+    assert_eq!(desk.harness.get_by_label("Script").value().unwrap(), "1\n2");
+    for _ in 0..3 {
+        desk.press(Modifiers::SHIFT, Key::Tab);
+    }
+    assert_eq!(desk.focused(), "Inspector panel");
+}

@@ -51,6 +51,10 @@ fn a_zip_is_handed_in_with_its_import_and_opens_again() {
     marking.type_into("Path", &desk.folder.path().join("scene-001.zip").to_string_lossy());
     marking.key(Key::Enter);
     marking.until("the zip's script", |desk| desk.plays("imported"));
+    marking.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
+    marking.type_into("Path", &marking.folder.path().join("marked.rhai").to_string_lossy());
+    marking.key(Key::Enter);
+    assert_eq!(fs::read_to_string(marking.folder.path().join("part.rhai")).unwrap(), "emitter(\"imported\");");
 }
 
 #[test]
