@@ -1,26 +1,21 @@
 //! The fonts of labels, which are those of the window.
 
-use std::path::Path;
 use std::sync::Arc;
 
-use epaint::text::{FontData, FontDefinitions, FontFamily, FontProvider, FontTweak, GlyphRasterizer};
+use epaint::text::{FontData, FontDefinitions, FontProvider, GlyphRasterizer};
 
-use crate::diagnostic::Diagnostic;
-use crate::files::Files;
 use crate::files::embedded::IS_LEFT_OUT;
-use crate::limits;
 
-/// The fonts for what the first lacks, with the scale that epaint gives each.
-const SYMBOLS: [(&str, f32); 3] = [("egui-icons", 0.9), ("NotoEmoji-Regular", 0.81), ("emoji-icon-font", 0.9)];
-
+const TEXT: (&str, &[u8]) = ("Ubuntu-Light", epaint_default_fonts::UBUNTU_LIGHT);
 /// Subscripts, dotted letters, arrows and operators: a part of DejaVu Sans.
 const MATHS: (&str, &[u8]) = ("maths", include_bytes!("../../fonts/maths.ttf"));
 
-/// All of them, or only the first and that for mathematics in the small web player.
+/// A page has no emoji among them, and the small web player has no use for a font of code.
 pub fn built_in() -> FontDefinitions {
     let mut fonts = if IS_LEFT_OUT { FontDefinitions::empty() } else { FontDefinitions::default() };
     if IS_LEFT_OUT {
-        add(&mut fonts, "Ubuntu-Light", FontData::from_static(epaint_default_fonts::UBUNTU_LIGHT));
+        fonts.font_data.insert(TEXT.0.into(), FontData::from_static(TEXT.1).into());
+        fonts.families.values_mut().for_each(|family| family.push(TEXT.0.into()));
     }
     fonts.font_data.insert(MATHS.0.into(), FontData::from_static(MATHS.1).into());
     fonts.families.values_mut().for_each(|family| family.insert(family.len().min(1), MATHS.0.into()));
@@ -45,20 +40,4 @@ pub fn rasterizers() -> Vec<GlyphRasterizer> {
     return vec![GlyphRasterizer::new("canvas", super::canvas_glyphs::draw)];
     #[cfg(not(target_arch = "wasm32"))]
     Vec::new()
-}
-
-/// Those, and the rest from the site.
-pub fn with_symbols(files: &Files) -> Result<FontDefinitions, Diagnostic> {
-    let mut fonts = built_in();
-    // Each is asked for before any is missed, so that they come together.
-    let read = |(name, _)| files.bytes(Path::new(&format!("site:fonts/{name}.ttf")), limits::ASSET_BYTES);
-    for ((name, scale), bytes) in SYMBOLS.into_iter().zip(SYMBOLS.map(read)) {
-        add(&mut fonts, name, FontData::from_owned(bytes?).tweak(FontTweak { scale, ..Default::default() }));
-    }
-    Ok(fonts)
-}
-
-fn add(fonts: &mut FontDefinitions, name: &str, font: FontData) {
-    fonts.font_data.insert(name.into(), font.into());
-    fonts.families.entry(FontFamily::Proportional).or_default().push(name.into());
 }

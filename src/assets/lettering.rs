@@ -1,14 +1,11 @@
 //! Draws a label's text into a texture, in the window's own font.
 
-use epaint::text::{FontDefinitions, Fonts, LayoutJob, TextOptions, ViewportKey};
+use epaint::text::{Fonts, LayoutJob, TextOptions, ViewportKey};
 use epaint::{Color32, ColorImage, FontId, Vec2, vec2};
 use epaint::{FontColorTransferFunction, Galley};
 use image::{Rgba, RgbaImage};
 
 use super::{Cut, Texture, fonts};
-use crate::diagnostic::Diagnostic;
-use crate::files::Files;
-use crate::files::embedded::IS_LEFT_OUT;
 use crate::limits::TEXTURE_SIDE;
 
 const LINE_PIXELS: u32 = 48;
@@ -28,11 +25,7 @@ struct Layout {
 
 impl TextRasterizer {
     pub fn new() -> Self {
-        Self::with(fonts::built_in())
-    }
-
-    fn with(definitions: FontDefinitions) -> Self {
-        let mut fonts = Fonts::new(options(), definitions).with_font_providers(fonts::providers());
+        let mut fonts = Fonts::new(options(), fonts::built_in()).with_font_providers(fonts::providers());
         fonts.set_glyph_rasterizers(fonts::rasterizers());
         Self(fonts)
     }
@@ -43,15 +36,6 @@ impl TextRasterizer {
         let has_shape =
             |letter: &char| !letter.is_ascii() && !matches!(letter, '\u{200b}'..='\u{200f}' | '\u{fe00}'..='\u{fe0f}');
         text.chars().filter(has_shape).find(|letter| !self.0.has_glyph(&FontId::default(), *letter))
-    }
-
-    /// Has the small web player fetch its other fonts, if the text needs them.
-    pub fn find_fonts(&mut self, files: &Files, text: &str) -> Result<(), Diagnostic> {
-        let may_fetch = IS_LEFT_OUT && self.0.definitions().font_data.len() == 2;
-        if may_fetch && !text.lines().all(|line| self.0.has_glyphs(&FontId::default(), line)) {
-            *self = Self::with(fonts::with_symbols(files)?);
-        }
-        Ok(())
     }
 
     /// The size of the texture that [`Self::draw`] gives.

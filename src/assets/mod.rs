@@ -44,7 +44,7 @@ pub struct Assets {
 impl Assets {
     /// Starts to count one effect's assets against the limit, with its labels. They are measured here but not drawn,
     /// so that too many are refused at once. Stops early if `cancel` is set.
-    pub fn begin(&mut self, files: &Files, effect: &Effect, cancel: &AtomicBool) -> Result<(), Diagnostic> {
+    pub fn begin(&mut self, effect: &Effect, cancel: &AtomicBool) -> Result<(), Diagnostic> {
         self.pictures.restart_count();
         self.meshes.restart_count();
         self.label_bytes = 0;
@@ -56,7 +56,7 @@ impl Assets {
                     return Ok(());
                 }
                 if texts.insert(text) {
-                    self.label_bytes += Texture::bytes_for(self.label_size(files, text)?) as u64;
+                    self.label_bytes += Texture::bytes_for(self.label_size(text)) as u64;
                     self.check_memory(&emitter.name.span)?;
                 }
             }
@@ -110,13 +110,11 @@ impl Assets {
         self.labels.entry(text.to_owned()).or_insert_with(draw).clone()
     }
 
-    fn label_size(&mut self, files: &Files, text: &str) -> Result<[u32; 2], Diagnostic> {
-        if let Some(texture) = self.labels.get(text) {
-            return Ok(texture.size);
+    fn label_size(&mut self, text: &str) -> [u32; 2] {
+        match self.labels.get(text) {
+            Some(texture) => texture.size,
+            None => self.rasterizer.get_or_insert_with(TextRasterizer::new).measure(text),
         }
-        let rasterizer = self.rasterizer.get_or_insert_with(TextRasterizer::new);
-        rasterizer.find_fonts(files, text)?;
-        Ok(rasterizer.measure(text))
     }
 
     /// A built-in shape, about as fine as a plane of this many pieces along a side.

@@ -82,7 +82,7 @@ impl Compiler {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Program> {
         axes::add_to(&mut effect);
-        noted(self.assets.begin(files, &effect, cancel), diagnostics)?;
+        noted(self.assets.begin(&effect, cancel), diagnostics)?;
         diagnostics.extend(self.assets.missing_glyphs(&effect));
         // Without its library, every snippet that calls it would seem to have an error too.
         let library = self.library(&effect.glsl, files, diagnostics)?;

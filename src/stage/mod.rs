@@ -3,6 +3,7 @@
 pub mod input;
 pub mod orbit;
 mod pacing;
+#[cfg(any(feature = "panels", target_arch = "wasm32"))]
 mod screen;
 mod trace;
 
@@ -14,6 +15,7 @@ use epaint::{Pos2, Vec2};
 use glam::Vec3;
 use web_time::Instant;
 
+#[cfg(any(feature = "panels", target_arch = "wasm32"))]
 pub use screen::Screen;
 pub use trace::Trace;
 

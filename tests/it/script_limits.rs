@@ -282,7 +282,7 @@ fn too_many_labels_are_refused_before_any_is_drawn_and_the_next_save_is_taken() 
     assert!(compile("label(\"one\");").program.is_some());
 
     let cancelled = AtomicBool::new(true);
-    assert_eq!(sparkloom::assets::Assets::default().begin(&Files::default(), &effect(text), &cancelled), Ok(()));
+    assert_eq!(sparkloom::assets::Assets::default().begin(&effect(text), &cancelled), Ok(()));
 }
 
 #[test]

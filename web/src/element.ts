@@ -5,7 +5,7 @@ import { EditorView } from './editor';
 import { Files, MOST_BYTES } from './files';
 import { Keeper } from './keeper';
 import { isZip, keeperOfBundle, keeperOfText, keeperOfZip } from './links';
-import { type ModuleName, load, siteFile } from './loading';
+import { type ModuleName, load } from './loading';
 import type { Bytes } from './protocol';
 import { Runtime } from './runtime';
 import { Status } from './status';
@@ -109,7 +109,7 @@ class SparkLoom extends HTMLElement {
       keeper = new Keeper(new Files([[script, content]]), { script, drafts: [] }, prefix);
     } else keeper = bundle === null ? keeperOfText(content, prefix) : keeperOfBundle(runtime, bundle, prefix);
     keeper.files.source = async (path) =>
-      siteFile(path) ?? (address && !isPacked ? readBeside(address, path) : undefined);
+      (address && !isPacked ? readBeside(address, path) : undefined);
     return keeper;
   }
 

@@ -11,18 +11,18 @@ import { type Work, deleteWork, readFiles, writeWork } from './store';
 const LOCK_WAIT_MS = 300;
 
 /** Gives the way to let go of a work's lock, unless another tab has it. */
-function lock(id: string): Promise<(() => void) | undefined> {
+function lock(id: string, signal?: AbortSignal): Promise<(() => void) | undefined> {
   return new Promise((resolve) => {
     const hold = (): Promise<void> => new Promise((release) => resolve(release));
     navigator.locks
-      .request(`sparkloom-work-${id}`, { signal: AbortSignal.timeout(LOCK_WAIT_MS) }, hold)
+      .request(`sparkloom-work-${id}`, signal === undefined ? {} : { signal }, hold)
       .catch(() => resolve(undefined));
   });
 }
 
 /** False if it is open in a tab. */
 export async function deleteUnlessOpen(id: string): Promise<boolean> {
-  const release = await lock(id);
+  const release = await lock(id, AbortSignal.timeout(LOCK_WAIT_MS));
   if (release !== undefined) await deleteWork(id).finally(release);
   return release !== undefined;
 }
@@ -49,7 +49,7 @@ export class Keeper {
   }
 
   static async reopen({ id, script, drafts }: Work, prefix?: string): Promise<Keeper> {
-    const release = await lock(id);
+    const release = await lock(id, AbortSignal.timeout(LOCK_WAIT_MS));
     const keeper = new Keeper(new Files(await readFiles(id)), { script, drafts }, prefix);
     if (release !== undefined) [keeper.id, keeper.release] = [id, Promise.resolve(release)];
     return keeper;
@@ -64,6 +64,7 @@ export class Keeper {
     const isNew = this.id === undefined;
     const id = (this.id ??= `${this.prefix ?? ''}${crypto.randomUUID()}`);
     if (isNew) {
+      // With no limit on the wait: a busy page would give up on a lock that nobody else wants.
       this.release = lock(id);
       this.onNewWork(id);
     }

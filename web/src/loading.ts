@@ -45,17 +45,6 @@ function unzipped(gzip: Bytes): ReadableStream<Bytes> {
   return new Blob([gzip]).stream().pipeThrough(new DecompressionStream('gzip'));
 }
 
-const siteFiles = new Map<string, Promise<Bytes>>();
-
-/** A font that the small module lacks. All the views of a page share one download of it. */
-export function siteFile(path: string): Promise<Bytes> | undefined {
-  const name = /^site:(fonts\/[\w-]+)\.ttf$/.exec(path)?.[1];
-  if (name === undefined) return undefined;
-  const fetched = async (): Promise<Bytes> =>
-    new Uint8Array(await new Response(unzipped(await fetchWhole(`${name}.bin`))).arrayBuffer());
-  return siteFiles.get(name) ?? siteFiles.set(name, fetched()).get(name);
-}
-
 function runScript(file: string): Promise<unknown> {
   return new Promise((onload, reject) => {
     document.head.append(

@@ -76,17 +76,17 @@ test(
 );
 
 test(
-  'a label fetches more fonts only for a symbol',
+  'a label takes from the system’s fonts what is not built in',
   asUser(async (user) => {
     const label = (text: string): string =>
       `camera().position([0, 0, 10]).look_at([0, 0, 0]).orthographic(10); label("${text}").size(6).color("red");`;
     const tab = await user.openPage(`<meta charset="utf-8"><spark-loom>${label('Hω')}</spark-loom>`);
     await tab.sees(RED, 100);
     assert.deepEqual(downloads('.bin'), ['player.bin']);
-    served.set('/notes/star.rhai', label('★').replace('red', 'lime'));
+    served.set('/notes/star.rhai', label('火').replace('red', 'lime'));
     await tab.page.evaluate(`document.querySelector('spark-loom').setAttribute('src', 'star.rhai')`);
     await tab.sees(LIME, 5000);
-    assert.equal(downloads('.bin').length, 4);
+    assert.deepEqual(downloads('.bin'), ['player.bin']);
   }),
 );
 

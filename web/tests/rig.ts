@@ -8,7 +8,7 @@ import { delimiter, extname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 import { type BrowserContext, type BrowserContextOptions, type Page, chromium } from 'playwright-core';
-import { PNG } from 'pngjs';
+import { PNG, type PNGWithMetadata } from 'pngjs';
 
 import { SITE, TARGET } from '../tools/folders';
 
@@ -91,7 +91,7 @@ export const BLUE: Color = [0, 0, 255];
 export const ERROR: Color = [255, 107, 107];
 
 /** The pixels within 3 of a colour, and their middle. */
-export function patchOf({ data, width }: PNG, color: Color): { count: number; x: number; y: number } {
+export function patchOf({ data, width }: PNGWithMetadata, color: Color): { count: number; x: number; y: number } {
   let [count, x, y] = [0, 0, 0];
   for (let pixel = 0; 4 * pixel < data.length; pixel++) {
     if (color.some((byte, channel) => Math.abs(data.readUInt8(4 * pixel + channel) - byte) > 3)) continue;
@@ -160,7 +160,7 @@ export class Tab {
   }
 
   /** The last is kept in `target/tmp/web`, to be looked at. */
-  async picture(name = 'last'): Promise<PNG> {
+  async picture(name = 'last'): Promise<PNGWithMetadata> {
     const bytes = await this.page.screenshot();
     writeFileSync(join(SCRATCH, `${name}.png`), bytes);
     return PNG.sync.read(bytes);

@@ -67,8 +67,7 @@ function buildModule(name: string): Buffer {
   return module;
 }
 
-/** The fonts that the small module fetches, and the licences of all. */
-function publishFonts(): void {
+function publishFontLicences(): void {
   const options = { cwd: ROOT, encoding: 'utf8', maxBuffer: 1 << 26 } as const;
   const metadata = execFileSync(
     'cargo',
@@ -78,16 +77,13 @@ function publishFonts(): void {
   const { packages } = JSON.parse(metadata) as { packages: { name: string; manifest_path: string }[] };
   const folder = join(packages.find(({ name }) => name === 'epaint_default_fonts')?.manifest_path ?? '', '../fonts');
   publish('fonts/maths.txt', readFileSync(join(ROOT, 'fonts/maths.txt')));
-  for (const name of readdirSync(folder)) {
-    const content = readFileSync(join(folder, name));
-    if (name.endsWith('.txt')) publish(`fonts/${name}`, content);
-    else if (/emoji|icons/i.test(name))
-      publish(`fonts/${name.replace(/ttf$/, 'bin')}`, gzipSync(content, { level: 9 }));
+  for (const name of readdirSync(folder).filter((name) => name.endsWith('.txt'))) {
+    publish(`fonts/${name}`, readFileSync(join(folder, name)));
   }
 }
 
 mkdirSync(join(SITE, 'fonts'), { recursive: true });
-publishFonts();
+publishFontLicences();
 const modules = { window: buildModule('window'), player: buildModule('player') };
 const version = createHash('sha256').update(modules.window).update(modules.player).digest('hex').slice(0, 12);
 const define = {

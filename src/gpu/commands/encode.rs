@@ -270,6 +270,8 @@ fn encode_compute_pass(encoder: &mut wgpu::CommandEncoder, run: &[Prepared], que
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, group, offsets);
         match &threads.count {
+            // An indirect count that was read back may be 0, which a browser warns of.
+            Count::Known(range) if range.is_empty() => {}
             Count::Known(range) => {
                 let groups = threads.groups.unwrap_or((range.len() as u32).div_ceil(GROUP));
                 pass.dispatch_workgroups(groups.min(GROUPS_ACROSS), groups.div_ceil(GROUPS_ACROSS), 1);
