@@ -67,6 +67,21 @@ fn one_of(items: ?) -> ?;
 /// Keys over life at given fractions: `[[0, 0], [0.1, 1], [1, 0]]`.
 fn keys(pairs: ?) -> ?;
 
+/// The same keys, joined by a smooth curve that does not overshoot: `smooth([0, 1, 0.2])`, or `smooth(keys(…))`.
+fn smooth(keys: ?) -> ?;
+
+/// A smooth path through a list of points, for `ribbon_path`, `model` or a node's `follow`.
+fn spline(points: ?) -> ?;
+
+/// The lines of a `.svg` file, or of a path's text, as a path: centred, upright and this many metres high.
+fn svg_path(text_or_file: ?) -> ?;
+
+/// The lines of a `.svg` file, or of a path's text, as a path: centred, upright and this many metres high.
+fn svg_path(text_or_file: ?, height: ?) -> ?;
+
+/// The point at a fraction of a path's length.
+fn point_at(path: ?, p: ?) -> ?;
+
 /// A number from 0 to 1, or a value in a range. It is fresh on each call, and the same on every run.
 fn rand() -> ?;
 
@@ -253,6 +268,15 @@ fn update(handle: Handle, statements: ?, cpu: ?) -> Handle;
 /// Adds a way of drawing: `quad`, `mesh`, `sphere`, `cube`, `point`, `line`, `ribbon`, `ribbon3d`, `tube` or `strip`. Look setters after it are its own; those before the first are shared.
 fn output(handle: Handle, kind: ?) -> Handle;
 
+/// Goes along a `spline` or an `svg_path` in this time, again and again. Its speed is 1 m/s if no time is given.
+fn follow(handle: Handle, path: ?) -> Handle;
+
+/// Goes along a `spline` or an `svg_path` in this time, again and again. Its speed is 1 m/s if no time is given.
+fn follow(handle: Handle, path: ?, seconds: ?) -> Handle;
+
+/// Shows only this span of `p`. With a snippet of `t` for an end, it draws a stroke on.
+fn ribbon_trim(handle: Handle, from: ?, to: ?) -> Handle;
+
 /// A steady stream, or bursts of a whole life's births at once.
 ///
 /// Takes: `continuous` or `burst`.
@@ -358,7 +382,7 @@ fn source(handle: Handle, value: ?) -> Handle;
 /// Takes: `local` or `world`.
 fn relative(handle: Handle, value: ?) -> Handle;
 
-/// Births lie evenly on this mesh, at its scale but around the emitter.
+/// Births lie evenly on this mesh, at its scale but around the emitter; or along a `spline` or an `svg_path`.
 ///
 /// Takes: node.
 fn model(handle: Handle, value: ?) -> Handle;
@@ -705,19 +729,59 @@ fn ribbon_shape(handle: Handle, value: ?) -> Handle;
 /// Takes: number; over life (°).
 fn ribbon_twist(handle: Handle, value: ?) -> Handle;
 
-/// The path of a lone `ribbon`. Otherwise it is added to each point.
+/// The path of a lone `ribbon`, which may be a `spline` or an `svg_path`. Otherwise it is added to each point.
 ///
 /// Takes: vector; over life (m).
 fn ribbon_path(handle: Handle, value: ?) -> Handle;
+
+/// Joins the ends of a lone ribbon's path.
+///
+/// Takes: true or false.
+fn ribbon_closed(handle: Handle, value: ?) -> Handle;
+
+/// The `p` from which it shows. `ribbon_trim(from, to)` sets both ends.
+///
+/// Takes: number; over life.
+fn ribbon_from(handle: Handle, value: ?) -> Handle;
+
+/// The `p` up to which it shows.
+///
+/// Takes: number; over life.
+fn ribbon_to(handle: Handle, value: ?) -> Handle;
+
+/// The outside of a corner, as in SVG. A miter of over four widths becomes a bevel.
+///
+/// Takes: `miter`, `mitre`, `round` or `bevel`.
+fn ribbon_join(handle: Handle, value: ?) -> Handle;
+
+/// The shape of its ends, as in SVG. A tube is open unless this is given.
+///
+/// Takes: `butt`, `round` or `square`.
+fn ribbon_cap(handle: Handle, value: ?) -> Handle;
+
+/// A tube's cross-section: a list of points, or a snippet of `q`, which runs from 0 to 1 round it.
+///
+/// Takes: two numbers; over life (widths).
+fn ribbon_section(handle: Handle, value: ?) -> Handle;
+
+/// Holds the width at this angle from the x axis, as a broad pen does.
+///
+/// Takes: number; over life (°).
+fn ribbon_nib(handle: Handle, value: ?) -> Handle;
+
+/// Moves it to the left of its way towards the head.
+///
+/// Takes: number; over life (m).
+fn ribbon_offset(handle: Handle, value: ?) -> Handle;
 
 /// How many even pieces a ribbon has.
 ///
 /// Takes: whole number.
 fn ribbon_segments(handle: Handle, value: ?) -> Handle;
 
-/// The texture spans the whole ribbon, or repeats at each trail point.
+/// The texture spans the whole ribbon, or repeats at each trail point, or by the metre.
 ///
-/// Takes: `overtime` or `interval`.
+/// Takes: `overtime`, `interval` or `length`.
 fn ribbon_uv_type(handle: Handle, value: ?) -> Handle;
 
 /// Repeats of the texture along the ribbon.

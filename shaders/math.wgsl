@@ -43,6 +43,14 @@ fn unit_or(v: vec3f, otherwise: vec3f) -> vec3f {
     return select(otherwise, v * inverseSqrt(square), square > 1e-20);
 }
 
+// The tangent and the curvature where two pieces of a path meet. A piece of no length does not count.
+fn bend_of(first: vec3f, second: vec3f) -> vec4f {
+    let entering = unit_or(first, unit_or(second, vec3f(1.0, 0.0, 0.0)));
+    let leaving = unit_or(second, entering);
+    let tangent = unit_or(entering * length(second) + leaving * length(first), entering);
+    return vec4f(tangent, 2.0 * distance(entering, leaving) / max(length(first) + length(second), 1e-20));
+}
+
 // Some unit vector that is perpendicular to a unit vector.
 fn perpendicular(v: vec3f) -> vec3f {
     return normalize(cross(v, select(vec3f(0.0, 0.0, 1.0), vec3f(0.0, 1.0, 0.0), abs(v.z) > 0.9)));

@@ -41,6 +41,10 @@ limits! {
         ENDLESS_CAPACITY: u64 = 100_000, "Particles that live for ever, unless `capacity` allows more; later births are dropped";
         OUTPUTS_PER_EMITTER: usize = 16, "Outputs";
         POINTS_PER_TRAIL: u64 = 16_384, "Points of one trail or ribbon";
+        MEASURED_POINTS: u32 = 60_000, "Points from the head of a strip for which `s` and `ribbon_uv_type(\"length\")` count the metres";
+        PATH_POINTS: usize = 16_000, "Points of a `spline` or an `svg_path`, once its curves are cut into pieces";
+        ALL_PATH_POINTS: usize = 4_000_000, "The same, of all that a script makes";
+        SECTION_POINTS: usize = 64, "Points in the list of a `ribbon_section`";
         TRAIL_POINTS: u64 = 32_000_000, "Trail points of one output";
         ATTRIBUTES: usize = 8, "Attributes";
         RULES: usize = 64, "Each of forces, colliders and pins";
@@ -91,6 +95,8 @@ limits! {
         BUNDLE_FILES: usize = 4_000, "Files in a link, a page or a zip";
     }
     "Export" {
+        MESH_FRAMES: usize = 10_000, "Frames of an animated GLB";
+        ANIMATION_BYTES: u64 = 2 << 30, "Its meshes and baked pictures, before they are compressed";
         PICTURE_SIDE: u32 = 8_192, "Pixels along a side of a picture or a sheet";
         EXPORT_FRAMES: u32 = 1_000_000, "Frames: over four hours at 60 a second";
     }

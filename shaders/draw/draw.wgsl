@@ -9,7 +9,7 @@ struct Rasterised {
     // Its sprite, and for a ribbon the fraction of the way to the next cross-section.
     index: u32,
     towards_next: f32,
-    // Whether the shape covers the pixel, and its depth there. Only a sphere differs from its triangles in these.
+    // Whether the shape covers the pixel, and its depth there. Only a sphere and a ribbon's knot differ from their triangles.
     covered: bool,
     depth: f32,
 }
@@ -60,6 +60,13 @@ fn particle_of_sprite(index: u32, towards_next: f32) -> Particle {
         particle.p = stored.p;
         if RIBBON {
             particle.p = mix(stored.p, load_sprite_particle(at + SPRITE_ROWS).p, towards_next);
+        }
+        if ROW_MEASURES > 0u {
+            let newer = load_section_measures(sprite_row(index) + ROW_MEASURES);
+            let older = load_section_measures(sprite_row(index + 1u) + ROW_MEASURES);
+            particle.tangent = unit_or(mix(newer.tangent, older.tangent, towards_next), newer.tangent);
+            particle.metres = mix(newer.metres, older.metres, towards_next);
+            particle.curvature = mix(newer.curvature, older.curvature, towards_next);
         }
         particle.age = stored.age;
         particle.life = stored.life;
@@ -169,7 +176,7 @@ fn wireframe(varyings: Varyings) -> Written {
 @fragment
 fn overdraw(varyings: Varyings) -> Written {
     let pixel = rasterised(varyings);
-    return write(vec4f(1.0), pixel.depth, pixel.covered);
+    return write(vec4f(f32(pixel.covered)), pixel.depth, pixel.covered);
 }
 
 // White at the eye, and half as bright at the distance that the camera looks at.

@@ -10,29 +10,26 @@ struct Corner {
     place: vec4f,
 }
 
-// `corner.x` is 0 at the older cross-section. A tube is one piece for each facet.
-fn piece_corner(section: Section, newer_side: vec3f, corner: vec2f, facet: u32) -> Corner {
+// A corner of a flat piece, at one of its two cross-sections. `corner.x` is 0 at the older one.
+fn piece_corner(section: Section, offset: f32, other: SectionCore, corner: vec2f) -> Corner {
     // Where the side would flip, the far end keeps to the near end's, so the piece is not pinched.
-    let flip = select(1.0, -1.0, dot(section.core.side, newer_side) < 0.0);
+    let may_flip = corner.x == 0.0 && (SWEPT || ((section.core.links | other.links) & LINK_KNOT) != 0u);
+    let flip = select(1.0, -1.0, may_flip && dot(section.core.side, other.side) < 0.0);
     var side = section.core.side * flip;
     var centre = section.core.centre;
-    if CASTS_SHADOWS && (KIND == KIND_RIBBON || KIND == KIND_STRIP) && !SWEPT && view.is_light != 0u {
+    if CASTS_SHADOWS && FACES_CAMERA && !SWEPT && view.is_light != 0u {
         side = unit_or(cross(view.forward, cross(section.normal, side)), side);
         centre += view.forward * section.core.half_width;
     }
-    var normal = section.normal * flip;
     var across = vec2f(2.0 * corner.y - 1.0, 1.0) * section.core.half_width;
     if SMOOTH_EDGES {
         across.x += (corner.y - 0.5) * pixel_at(centre);
     }
-    var point = centre + side * across.x;
-    if KIND == KIND_TUBE {
-        let around = (f32(facet) + corner.y) / f32(TUBE_SIDES);
-        normal = normal * sin(TAU * around) - side * cos(TAU * around);
-        point = centre + normal * section.core.half_width;
-        across = vec2f(2.0 * around - 1.0, 1.0);
-    }
-    return Corner(point, normal, vec4f(across, section.core.along, 1.0 - corner.x));
+    return Corner(centre + side * (across.x + offset), section.normal * flip, vec4f(across, section.core.along, 1.0 - corner.x));
+}
+
+fn is_knotted(newer: SectionCore, older: SectionCore) -> bool {
+    return STROKED && ((newer.links | older.links) & LINK_KNOT) != 0u && is_in_front(newer.centre) && is_in_front(older.centre);
 }
 
 fn band_uv(place: vec4f) -> vec2f {

@@ -1,7 +1,5 @@
 // The items of an output: a particle, or a point of its trail.
 
-// {fn load_course_point: load CoursePoint from course}
-
 struct Item {
     // Whether it is drawn, and whether its particle is alive.
     shows: bool,
@@ -57,9 +55,9 @@ struct TrailPoint {
 fn trail_point(particle: ParticleRef, lives: bool, point: u32) -> TrailPoint {
     let lasting = trail_life_time(particle).x;
     let length = select(lasting, select(particle.life, 1.0, particle.life >= ENDLESS), lasting <= 0.0);
-    let head = min(particle.elapsed, particle.end_seconds);
-    let tail = max(particle.elapsed - length, 0.0);
-    var shows = tail < head || lives;
+    let head = min(particle.elapsed - max(particle.trim.x, 0.0) * length, particle.end_seconds);
+    let tail = max(particle.elapsed - min(particle.trim.y, 1.0) * length, 0.0);
+    var shows = tail < head || lives && (!TRIMMED || tail == head);
     var seconds: f32;
     if EVEN_POINTS {
         seconds = mix(head, tail, f32(point) / f32(output.points - 1u));
@@ -75,23 +73,18 @@ fn trail_point(particle: ParticleRef, lives: bool, point: u32) -> TrailPoint {
     return TrailPoint(shows, seconds, saturate((particle.elapsed - seconds) / length));
 }
 
-// A lone ribbon lies along its path, or along a course that the CPU works out.
-fn move_along_course(particle: ParticleRef, point: u32) {
-    let p = f32(point) / f32(output.points - 1u);
-    particle.p = p;
-    particle.position = emitter.to_world[3].xyz;
-    if COURSE {
-        particle.position = load_course_point(point * COURSE_POINT_ROWS).middle;
-    } else if !RIBBON_PATH {
-        particle.position = transform_point(emitter.to_world, vec3f(8.0 * p - 4.0, 2.0 + 0.8 * sin(TAU * p), 0.0));
-    }
-}
-
 // Makes a particle, and gives it the position, the velocity and the `p` of one of its items.
-fn find_item(particle: ParticleRef, place: u32, point: u32) -> Item {
+// Unless it `is_exact`, a lone ribbon is not trimmed and its corners are not looked for.
+fn find_item(particle: ParticleRef, place: u32, point: u32, is_exact: bool) -> Item {
     var item = find_particle(particle, place);
-    if STATIC_INSTANCE && RIBBON {
-        move_along_course(particle, point);
+    particle.trim = vec2f(0.0, 1.0);
+    if TRIMMED && (is_exact || !STATIC_INSTANCE) {
+        particle.trim = saturate(vec2f(ribbon_from(particle).x, ribbon_to(particle).x));
+    }
+    if STATIC_INSTANCE && RIBBON && COURSE {
+        item.shows = move_along_course(particle, point, particle.trim);
+    } else if STATIC_INSTANCE && RIBBON {
+        item.shows = move_along_path(particle, point, particle.trim, is_exact);
     } else if TRAIL {
         // An interval of 0 turns a trail of sprites off, and a changed number must not need another shader.
         let has_trail = RIBBON || output.points > 1u;
@@ -108,11 +101,42 @@ fn find_item(particle: ParticleRef, place: u32, point: u32) -> Item {
     return item;
 }
 
-fn follow_ribbon_path(particle: ParticleRef) {
+fn follow_ribbon_path(particle: ParticleRef, point: u32) {
     if RIBBON_PATH {
-        let shift = transform_vector(emitter.to_world, ribbon_path(particle).xyz);
-        particle.position += shift;
+        let p = particle.p;
+        particle.p = select(p, 0.0, is_closing(point));
+        particle.position += transform_vector(emitter.to_world, ribbon_path(particle).xyz);
+        particle.p = p;
     }
+}
+
+// Gives snippets `s`, `tangent` and `curvature`, by working out the points around this one, or all from the head on.
+fn measure(particle: ParticleRef, place: u32, point: u32) {
+    let last = select(output.points, particle_count(), KIND == KIND_STRIP) - 1u;
+    let own = select(point, last - place, KIND == KIND_STRIP);
+    let middle = min(max(own, 1u), max(last, 1u) - 1u);
+    let is_listed = COURSE && !RIBBON_PATH;
+    var around: mat3x3f;
+    var metres = 0.0;
+    for (var at = select(max(middle, 1u) - 1u, 0u, COUNTS_METRES && !is_listed); at <= min(middle + 1u, last); at++) {
+        var other = new_particle();
+        _ = find_item(&other, select(place, last - at, KIND == KIND_STRIP), at, false);
+        other.p = select(other.p, f32(at) / f32(max(last, 1u)), KIND == KIND_STRIP);
+        follow_ribbon_path(&other, at);
+        let way = distance(other.position, around[2]);
+        metres += select(0.0, way, at > 0u && at <= own && finite(way));
+        around = mat3x3f(select(around[1], other.position, at == 0u), select(around[2], other.position, at == 0u), other.position);
+    }
+    let newer = around[1] - around[0];
+    let older = around[2] - around[1];
+    let bend = bend_of(newer, older);
+    particle.tangent = select(select(bend.xyz, unit_or(newer, bend.xyz), own == 0u), unit_or(older, bend.xyz), own == last);
+    particle.curvature = bend.w;
+    if is_listed {
+        metres = course_point(own).metres;
+    }
+    let measured = select(select(around[1], around[0], own == 0u), around[2], own == last);
+    particle.metres = metres + select(dot(particle.position - measured, particle.tangent), 0.0, is_closing(point));
 }
 
 // Without perspective, metres are drawn as they look at 10 m, and `particle_size` as it looks at 1 m.

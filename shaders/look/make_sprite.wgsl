@@ -2,6 +2,8 @@
 
 // {fn store_sprite_core: store SpriteCore in sprites}
 // {fn store_section_core: store SectionCore in sprites}
+// {fn store_section_placement: store SectionPlacement in sprites}
+// {fn store_section_measures: store SectionMeasures in sprites}
 // {fn store_sprite_particle: store SpriteParticle in sprites}
 
 fn basis_along(y: vec3f, point: vec3f) -> mat3x3f {
@@ -172,12 +174,17 @@ fn find_entry(particle: ParticleRef, thread: u32) -> Entry {
     entry = select(entry, entries - 1u - entry, word(P_PARTICLE_ORDER) == ORDER_OLDEST);
     // Trail points are drawn from the tail to the head, like particles from the oldest.
     var point = select(points - 1u - entry % points, select(index % items_each, 0u, keying), RIBBON);
-    let item = find_item(particle, entry / (points / items_each), point);
+    let place = entry / (points / items_each);
+    var item = find_item(particle, place, point, true);
     if KIND == KIND_STRIP {
         particle.p = f32(index) / f32(max(listed, 2u) - 1u);
         point = output.points - 1u - (listed - 1u - index);
+        item.shows = item.shows && (keying || particle.p >= particle.trim.x && particle.p <= particle.trim.y);
     }
-    follow_ribbon_path(particle);
+    follow_ribbon_path(particle, point);
+    if MEASURES {
+        measure(particle, place, point);
+    }
     let exists = index < threads && thread < params.most;
     return Entry(index, exists, entries, threads, f32(entry) / f32(entries), point, item);
 }
@@ -215,23 +222,45 @@ fn make_sprite(particle: ParticleRef, entry: Entry) -> Sprite {
     return sprite;
 }
 
+// The birth number of a strip's head.
+fn newest_id() -> u32 {
+    if STEPPED {
+        return load_record_core(slot_at(max(particle_count(), 1u) - 1u) * RECORD_ROWS).id;
+    }
+    let batch = load_spawn_batch((emitter.batch_count - 1u) * BATCH_ROWS);
+    return batch.first_id + batch.count - 1u;
+}
+
+// The texture coordinate along the ribbon, but for `ribbon_uv_multiplier`.
+fn along_ribbon(particle: ParticleRef, entry: Entry) -> f32 {
+    var intervals = entry.item.seconds / output.interval;
+    if COURSE {
+        intervals = course_point(entry.point).intervals;
+    } else if STATIC_INSTANCE {
+        intervals = f32(output.points - 1u - entry.point);
+    } else if KIND == KIND_STRIP {
+        // The usual multipliers give whole repeats in so many births, so the wrap is not seen.
+        intervals = f32(newest_id() % 25200u) - f32(entry.index);
+    }
+    let kind = word(P_RIBBON_UV_TYPE);
+    return select(select(1.0 - particle.p, intervals, kind == RIBBON_UV_INTERVAL), -particle.metres, kind == RIBBON_UV_LENGTH);
+}
+
 // Its `along` is `GAP` if it does not show. It is yet to be joined to its neighbours.
 fn make_section(particle: ParticleRef, entry: Entry) -> Section {
     let width = item_size(particle, entry.item);
     let tint = particle_tint(particle);
-    let by_interval = word(P_RIBBON_UV_TYPE) == RIBBON_UV_INTERVAL;
-    let by_points = STATIC_INSTANCE || KIND == KIND_STRIP;
-    let intervals = select(entry.item.seconds / output.interval, f32(output.points - 1u - entry.point), by_points);
     var section: Section;
     section.core.centre = particle.position;
-    section.core.along = select(1.0 - particle.p, intervals, by_interval) * fixed(P_RIBBON_UV_MULTIPLIER).x;
-    section.core.side = vec3f(ribbon_twist(particle).x, rotation(particle).x, 0.0);
+    section.core.along = along_ribbon(particle, entry) * fixed(P_RIBBON_UV_MULTIPLIER).x;
+    section.core.side = vec3f(ribbon_twist(particle).x, rotation(particle).x, ribbon_nib(particle).x);
     section.core.half_width = max(width, 0.0) / 2.0;
     section.core.cell = flipbook_cell(particle);
     section.tint = blend_space_tint(tint);
     section.uv_scale_bias = particle_uv_scale_bias(particle);
-    if SWEPT {
-        section.normal = load_course_point(entry.point * COURSE_POINT_ROWS).across;
+    if COURSE {
+        section.normal = course_point(entry.point).across;
+        section.core.links = course_point(entry.point).links;
     }
     let core = section.core;
     let is_finite = finite3(tint.rgb + tint.a + width) & finite3(core.centre + core.side + core.cell + core.along);
@@ -276,7 +305,40 @@ fn write_sprite(particle: ParticleRef, thread: u32, made: Sprite) {
     write_optional_rows(particle, sprite_row(thread), sprite.z, sprite.uv_scale_bias);
 }
 
-fn write_section(particle: ParticleRef, thread: u32, made: Section) {
+fn placement_of(particle: ParticleRef, point: u32) -> SectionPlacement {
+    let offset = ribbon_offset(particle).x * distance_gain(particle.position);
+    var placement = SectionPlacement(select(0.0, offset, finite(offset)), 0u, select(0u, output.points - 1u, CLOSES_ITSELF));
+    var span = vec2f(0.0, 1.0);
+    if COURSE {
+        let own = course_point(point);
+        placement.loop_first = own.loop_first;
+        placement.loop_pieces = own.loop_pieces;
+        span = vec2f(course_point(own.loop_first).p, course_point(own.loop_first + own.loop_pieces).p);
+    }
+    placement.loop_pieces *= u32(particle.trim.x <= span.x && particle.trim.y >= span.y);
+    return placement;
+}
+
+// The corners of a tube's cross-section, two to a row, and after them their mean.
+fn write_ring(particle: ParticleRef, at: u32) {
+    var sum = vec2f();
+    var previous = vec2f();
+    for (var corner = 0u; corner <= SIDES; corner++) {
+        particle.q = f32(corner % SIDES) / f32(SIDES);
+        var point: vec2f;
+        if SECTION_IS_LISTED {
+            point = key_value(particle.seed, STREAM_RIBBON_SECTION, data_row(P_RIBBON_SECTION + 2u), corner % SIDES).xy;
+        } else {
+            point = ribbon_section(particle).xy;
+        }
+        point = select(select(vec2f(), point, finite(point.x + point.y)), sum / f32(SIDES), corner == SIDES);
+        sprites[at + corner / 2u] = bitcast<vec4u>(vec4f(select(previous, point, corner % 2u == 0u), point));
+        sum += point;
+        previous = point;
+    }
+}
+
+fn write_section(particle: ParticleRef, thread: u32, point: u32, made: Section) {
     var section = made;
     if made.core.along == GAP {
         section = Section();
@@ -287,6 +349,15 @@ fn write_section(particle: ParticleRef, thread: u32, made: Section) {
     section.core.blue_alpha = tint.y;
     store_section_core(sprite_row(thread), section.core);
     write_optional_rows(particle, sprite_row(thread), section.normal, section.uv_scale_bias);
+    if ROW_PLACEMENT > 0u {
+        store_section_placement(sprite_row(thread) + ROW_PLACEMENT, placement_of(particle, point));
+    }
+    if ROW_MEASURES > 0u {
+        store_section_measures(sprite_row(thread) + ROW_MEASURES, SectionMeasures(particle.tangent, particle.metres, particle.curvature));
+    }
+    if ROW_RING > 0u {
+        write_ring(particle, sprite_row(thread) + ROW_RING);
+    }
 }
 
 fn sort_key(particle: ParticleRef) -> u32 {

@@ -2,6 +2,7 @@
 
 // {fn load_sprite_core: load SpriteCore from sprites}
 // {fn load_section_core: load SectionCore from sprites}
+// {fn load_section_measures: load SectionMeasures from sprites}
 // {fn load_sprite_particle: load SpriteParticle from sprites}
 
 // An item that is ready to draw.

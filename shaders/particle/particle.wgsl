@@ -38,6 +38,12 @@ struct Particle {
     dt: f32,
     position: vec3f,
     velocity: vec3f,
+    // On a ribbon: the span of `p` that shows, the way from the head, its bend, and the fraction of the way round a tube.
+    trim: vec2f,
+    metres: f32,
+    tangent: vec3f,
+    curvature: f32,
+    q: f32,
 
     stepped: Stepped,
     // The last velocity of its steps that had a direction, if an output faces that.
@@ -76,15 +82,6 @@ fn random4(seed: u32, stream: u32, key: u32) -> vec4f {
     return vec4f(vec4i(bits >> vec4u(8u))) / 16777216.0;
 }
 
-// A property's header is three rows: its first range's start and span, then where its keys lie and their count.
-fn fixed(header: u32) -> vec4f {
-    return data_row(header);
-}
-
-fn word(header: u32) -> u32 {
-    return u32(i32(fixed(header).x));
-}
-
 fn key_value(seed: u32, stream: u32, keys: vec4f, key: u32) -> vec4f {
     var range = u32(i32(keys.z)) + 2u * key;
     if KEY_TABLES {
@@ -100,6 +97,36 @@ fn random_value(seed: u32, header: u32, stream: u32) -> vec4f {
         return key_value(seed, stream, data[header + 2u], 0u);
     }
     return data[header] + data[header + 1u] * random4(seed, stream, 0u);
+}
+
+// The slope at a key of a monotone cubic (Fritsch and Butland), from the runs and slopes of the two spans beside it.
+// At an end, the first span is its own and the second the next.
+fn monotone_slope(runs: vec2f, first: vec4f, second: vec4f, is_end: bool) -> vec4f {
+    let weights = runs + runs.yx * 2.0;
+    let mean = (weights.x + weights.y) * first * second / (weights.x * second + weights.y * first);
+    let extended = first + (first - second) * runs.x / (runs.x + runs.y);
+    let limited = sign(first) * clamp(extended * sign(first), vec4f(), 3.0 * abs(first));
+    return select(select(vec4f(), mean, first * second > vec4f()), limited, is_end);
+}
+
+fn smooth_curve(seed: u32, stream: u32, keys: vec4f, key: u32, fraction: f32) -> vec4f {
+    var values: mat4x4f;
+    var places: vec4f;
+    for (var near = 0u; near < 4u; near++) {
+        let index = min(max(key + near, 1u) - 1u, u32(keys.y) - 1u);
+        values = mat4x4f(values[1], values[2], values[3], key_value(seed, stream, keys, index));
+        places = vec4f(places.yzw, data[u32(keys.x) + index].x);
+    }
+    // Two keys at one place are a step, which ends a curve on each side as its first and last keys do.
+    let runs = places.yzw - places.xyz;
+    let has = runs > vec3f();
+    let own = (values[2] - values[1]) / max(runs.y, 1e-9);
+    let before = select(own, (values[1] - values[0]) / runs.x, has.x);
+    let after = select(own, (values[3] - values[2]) / runs.z, has.z);
+    let start = monotone_slope(select(runs.yz, runs.yx, has.x), own, select(after, before, has.x), !has.x);
+    let end = monotone_slope(select(runs.yx, runs.yz, has.z), own, select(before, after, has.z), !has.z);
+    let bulge = runs.y * fraction * (1.0 - fraction) * mix(start - own, own - end, fraction);
+    return mix(values[1], values[2], fraction) + select(vec4f(), bulge, has.y);
 }
 
 // A value of so many components that follows `p` through its keys.
@@ -118,6 +145,11 @@ fn curve(seed: u32, p: f32, header: u32, stream: u32, components: u32) -> vec4f 
         }
         let start = data[first + key].x;
         fraction = saturate((p - start) / max(data[first + min(key + 1u, last)].x - start, 1e-9));
+    }
+    if SMOOTH_KEYS {
+        if keys.w == SMOOTH {
+            return smooth_curve(seed, stream, keys, key, fraction);
+        }
     }
     // A loop holds the code for one key, which is quicker to compile than two, and a single key goes round it once.
     // The count of rounds is the same for every particle: SwiftShader loses the value of one that leaves earlier.

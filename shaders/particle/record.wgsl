@@ -109,7 +109,18 @@ fn remembered_position(particle: ParticleRef, seconds: f32, step_start: f32) -> 
         after = particle.stepped.previous_position;
         after_seconds = step_start;
     }
-    let fraction = (seconds - before_seconds) / max(after_seconds - before_seconds, 1e-9);
-    let point = mix(transform_point(emitter.to_world, before.xyz), after, fraction);
+    var fraction = (seconds - before_seconds) / max(after_seconds - before_seconds, 1e-9);
+    let start = transform_point(emitter.to_world, before.xyz);
+    if ROW_STYLE > 0u || WRAPPED {
+        // No point lies within a leap, so that one piece of a ribbon spans all of it and is left out.
+        let earlier = history[history_row(particle.slot, max(sample - 1.0, 0.0))];
+        let way_before = select(0.0, distance(transform_point(emitter.to_world, earlier.xyz), start), earlier.w == sample);
+        let later = history[history_row(particle.slot, sample + 2.0)];
+        let by_last_step = distance(particle.stepped.position, particle.stepped.previous_position) * emitter.history_seconds / emitter.dt;
+        let is_later_kept = (sample + 2.0) * emitter.history_seconds < step_start - 0.01 * emitter.dt;
+        let way_after = select(by_last_step, distance(transform_point(emitter.to_world, later.xyz), after), is_later_kept);
+        fraction = select(fraction, round(fraction), distance(start, after) > LEAP_RATIO * max(way_before, way_after));
+    }
+    let point = mix(start, after, fraction);
     return select(vec3f(constants.not_finite), point, before.w == sample + 1.0);
 }

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::effect::{ModelFill, Word};
+use crate::effect::{ModelFill, Path, Word};
 
 /// A corner whose face leans further than this (30°) from the mean there lies on a sharp edge.
 const CREASE_COSINE: f32 = 0.866;
@@ -124,6 +124,14 @@ impl Mesh {
         let positions = || vertices.iter().map(|vertex| Vec3::from(vertex.position));
         let sides = positions().fold(Vec3::MIN, Vec3::max) - positions().fold(Vec3::MAX, Vec3::min);
         Self { id: super::fresh_id(), vertices, indices, radius, sides, pieces: Default::default() }
+    }
+
+    /// Triangles of no area, whose edges are the pieces of a path.
+    pub fn along(path: &Path) -> Self {
+        let pieces = path.stretches().iter().flat_map(|stretch| stretch.points.array_windows());
+        let positions: Vec<Vec3> = pieces.flat_map(|[(from, _), (to, _)]| [*from, *to, *to]).collect();
+        let (normals, indices) = (vec![Vec3::Y; positions.len()], (0..positions.len() as u32).collect());
+        Self::new([Part { positions, normals, indices, ..Part::default() }])
     }
 
     /// The pieces that particles are born on, as three rows each: the corners a, b, c of a triangle, a, b, b of an

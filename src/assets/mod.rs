@@ -11,6 +11,7 @@ mod obj_file;
 mod picture;
 mod polygon;
 mod shapes;
+pub mod svg;
 mod texture;
 
 use std::collections::{HashMap, HashSet};

@@ -182,11 +182,15 @@ pub struct Bench {
 pub struct Export {
     #[command(flatten)]
     pub scene: Scene,
-    /// .obj or .glb for meshes, .svg for outlines, .glsl, .wgsl or .hlsl for shape functions, .html for a page that plays
+    /// .obj, .glb or .stl for meshes, .svg for outlines, .glsl, .wgsl or .hlsl for functions, .html for a page, or .zip
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
-    #[command(flatten)]
-    pub moment: Moment,
+    /// A time in seconds, or for a .glb a range that ends just before B [default: 2]
+    #[arg(short, long, value_name = "T|A..B", value_parser = values::times, allow_negative_numbers = true)]
+    pub time: Option<Times>,
+    /// Frames a second of a range
+    #[arg(long, value_name = "N", default_value_t = 30.0, value_parser = values::fps)]
+    pub fps: f64,
     /// The size of an SVG
     #[arg(short, long, value_name = "WxH", default_value = "1280x720", value_parser = values::size)]
     pub size: [u32; 2],

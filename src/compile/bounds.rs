@@ -38,6 +38,9 @@ fn birth_margin(effect: &Effect, emitter: &Emitter, model: Option<&Mesh>) -> Opt
         return None;
     }
     let Some(mesh) = model else { return Some(Vec3::ZERO) };
+    if emitter.props.path(Model).is_some() {
+        return Some(Vec3::splat(mesh.radius));
+    }
     let node = &effect.nodes[effect.mesh(&emitter.props.name(Model)?.name)?.node].props;
     (!node.has(Attach)).then_some(Vec3::splat(mesh.radius * most(node, NodeScale)?))
 }

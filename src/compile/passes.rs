@@ -31,6 +31,7 @@ use crate::passes::splat_sprites::{SPLAT_SPRITES, SplatSpritesBindings};
 use crate::passes::step::{STEP, StepBindings};
 use crate::passes::substep::{SUBSTEP, SubstepBindings};
 use crate::passes::survey::{SURVEY, SurveyBindings};
+use crate::passes::walk_ribbons::WALK_RIBBONS;
 use crate::passes::{
     AnyPass, Declaration, Pass, compact, copy_neighbours, draw_meshes, draw_quads, draw_ribbons, draw_spheres,
     parallel_sort, rank_sort, serial_sort,
@@ -121,6 +122,8 @@ pub struct OutputPasses {
     pub frame_budget: Pass<FrameBudgetBindings>,
     pub survey: Pass<SurveyBindings>,
     pub join: Option<Pass<JoinRibbonsBindings>>,
+    pub walk: Option<Pass<JoinRibbonsBindings>>,
+    pub unrolled: Option<Pass<DrawBindings>>,
     pub shaded: Pass<DrawBindings>,
     pub shadow: Option<Pass<DrawBindings>>,
     pub slices: Option<SlicePasses>,
@@ -316,7 +319,10 @@ impl<'a> PassList<'a> {
         let is_compacted = output.kind == OutputKind::Strip || linked.splat.is_some();
         let casts_shadows = self.features.shadows && output.props.flag(Prop::CastShadows);
         let shaded = |key: &ShaderKey| declaration.render("shaded", key.clone(), RenderState::shaded(output), PIXEL);
-        let join = || JOIN_RIBBONS.kernel(linked.sprites.clone(), PARTICLE);
+        let join = || JOIN_RIBBONS.kernel(linked.join.clone(), PARTICLE);
+        let flat = |key: &ShaderKey| {
+            declaration.render("unrolled", key.clone(), RenderState::new(Attachment::Unsmoothed), PIXEL)
+        };
         Ok(OutputPasses {
             look: self.add_validated(LOOK.kernel(linked.look.clone(), PARTICLE))?,
             shaded: self.add_validated(shaded(&linked.draw))?,
@@ -327,6 +333,8 @@ impl<'a> PassList<'a> {
             frame_budget: self.add(Always, FRAME_BUDGET.kernel(self.features.key(), ITEM)),
             survey: self.add(Always, SURVEY.kernel(linked.sprites.clone(), ITEM)),
             join: output.kind.is_ribbon().then(|| self.add(Always, join())),
+            walk: linked.walks.then(|| self.add(Always, WALK_RIBBONS.kernel(linked.join.clone(), PARTICLE))),
+            unrolled: linked.draw_unrolled.as_ref().map(|key| self.add(OnRequest, flat(key))),
             shadow: casts_shadows.then(|| self.add(Always, unlit("shadow", RenderState::shadow(output)))),
             slices: linked.draw_slice.as_ref().map(|key| SlicePasses {
                 depth_keys: self.add(Always, DEPTH_KEYS.kernel(linked.sprites.clone(), 2.0 * ITEM)),

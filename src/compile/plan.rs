@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::passes::PassList;
 use super::program::{EmitterPlan, OutputPlan, SimulationPlan};
 use super::{bounds, noted};
-use crate::assets::{Assets, Cut, Texture};
+use crate::assets::{Assets, Cut, Mesh, Texture};
 use crate::diagnostic::Diagnostic;
 use crate::effect::{Emitter, MeshSource, Output, Prop, TextureSource};
 use crate::files::Files;
@@ -39,7 +39,7 @@ impl Planner<'_> {
         };
         let model = match emitter.props.name(Prop::Model).and_then(|name| effect.mesh(&name.name)) {
             Some(mesh) => Some(noted(self.assets.mesh(self.files, &mesh.outputs[0].mesh()?), self.link.diagnostics)?),
-            None => None,
+            None => emitter.props.path(Prop::Model).map(|path| Arc::new(Mesh::along(path))),
         };
         let outputs: Vec<OutputPlan> = outputs.into_iter().collect::<Option<_>>()?;
         let birth_region = bounds::of_births(effect, emitter, model.as_deref());

@@ -5,7 +5,9 @@ mod emitter;
 mod force;
 pub mod grammar;
 pub mod notes;
+mod path;
 mod property;
+mod ribbon;
 mod table;
 mod timing;
 mod value;
@@ -17,6 +19,7 @@ use glam::{Vec3, Vec4};
 
 pub use emitter::*;
 pub use force::*;
+pub use path::*;
 pub use property::*;
 pub use table::*;
 pub use timing::*;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{DVec4, Vec3, Vec4};
 
-use super::{Named, OutputKind, Prop, Shape, Snippet, Spellings, Value, Word};
+use super::{Named, OutputKind, Path, Prop, Shape, Snippet, Spellings, Value, Word};
 use crate::diagnostic::{Diagnostic, Span};
 
 /// Which handles take a property, and where it is stored.
@@ -182,6 +182,13 @@ impl Props {
     pub fn text(&self, prop: Prop) -> Option<&str> {
         match self.get(prop)? {
             Value::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn path(&self, prop: Prop) -> Option<&Path> {
+        match self.get(prop)? {
+            Value::Path(path) => Some(path),
             _ => None,
         }
     }

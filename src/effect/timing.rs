@@ -16,6 +16,12 @@ pub struct Trail {
 /// Pieces of a ribbon that chooses for itself.
 const SMOOTH_PIECES: f64 = 48.0;
 const LONE_RIBBON_PIECES: f64 = 256.0;
+/// The parts into which a follower's piece may be cut where it turns.
+const FOLLOWER_REFINEMENT: f64 = 4.0;
+/// The turn of one piece that still looks smooth.
+const SMOOTH_DEGREES: f64 = 6.0;
+/// No more points than this are made for the sake of detail.
+const DETAILED_POINTS: f64 = 2e6;
 
 /// The decimal that a script wrote, from the `f32` that holds it, so that 10 × 0.3 is 3.
 fn as_written(value: f32) -> f64 {
@@ -79,19 +85,42 @@ impl Emitter {
         let length = seconds.min(life);
         let still = self.role == Role::Ribbon && !matches!(self.course, Course::Follow(..));
         let even = |pieces: f64| (length / pieces, pieces + 1.0);
-        let (interval_seconds, points) = if output.kind.is_ribbon() && props.has(Prop::RibbonSegments) {
-            even(props.number(Prop::RibbonSegments))
+        let (interval_seconds, points) = if let Some(path) = output.path() {
+            even(path.point_count() as f64 - 1.0)
+        } else if output.kind.is_ribbon() && props.has(Prop::RibbonSegments) {
+            even(props.number(Prop::RibbonSegments) + f64::from(self.closes_itself(output)))
         } else if still {
-            even(LONE_RIBBON_PIECES)
+            even(LONE_RIBBON_PIECES + f64::from(self.closes_itself(output)))
         } else if interval > 0.0 {
             (interval, whole_above(length / interval) + 2.0)
         } else if self.role == Role::Ribbon {
-            even((length * 120.0).clamp(SMOOTH_PIECES, 4.0 * LONE_RIBBON_PIECES).round())
+            let pieces = (length * 120.0).clamp(SMOOTH_PIECES, 4.0 * LONE_RIBBON_PIECES).round();
+            (length / pieces, FOLLOWER_REFINEMENT * (pieces + 2.0))
         } else {
-            let pieces = (length * SMOOTH_PIECES).clamp(SMOOTH_PIECES / 4.0, 4.0 * SMOOTH_PIECES).round();
+            let by_time = (length * SMOOTH_PIECES).clamp(SMOOTH_PIECES / 4.0, 4.0 * SMOOTH_PIECES);
+            let pieces = by_time.max(self.pieces_for_detail(output, length)).round();
             (length / pieces, pieces + 2.0)
         };
         Some(Trail { seconds, interval_seconds: interval_seconds.max(1e-9), points: points as u64 })
+    }
+
+    /// The pieces that a trail of this length needs for its shape and for its turns, while there are not too many trails.
+    fn pieces_for_detail(&self, output: &Output, seconds: f64) -> f64 {
+        let shaping = [Prop::RibbonShape, Prop::RibbonWidth, Prop::RibbonPath, Prop::RibbonTwist, Prop::RibbonOffset];
+        let by_shape =
+            shaping.iter().map(|prop| output.props.get(*prop)).chain([self.props.get(Prop::Offset)]).map(|value| {
+                match value {
+                    Some(Value::Snippet(_)) => SMOOTH_PIECES,
+                    Some(Value::Curve(curve)) => 12.0 * (curve.keys.len() - 1) as f64,
+                    _ => 0.0,
+                }
+            });
+        let turning = [Prop::AngularVelocity, Prop::OrbitalVelocity].map(|prop| self.props.extent(prop));
+        let degrees = turning.into_iter().flatten().flatten().map(|rate| f64::from(rate.length()) * seconds);
+        let trails = self.props.number(Prop::SpawnRate) * self.life_seconds().min(60.0)
+            + self.burst.as_ref().map_or(0.0, |it| it.count as f64);
+        let wanted = by_shape.chain(degrees.map(|degrees| degrees / SMOOTH_DEGREES)).fold(0.0, f64::max);
+        wanted.min(LONE_RIBBON_PIECES).min(DETAILED_POINTS / trails)
     }
 
     /// The mass of its lightest particle, on which a force acts most quickly. It is 1 if a snippet gives the mass.

@@ -51,6 +51,7 @@ pub enum Value {
     Name(Named),
     Texture(TextureSource),
     Mesh(MeshSource),
+    Path(Arc<super::Path>),
     Text(String),
 }
 
@@ -60,6 +61,8 @@ pub struct Curve {
     pub keys: Vec<Key>,
     /// Whether the keys' places were given with `keys(…)` rather than spaced evenly.
     pub placed: bool,
+    /// Whether a monotone cubic joins them, and not straight lines.
+    pub is_smooth: bool,
 }
 
 /// Each particle picks one of a key's choices, then a point in that range.
@@ -79,7 +82,48 @@ impl Curve {
         let ranges = ranges.into_iter();
         let gaps = ranges.len().saturating_sub(1).max(1) as f32;
         let key = |(index, range)| Key { at: index as f32 / gaps, choices: vec![range] };
-        Self { keys: ranges.enumerate().map(key).collect(), placed: false }
+        Self { keys: ranges.enumerate().map(key).collect(), placed: false, is_smooth: false }
+    }
+
+    /// The mean of each key's choices.
+    pub fn means(&self) -> Vec<Vec4> {
+        self.keys
+            .iter()
+            .map(|key| key.choices.iter().flatten().sum::<Vec4>() / (2 * key.choices.len()) as f32)
+            .collect()
+    }
+
+    /// For the span after a key: how far from its chord the curve of the means sets out and arrives. At the fraction `x` of
+    /// the span it lies `x * (1 - x) * mix(first, second, x)` above that. `particle.wgsl` does the same for a particle.
+    pub fn bulge(&self, means: &[Vec4], key: usize) -> [Vec4; 2] {
+        let span = |key: usize| {
+            let run = self.keys.get(key.checked_add(1)?)?.at - self.keys[key].at;
+            (run > 0.0).then(|| (run, (means[key + 1] - means[key]) / run))
+        };
+        let Some((run, own)) = span(key).filter(|_| self.is_smooth) else { return [Vec4::ZERO; 2] };
+        let slope = |near: Option<(f32, Vec4)>, far: Option<(f32, Vec4)>| match (near, far) {
+            (Some((other_run, other)), _) => {
+                let [first, second] = [run + 2.0 * other_run, other_run + 2.0 * run];
+                let mean = (first + second) * own * other / (first * other + second * own);
+                Vec4::select((own * other).cmpgt(Vec4::ZERO), mean, Vec4::ZERO)
+            }
+            (_, Some((other_run, other))) => {
+                let extended = own + (own - other) * run / (run + other_run);
+                own.signum() * (extended * own.signum()).clamp(Vec4::ZERO, 3.0 * own.abs())
+            }
+            _ => own,
+        };
+        let (before, after) = (span(key.wrapping_sub(1)), span(key + 1));
+        [(slope(before, after) - own) * run, (own - slope(after, before)) * run]
+    }
+
+    /// The value of the means.
+    pub fn at(&self, p: f32) -> Vec4 {
+        let (means, key) = (self.means(), self.keys.partition_point(|key| key.at <= p).saturating_sub(1));
+        let next = (key + 1).min(self.keys.len() - 1);
+        let x = ((p - self.keys[key].at) / (self.keys[next].at - self.keys[key].at).max(1e-9)).clamp(0.0, 1.0);
+        let [first, second] = self.bulge(&means, key);
+        means[key].lerp(means[next], x) + x * (1.0 - x) * first.lerp(second, x)
     }
 
     /// The least and the greatest value in each component.

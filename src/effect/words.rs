@@ -54,7 +54,9 @@ words! {
     TrailType { Particle = "particle", Ribbon = "ribbon", Ribbon3d = "ribbon3d" }
     Orient { Camera = "camera", CameraPosition = "camera_position", Velocity = "velocity", Free = "free", Axis = "axis" }
     RibbonShape { Flat = "flat", TaperIn = "taperin", TaperOut = "taperout", Taper = "taper" }
-    RibbonUv { OverTime = "overtime", Interval = "interval" }
+    RibbonUv { OverTime = "overtime", Interval = "interval", Length = "length" }
+    RibbonJoin { Miter = "miter" | "mitre", Round = "round", Bevel = "bevel" }
+    RibbonCap { Butt = "butt", Round = "round", Square = "square" }
     UvMode { Simple = "simple", Flipbook = "flipbook", FlipbookBlend = "flipbook_blend", ScaleBias = "scale_bias" }
     Side { Front = "front", Back = "back", Double = "double" }
     ParticleOrder { Newest = "newest", Oldest = "oldest", Original = "original" }

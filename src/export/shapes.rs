@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use crate::diagnostic::Diagnostic;
-use crate::effect::{Effect, Emitter, Output};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::effect::{Effect, Emitter, Output, Prop};
 use crate::files::{self, Files};
-use crate::shader::snippet::{Language, export_function};
+use crate::shader::snippet::{Language, PARTS, export_part};
 
 /// The language that a file's name asks for.
 pub fn language_of(path: &Path) -> Option<Language> {
@@ -18,8 +18,43 @@ pub fn language_of(path: &Path) -> Option<Language> {
     }
 }
 
-/// `ribbon_shape` for a scene with one ribbon output; otherwise `ribbon_shape_NAME` for each.
-pub fn functions(effect: &Effect, language: Language, files: &Files) -> Result<String, Vec<Diagnostic>> {
+/// Code, and a warning for each part that had to be left out of it.
+#[derive(Default)]
+pub struct Functions {
+    pub code: String,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Functions {
+    /// An error if every part had to be left out.
+    pub fn unless_empty(self) -> Result<Self, Vec<Diagnostic>> {
+        let as_error = |warning| Diagnostic { severity: Severity::Error, ..warning };
+        if self.code.is_empty() { Err(self.warnings.into_iter().map(as_error).collect()) } else { Ok(self) }
+    }
+}
+
+/// `ribbon_shape`, and a function for each other part that the output sets.
+pub fn functions_of(effect: &Effect, output: &Output, language: Language, files: &Files) -> Functions {
+    let (mut pieces, mut warnings) = (Vec::new(), Vec::new());
+    for part in PARTS.iter().filter(|part| part.prop == Prop::RibbonShape || output.props.has(part.prop)) {
+        let name = part.name;
+        match export_part(effect, output, part, language, files) {
+            Ok(code) if part.prop == Prop::RibbonShape => pieces.push(code),
+            Ok(code) => pieces.push(
+                rename(&code, &format!("_{name}")).replace(&format!("ribbon_shape_{name}"), &format!("ribbon_{name}")),
+            ),
+            Err(errors) => warnings.extend(errors.into_iter().take(1).map(|error| Diagnostic {
+                severity: Severity::Warning,
+                message: format!("`ribbon_{name}` is left out: {}", error.message),
+                ..error
+            })),
+        }
+    }
+    Functions { code: pieces.join("\n"), warnings }
+}
+
+/// Those of all ribbons. If there are several, each function's name ends in its ribbon's.
+pub fn functions(effect: &Effect, language: Language, files: &Files) -> Result<Functions, Vec<Diagnostic>> {
     let ribbons: Vec<(&Emitter, &Output)> = (effect.emitters.iter())
         .flat_map(|emitter| emitter.outputs.iter().map(move |output| (emitter, output)))
         .filter(|(_, output)| output.kind.is_ribbon())
@@ -29,8 +64,10 @@ pub fn functions(effect: &Effect, language: Language, files: &Files) -> Result<S
         return Err(vec![error.hint("add one, such as `ribbon(\"a\").ribbon_shape(\"=1. - p\");`")]);
     }
     let (mut taken, mut pieces) = (HashSet::new(), Vec::new());
+    let mut all_warnings = Vec::new();
     for (emitter, output) in &ribbons {
-        let code = export_function(effect, output, language, files)?;
+        let Functions { code, warnings } = functions_of(effect, output, language, files);
+        all_warnings.extend(warnings);
         // GLSL reserves names with two underscores in a row.
         let words = emitter.name.name.split(|letter: char| !letter.is_ascii_alphanumeric());
         let mut suffix: String = words.filter(|word| !word.is_empty()).flat_map(|word| ["_", word]).collect();
@@ -39,12 +76,13 @@ pub fn functions(effect: &Effect, language: Language, files: &Files) -> Result<S
         }
         pieces.push(if ribbons.len() == 1 { code } else { rename(&code, &suffix) });
     }
-    Ok(pieces.join("\n"))
+    pieces.retain(|code| !code.is_empty());
+    Functions { code: pieces.join("\n"), warnings: all_warnings }.unless_empty()
 }
 
 /// Marks every top-level name of one function's code, so that several can share a file.
 fn rename(code: &str, suffix: &str) -> String {
-    const TOP_LEVEL: [&str; 5] = ["ribbon_shape", "shape_", "naga_", "Construct", "ZeroValue"];
+    const TOP_LEVEL: [&str; 5] = ["ribbon_", "shape_", "naga_", "Construct", "ZeroValue"];
     let ends_name = |letter: char| !letter.is_ascii_alphanumeric() && letter != '_';
     let marked = |piece: &str| {
         let (name, rest) = piece.split_at(piece.trim_end_matches(ends_name).len());

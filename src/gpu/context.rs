@@ -195,7 +195,10 @@ impl<'a> FrameContext<'a> {
         let props = &self.emitter(index).props;
         let plan = &self.program.emitters[index];
         let mesh = plan.model.as_ref()?;
-        let node = self.program.effect.mesh(&props.name(Prop::Model)?.name)?.node;
+        let Some(name) = props.name(Prop::Model) else {
+            return Some((&self.uploads.fill(mesh, props.word(Prop::ModelFill), Vec3::ONE)).into());
+        };
+        let node = self.program.effect.mesh(&name.name)?.node;
         // A scale that changes is made up for at each birth, in `model_point`.
         let resizes = plan.birth_values.contains(&BirthValue::ModelScale { node });
         let scale = if resizes { Vec3::ONE } else { scale_of(self.timeline.node(node, 0.0)) };

@@ -3,15 +3,15 @@
 use glam::{UVec2, Vec2, Vec3};
 
 use super::context::FrameContext;
+use super::course;
 use super::simulate::{Pool, SteppedEmitter};
 use crate::diagnostic::Diagnostic;
-use crate::effect::{Course, Output, OutputKind, Point, Prop, TextureSource};
+use crate::effect::{OutputKind, Prop, TextureSource};
 use crate::limits;
 use crate::passes::binding::{Table, Uniform, UniformRows};
 use crate::passes::groups::{ItemBindings, ParticleBindings};
 use crate::shader::abi::{EmitterUniforms, OutputUniforms, ViewUniforms};
 use crate::shader::layout::Shared;
-use crate::shader::rows::CoursePoint;
 use crate::timeline::Camera;
 
 pub struct EmitterFrame<'a> {
@@ -102,7 +102,13 @@ impl<'a> EmitterFrame<'a> {
         let output = &cx.emitter(self.index).outputs[number];
         let plan = &cx.program.emitters[self.index].outputs[number];
         let size_unit = cx.size_unit(self.index, output, self.seconds);
-        let uniforms = self.output_uniforms(cx, number, &view.values);
+        let mut uniforms = self.output_uniforms(cx, number, &view.values);
+        let course = course::points(cx, self.index, output, self.seconds).map(|points| {
+            uniforms.points = points.len() as u32;
+            let mut words = Vec::new();
+            points.iter().for_each(|point| point.append_to(&mut words));
+            Table(words.into())
+        });
         let particles = ParticleBindings {
             emitter: EmitterUniforms { size_unit, ..self.uniforms }.into(),
             data: UniformRows(cx.data(&plan.data, self.seconds, 0.0, Some(view.values.eye))),
@@ -114,7 +120,7 @@ impl<'a> EmitterFrame<'a> {
             particles,
             view: view.uniform.clone(),
             output: uniforms.into(),
-            course: self.course(cx, output),
+            course,
             pool: self.pool.map(|pool| (&*pool.words).into()),
             records: self.pool.map(|pool| (&*pool.records).into()),
             more_records: self.pool.and_then(|pool| pool.more_records.as_deref()).map(Into::into),
@@ -152,43 +158,5 @@ impl<'a> EmitterFrame<'a> {
             depth_shift: Camera::ORTHOGRAPHIC_DEPTH / 8.0,
             ..Default::default()
         }
-    }
-
-    /// The points of a lone ribbon that follows or spans nodes.
-    fn course(&self, cx: &mut FrameContext, output: &Output) -> Option<Table> {
-        let emitter = cx.emitter(self.index);
-        if matches!(emitter.course, Course::Path) {
-            return None;
-        }
-        let mut position = |point: &Point, seconds: f64| match point {
-            Point::Fixed(position) => *position,
-            Point::Node(name) => match cx.program.effect.node(&name.name) {
-                Some(node) => cx.timeline.node(node, seconds).translation.into(),
-                None => Vec3::ZERO,
-            },
-        };
-        let mut words = Vec::new();
-        let Some(trail) = emitter.trail(output) else {
-            CoursePoint::default().append_to(&mut words);
-            return Some(Table(words.into()));
-        };
-        for point in 0..trail.points {
-            let p = point as f64 / (trail.points - 1) as f64;
-            let point = match &emitter.course {
-                Course::Between(from, to) => {
-                    let middle = position(from, self.seconds).lerp(position(to, self.seconds), p as f32);
-                    CoursePoint { middle, across: Vec3::ZERO }
-                }
-                Course::Follow(first, second) => {
-                    let then = self.seconds - p * trail.seconds.min(self.seconds);
-                    let a = position(&Point::Node(first.clone()), then);
-                    let b = position(&Point::Node(second.as_ref().unwrap_or(first).clone()), then);
-                    CoursePoint { middle: a.midpoint(b), across: b - a }
-                }
-                Course::Path => CoursePoint::default(),
-            };
-            point.append_to(&mut words);
-        }
-        Some(Table(words.into()))
     }
 }

@@ -4,6 +4,7 @@ mod adapters;
 pub(crate) mod buffers;
 pub(crate) mod commands;
 pub(crate) mod context;
+mod course;
 mod device;
 pub(crate) mod emitter_frame;
 pub(crate) mod formats;

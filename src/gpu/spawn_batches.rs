@@ -47,6 +47,7 @@ impl FrameContext<'_> {
             while done < batch.count && u64::from(uniforms.particle_count) < most {
                 let room = most - u64::from(uniforms.particle_count);
                 let count = self.births_in_one_batch(index, batch, done).min(batch.count - done).min(room);
+                let count = self.births_in_a_line(index, batch, done, count);
                 self.write_batch(&mut words, uniforms, index, batch, done..done + count, now);
                 if words.len() > MOST_WORDS {
                     return Err(Diagnostic::error("too many separate births are alive at once")
@@ -80,6 +81,26 @@ impl FrameContext<'_> {
         let length = if follows_a_path { (per_step as u64).clamp(1, SERIES) } else { SERIES };
         let left = |length: u64| length - (batch.skipped + done) % length;
         left(length).min(left(series_length(batch)))
+    }
+
+    /// The same or fewer: halves them until the nodes that they follow go straight. A leap ends up between two batches.
+    fn births_in_a_line(&mut self, index: usize, batch: &SpawnBatch, done: u64, mut count: u64) -> u64 {
+        /// The middle of an arc that turns by 4.6° lies this fraction of its chord away from that.
+        const BULGE: f32 = 0.01;
+        let followed = self.program.emitters[index].birth_values.iter().map(|value| value.node());
+        for node in self.source(self.emitter(index)).into_iter().chain(followed) {
+            while count > 2 && self.timeline.node_moves(node) {
+                let [first, middle, last] = [0, count / 2, count - 1].map(|birth| {
+                    self.timeline.node(node, self.own_time(index, steady(batch.seconds(done + birth)))).translation
+                });
+                let on_chord = first.lerp(last, (count / 2) as f32 / (count - 1) as f32);
+                if middle.distance(on_chord) <= BULGE * first.distance(last) + 1e-5 * (1.0 + middle.length()) {
+                    break;
+                }
+                count = count.div_ceil(2);
+            }
+        }
+        count
     }
 
     fn write_batch(

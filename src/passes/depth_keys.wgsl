@@ -14,9 +14,10 @@ fn reach_of(way: vec3f) -> vec3f {
 fn box_of(index: u32) -> ViewBox {
     if RIBBON {
         let newer = load_section_core(sprite_row(index));
-        let older = load_section_core(sprite_row(index + 1u));
+        let is_piece = (newer.links & (LINK_PIECE | LINK_SPLATTED)) == LINK_PIECE;
+        let older = load_section_core(sprite_row(index + u32(is_piece)));
         let reach = reach_of(older.centre - newer.centre) / 2.0 + max(newer.half_width, older.half_width);
-        return ViewBox((newer.centre + older.centre) / 2.0, reach, newer.runs_on > 0.0);
+        return ViewBox((newer.centre + older.centre) / 2.0, reach, is_piece || CAP_BANDS > 0u && (newer.links & LINK_TAIL) != 0u);
     }
     let sprite = read_sprite(index);
     var reach = (reach_of(sprite.x) + reach_of(sprite.y) + reach_of(sprite.z)) * params.radius;

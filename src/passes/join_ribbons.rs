@@ -3,10 +3,10 @@
 use super::Declaration;
 use super::binding::*;
 use super::groups::SpriteUniforms;
-use super::templates::{MATH, SPRITE, VIEW};
+use super::templates::{MATH, SECTION, SETTINGS, SPRITE, VIEW};
 
 pub static JOIN_RIBBONS: Declaration<JoinRibbonsBindings> =
-    Declaration::new("join_ribbons", &[include_str!("join_ribbons.wgsl"), MATH, VIEW, SPRITE]);
+    Declaration::new("join_ribbons", &[include_str!("join_ribbons.wgsl"), MATH, VIEW, SETTINGS, SPRITE, SECTION]);
 
 bindings! {
     struct JoinRibbonsBindings {

@@ -22,7 +22,7 @@ fn look(@builtin(global_invocation_id) invocation: vec3u) {
             write_sort_key(entry, sort_key(&particle));
         }
     } else if RIBBON {
-        write_section(&particle, thread, section);
+        write_section(&particle, thread, entry.point, section);
     } else {
         write_sprite(&particle, thread, sprite);
     }

@@ -39,5 +39,6 @@ pub mod step;
 pub mod substep;
 pub mod survey;
 mod templates;
+pub mod walk_ribbons;
 
 pub use pass::{AnyPass, Declaration, Pass, PassKind, Shader};

@@ -23,7 +23,10 @@ fn probe(@builtin(global_invocation_id) invocation: vec3u) {
         return;
     }
     var particle = new_particle();
-    var item = find_item(&particle, select(index / points, 0u, is_profile), index % points);
+    let place = select(index / points, 0u, is_profile);
+    let nearest = u32(round(f32(index) / f32(max(params.most, 2u) - 1u) * f32(output.points - 1u)));
+    let point = select(index % points, nearest, is_profile && MEASURES && KIND != KIND_STRIP);
+    var item = find_item(&particle, place, point, !is_profile);
     if is_profile {
         let keeps_age = RIBBON || particle.life >= ENDLESS;
         particle.age = select(particle.life * f32(index) / f32(params.most - 1u), particle.age, keeps_age);
@@ -34,7 +37,10 @@ fn probe(@builtin(global_invocation_id) invocation: vec3u) {
         particle.p = 1.0 - f32(index) / f32(max(particle_count(), 2u) - 1u);
     }
     if is_profile || params.mode == PROBE_TRAILS {
-        follow_ribbon_path(&particle);
+        follow_ribbon_path(&particle, point);
+        if MEASURES {
+            measure(&particle, place, point);
+        }
     }
     if params.mode == PROBE_ONE && particle.id != params.id {
         return;

@@ -1,6 +1,6 @@
 // Splats the small pieces of joined ribbons, as the two triangles that `draw_ribbons.wgsl` would draw, and cuts them out.
 
-// {fn store_runs_on: store SectionCore.runs_on in sprites}
+// {fn store_links: store SectionCore.links in sprites}
 
 const UPRIGHT = false;
 
@@ -54,10 +54,11 @@ fn splat_ribbons(@builtin(global_invocation_id) invocation: vec3u) {
     let index = thread_index(invocation);
     let newer = read_section(index);
     let older = read_section(index + 1u);
-    let a = piece_corner(older, newer.core.side, vec2f(0.0, 0.0), 0u);
-    let b = piece_corner(newer, newer.core.side, vec2f(1.0, 0.0), 0u);
-    let c = piece_corner(older, newer.core.side, vec2f(0.0, 1.0), 0u);
-    let d = piece_corner(newer, newer.core.side, vec2f(1.0, 1.0), 0u);
+    let offsets = vec2f(placement_at(index).offset, placement_at(index + 1u).offset);
+    let a = piece_corner(older, offsets.y, newer.core, vec2f(0.0, 0.0));
+    let b = piece_corner(newer, offsets.x, older.core, vec2f(1.0, 0.0));
+    let c = piece_corner(older, offsets.y, newer.core, vec2f(0.0, 1.0));
+    let d = piece_corner(newer, offsets.x, older.core, vec2f(1.0, 1.0));
     let clip = transpose(mat4x4f(to_clip(a.point), to_clip(b.point), to_clip(c.point), to_clip(d.point)));
     let xs = pixel_columns(clip[0] / clip[3]);
     let ys = pixel_rows(clip[1] / clip[3]);
@@ -65,16 +66,16 @@ fn splat_ribbons(@builtin(global_invocation_id) invocation: vec3u) {
     // Twice the signed areas of the triangles a b c and d b c.
     let areas = (xs.y - xs.xw) * (ys.z - ys.xw) - (xs.z - xs.xw) * (ys.y - ys.xw);
     let in_front = all((clip[3] > vec4f()) & (zs >= vec4f()) & (zs <= vec4f(1.0)));
-    if (index >= sprite_count()) | (newer.core.runs_on == 0.0) {
+    if (index >= sprite_count()) | !has(newer.core, LINK_PIECE) {
         return;
     }
     let small = in_front & is_small(xs, ys, (abs(areas.x) + abs(areas.y)) / 2.0, max(newer.tint, older.tint));
-    if !small || is_occluded((newer.core.centre + older.core.centre) / 2.0, xs, ys) {
+    if !small || is_knotted(newer.core, older.core) || is_occluded((newer.core.centre + older.core.centre) / 2.0, xs, ys) {
         // The pieces up to the last of these are left for the rasteriser.
         atomicMax(&scratch[SCRATCH_LISTED], index + 1u);
         return;
     }
-    store_runs_on(sprite_row(index), 0.0);
+    store_links(sprite_row(index), newer.core.links | LINK_SPLATTED);
     var second = false;
     loop {
         let x = vec3f(select(xs.x, xs.w, second), xs.yz);

@@ -6,8 +6,10 @@ macro_rules! files {
 
 pub const MATH: &str = files!("math");
 pub const VIEW: &str = files!("view");
+pub const SETTINGS: &str = files!("particle/settings");
 /// Properties and snippets.
-pub const PARTICLE: &str = files!("particle/particle", "particle/snippets", "particle/textures", "library");
+pub const PARTICLE: &str =
+    files!("particle/settings", "particle/particle", "particle/snippets", "particle/textures", "library");
 /// Birth, motion and style.
 pub const LIFE: &str = files!("particle/birth", "particle/record", "particle/motion", "particle/style");
 pub const SIMULATE: &str = files!(
@@ -21,13 +23,16 @@ pub const SIMULATE: &str = files!(
     "simulate/sweeps",
     "simulate/collide"
 );
-pub const ITEM: &str = files!("look/item");
+pub const ITEM: &str = files!("look/item", "look/lone_ribbon");
 pub const SPRITE: &str = files!("look/sprite");
 pub const MAKE_SPRITE: &str = files!("look/make_sprite");
 pub const SIGHT: &str = files!("look/sight");
 pub const SURFACE: &str = files!("draw/pictures", "draw/surface");
 pub const DRAW: &str = files!("draw/draw");
-pub const PIECE: &str = files!("draw/piece");
+/// How cross-sections lie along their ribbon, and on screen.
+pub const SECTION: &str = files!("look/section");
+pub const PIECE: &str = files!("look/section", "draw/piece");
+pub const STROKE: &str = files!("draw/stroke", "draw/tube");
 pub const SCREEN: &str = files!("fast/screen");
 pub const SPLAT: &str = files!("fast/splat");
 pub const OCCLUDERS: &str = files!("fast/occluders");

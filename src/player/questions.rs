@@ -12,7 +12,7 @@ use crate::effect::OutputKind;
 use crate::gpu::context::FrameContext;
 use crate::gpu::emitter_frame::{BoundView, EmitterFrame};
 use crate::gpu::probe::{self, Probe};
-use crate::gpu::render::{RenderTarget, views};
+use crate::gpu::render::{RenderTarget, unrolled, views};
 use crate::gpu::ribbon_mesh;
 use crate::gpu::statistics::Counting;
 use crate::gpu::ticket::Ticket;
@@ -128,6 +128,14 @@ impl Player {
         self.ask_about(emitter, move |cx, frame, _| {
             let view = views(cx, &Shot { seconds: frame.seconds, ..seen_by }, None).camera;
             ribbon_mesh::read(cx, frame, output, &view)
+        })
+    }
+
+    /// The looks of an output's ribbons, laid flat in so many rows of a picture of this size.
+    pub(crate) fn ask_unrolled(&mut self, emitter: usize, output: usize, like: &Shot, rows: u32) -> Ticket<RgbaImage> {
+        let like = like.clone();
+        self.ask_about(emitter, move |cx, frame, _| {
+            unrolled(cx, frame, output, &Shot { seconds: frame.seconds, ..like }, rows)
         })
     }
 

@@ -68,6 +68,13 @@ impl Argument<'_> {
         parts
     }
 
+    /// What a call such as `smooth(…)` was given, if this is that call.
+    pub fn inside(&self, value: Dynamic) -> Self {
+        let is_call = self.file.closer(self.tokens.start + 1) == Some(self.tokens.end - 1);
+        let opener = if is_call { self.tokens.start + 1 } else { self.file.tokens.len() };
+        self.parts(opener, vec![value]).remove(0)
+    }
+
     /// The items of a list, which may be the argument of `one_of` or `keys`.
     pub fn listed(&self, items: &[Dynamic]) -> Vec<Self> {
         let wrapped = if ["one_of", "keys"].contains(&self.file.text(self.tokens.start)) { 2 } else { 0 };

@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use rhai::packages::{Package, StandardPackage};
 use rhai::{Dynamic, Engine, EvalAltResult, FuncRegistration, Module, Position, RhaiFunc, Token};
 
-use super::{calls, guard, math, run, since, values};
+use super::{calls, guard, math, paths, run, since, values};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 
@@ -56,6 +56,7 @@ fn own_functions() -> Module {
     values::register(&mut module);
     math::register(&mut module);
     calls::register(&mut module);
+    paths::register(&mut module);
     since::register(&mut module);
     // These hide Rhai's own, which no budget could interrupt.
     for number in NUMBERS {

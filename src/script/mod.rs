@@ -14,6 +14,7 @@ mod lower;
 mod math;
 mod noise;
 mod particle;
+mod paths;
 mod random;
 mod reading;
 pub mod reference;

@@ -9,7 +9,7 @@ use super::calls::Handle;
 use super::closure::Closure;
 use super::draft::Draft;
 use super::track::ScriptTrack;
-use super::values::{self, Choice, Keys, describe, number, own, range_ends};
+use super::values::{self, Choice, Keys, Smooth, describe, number, own, range_ends};
 use super::wording;
 use crate::diagnostic::Diagnostic;
 use crate::effect::grammar::{self, Excerpt, Reader, Wanted};
@@ -28,6 +28,14 @@ impl Draft {
         let names_node = wanted.form == Form::Node || wanted.prop == Some(Prop::Target);
         let read = match wanted.form {
             _ if names_node && value.is::<Handle>() => self.name(argument, wanted.name).map(Value::Name),
+            _ if let Some(path) = own::<Arc<Path>>(value) => match wanted.prop {
+                Some(Prop::RibbonPath | Prop::Model) => Ok(Value::Path(path)),
+                _ if wanted.form == Form::OverLife(Shape::Vector) => Ok(Value::Curve(path.as_curve())),
+                _ => Err(wanted.refuse("a path").hint("give a path to `ribbon_path`, `model` or a node's `follow`, or take one point with `point_at(path, p)`")),
+            },
+            Form::OverLife(_) if let Some(Smooth(keys)) = own(value) => {
+                curve(&argument.inside(keys), wanted).map(|curve| Value::Curve(Curve { is_smooth: true, ..curve }))
+            }
             Form::Track(_) if value.is_fnptr() => {
                 let closure = Closure::capture(argument, &self.code, self.salt(wanted.name))?;
                 Ok(Value::Track(Arc::new(ScriptTrack::new(closure, wanted))))
@@ -173,7 +181,7 @@ fn curve(argument: &Argument, wanted: Wanted) -> Read<Curve> {
         }
         keys.push(key);
     }
-    Ok(Curve { keys, placed: placed.is_some() })
+    Ok(Curve { keys, placed: placed.is_some(), is_smooth: false })
 }
 
 fn placed_keys<'a>(pairs: &[Argument<'a>]) -> Read<Vec<(f64, Argument<'a>)>> {

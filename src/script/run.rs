@@ -20,7 +20,9 @@ use crate::host::normalized;
 use crate::limits;
 
 pub struct Run {
-    files: Files,
+    pub files: Files,
+    /// Of all the paths that it has made.
+    pub path_points: usize,
     pub code: Code,
     pub draft: Draft,
     /// `None` while that file is running.
@@ -49,7 +51,7 @@ pub fn script(
     let start = Span::new(&source, 0..0);
     let modules = HashMap::from([(normalized(&source.path), None)]);
     let draft = Draft::new(files.host(), &start, overrides.clone());
-    RUN.set(Some(Run { files: files.clone(), code: Code::default(), draft, modules }));
+    RUN.set(Some(Run { files: files.clone(), path_points: 0, code: Code::default(), draft, modules }));
     engine::gather_printed();
     guard::set_deadline(files.host(), limits::SCRIPT_SECONDS, Some(cancel.clone()));
     let outcome = parse(source).map_err(thrown).and_then(|ast| {

@@ -12,7 +12,7 @@ use super::engine::{ANY, bind};
 use super::particle::Particle;
 use crate::diagnostic::Diagnostic;
 use crate::effect::grammar::{self, Wanted, number_text, quoted};
-use crate::effect::{Force, Form, Shape};
+use crate::effect::{Force, Form, Path, Shape};
 
 /// sRGB, then opacity.
 #[derive(Clone, Copy)]
@@ -27,6 +27,10 @@ pub struct Choice(pub Arc<Array>);
 
 #[derive(Clone)]
 pub struct Keys(pub Arc<Array>);
+
+/// A list of keys, or [`Keys`].
+#[derive(Clone)]
+pub struct Smooth(pub Dynamic);
 
 pub fn number(value: &Dynamic) -> Option<f64> {
     value.as_float().ok().or_else(|| value.as_int().ok().map(|whole| whole as f64))
@@ -99,7 +103,7 @@ fn mismatch(value: &Dynamic, wanted: &Wanted) -> Diagnostic {
 }
 
 /// The name that Rhai has for each type, and a user's words for it.
-const NOUNS: [(&str, &str); 17] = [
+const NOUNS: [(&str, &str); 18] = [
     ("i64", "a number"),
     ("f64", "a number"),
     ("bool", "`true` or `false`"),
@@ -115,6 +119,7 @@ const NOUNS: [(&str, &str); 17] = [
     ("color", "a colour"),
     ("choice", "a choice"),
     ("keys", "keys"),
+    ("path", "a path"),
     ("force", "a force"),
     ("particle", "a particle"),
 ];
@@ -150,6 +155,10 @@ pub fn text(value: &Dynamic) -> String {
         format!("one_of([{}])", list(&items))
     } else if let Some(Keys(items)) = own(value) {
         format!("keys([{}])", list(&items))
+    } else if let Some(Smooth(keys)) = own(value) {
+        format!("smooth({})", text(&keys))
+    } else if let Some(path) = own::<Arc<Path>>(value) {
+        format!("a path of {} m (#{:x})", path.metres, path.hash)
     } else if let Ok(items) = value.as_array_ref() {
         format!("[{}]", list(&items))
     } else {
@@ -203,6 +212,8 @@ pub fn register(module: &mut Module) {
         TypeId::of::<Between>(),
         TypeId::of::<Choice>(),
         TypeId::of::<Keys>(),
+        TypeId::of::<Smooth>(),
+        TypeId::of::<Arc<Path>>(),
     ] {
         for name in [rhai::FUNC_TO_STRING, rhai::FUNC_TO_DEBUG] {
             bind(module, name, &[kind], |_, arguments| Ok(text(arguments[0]).into()));
@@ -215,6 +226,14 @@ pub fn register(module: &mut Module) {
     bind(module, "keys", &[TypeId::of::<Array>()], |_, arguments| {
         let items = list("keys", arguments[0], is_key, "[fraction, value] pairs", "[[0, 0], [0.1, 1], [1, 0]]")?;
         Ok(Dynamic::from(Keys(items)))
+    });
+    module.set_custom_type::<Smooth>("keys");
+    bind(module, "smooth", &[ANY], |_, arguments| {
+        let is_key = |item: &Dynamic| is_choosable(item) || item.is::<Choice>();
+        if !arguments[0].is::<Keys>() {
+            list("smooth", arguments[0], is_key, "keys, or `keys(…)`", "[0, 1, 0.2]")?;
+        }
+        Ok(Dynamic::from(Smooth(arguments[0].flatten_clone())))
     });
     register_ranges(module);
 }

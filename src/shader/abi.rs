@@ -107,6 +107,8 @@ shared! {
         /// 1 if it shares depth slices with other outputs, and then the word of `order` that says where a slice starts.
         is_interleaved: u32,
         slice_at: u32,
+        /// The ribbons that lie one under another in a picture of their looks.
+        unrolled_rows: u32,
     }
 
     /// One step of a simulated emitter. Names that end in `_at` are places in the pool, unless they say otherwise.
@@ -189,7 +191,33 @@ constants! {
     SWEEPS_HEADER: u32 = 2;
     /// Marks a sprite or a cross-section that is not there.
     GAP: f32 = 3e38;
-    TUBE_SIDES: u32 = 10;
+    /// A piece of a trail or a strip that is so many times as long as those around it is a leap.
+    LEAP_RATIO: f32 = 8.0;
+    /// SVG's default: a miter that would be longer, in widths, becomes a bevel.
+    MITER_LIMIT: f32 = 4.0;
+    MEASURED_POINTS: u32 = crate::limits::MEASURED_POINTS;
+    /// Marks the header of keys that `smooth` has made.
+    SMOOTH: f32 = 2.0;
+
+    /// Of a cross-section: its course has a gap after it; the ribbon runs on to the next; that is no way off.
+    LINK_BREAKS: u32 = 1;
+    LINK_RUNS_ON: u32 = 2;
+    LINK_TINY: u32 = 4;
+    /// A piece is drawn from it to the next; the splat path has drawn that already.
+    LINK_PIECE: u32 = 8;
+    LINK_SPLATTED: u32 = 16;
+    /// The ribbon has some length on that side of it.
+    LINK_NEWER: u32 = 32;
+    LINK_OLDER: u32 = 64;
+    /// It is the very first or last of a run.
+    LINK_HEAD: u32 = 128;
+    LINK_TAIL: u32 = 256;
+    /// Two quads that meet at its side do not draw the ribbon rightly there.
+    LINK_KNOT: u32 = 512;
+    /// Its join, unless that is a miter.
+    LINK_ROUNDED: u32 = 1024;
+    LINK_BEVELLED: u32 = 2048;
+
     GRID_METRES: u32 = 20;
     BLOOM_SPREAD: f32 = 0.8;
     /// The unit in which a frame's budget is counted. Smaller things cost too little to count.

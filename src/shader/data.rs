@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use glam::{Vec4, vec4};
 
-use super::abi::ENDLESS;
+use super::abi::{ENDLESS, SMOOTH};
 use super::birth_values::BirthValue;
 use super::layout::Shared;
 use super::rows::ColliderPose;
@@ -103,7 +103,8 @@ impl Data {
         }
         let entries = self.rows.len();
         let mut ranges = entries + curve.keys.len();
-        self.rows[header + 2] = vec4(entries as f32, curve.keys.len() as f32, ranges as f32, 1.0);
+        self.rows[header + 2] =
+            vec4(entries as f32, curve.keys.len() as f32, ranges as f32, if curve.is_smooth { SMOOTH } else { 1.0 });
         for key in &curve.keys {
             self.rows.push(vec4(key.at, 0.0, ranges as f32, key.choices.len() as f32));
             ranges += 2 * key.choices.len();
@@ -118,7 +119,12 @@ impl Data {
             Value::Curve(curve) => self.set_curve(header, curve),
             Value::Word(index) => self.set_range(header, [Vec4::splat(*index as f32); 2]),
             Value::Name(name) => self.live.extend(effect.node(&name.name).map(|node| (header, Live::Place { node }))),
-            Value::Snippet(_) | Value::Track(_) | Value::Texture(_) | Value::Mesh(_) | Value::Text(_) => {}
+            Value::Snippet(_)
+            | Value::Track(_)
+            | Value::Texture(_)
+            | Value::Mesh(_)
+            | Value::Path(_)
+            | Value::Text(_) => {}
         }
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::birth_values::BirthValue;
 use super::data::{Data, attribute_header};
-use super::names::{CAMERA, Field, Input, SnippetStage, as_row, inputs};
+use super::names::{AlongRibbon, CAMERA, Field, Input, SnippetStage, as_row, inputs};
 use super::snippet::{
     Access, Gives, Library, SNIPPET_LIBRARY, Scope, Translated, Translator, Type, Variable, reads_birth,
 };
@@ -46,6 +46,8 @@ pub struct Linker<'a, 'c> {
     pub writes: BTreeSet<String>,
     pub uses_other: bool,
     pub is_random: bool,
+    /// The names of a ribbon that the next snippets have.
+    pub along: &'static [AlongRibbon],
 }
 
 #[derive(Clone)]
@@ -74,6 +76,7 @@ impl<'a, 'c> Linker<'a, 'c> {
             writes: BTreeSet::new(),
             uses_other: false,
             is_random: false,
+            along: &[],
         }
     }
 
@@ -99,7 +102,8 @@ impl<'a, 'c> Linker<'a, 'c> {
         stage: SnippetStage,
     ) -> Option<Translated> {
         let LinkContext { effect, library, translator, diagnostics, attributes, carried, loops, .. } = self.context;
-        let inputs = inputs(stage, &effect.params, &attributes[self.emitter], carried, reads_birth(snippet));
+        let inputs =
+            inputs(stage, &effect.params, &attributes[self.emitter], carried, reads_birth(snippet), self.along);
         let variables: Vec<Variable> = inputs.iter().map(|input| input.variable.clone()).collect();
         let other = matches!(stage, SnippetStage::Step | SnippetStage::Update);
         let scope = Scope { gives, variables: &variables, other, has_pixels: name == Prop::Shade.row().name, library };
@@ -116,7 +120,7 @@ impl<'a, 'c> Linker<'a, 'c> {
     pub fn closure(&mut self, program: &Program) -> Result<(), Diagnostic> {
         let numbered = |(index, field): (usize, &Field)| Field { name: index.to_string(), ty: field.ty };
         let attributes: Vec<Field> = self.context.attributes[self.emitter].iter().enumerate().map(numbered).collect();
-        let inputs = inputs(SnippetStage::Update, &[], &attributes, &[], false);
+        let inputs = inputs(SnippetStage::Update, &[], &attributes, &[], false, &[]);
         let variables: Vec<Variable> = inputs.iter().map(|input| input.variable.clone()).collect();
         let mut translated = self.context.translator.print(program, &variables, "snippet_update")?;
         translated.uses.reads.insert("t".into());

@@ -81,6 +81,17 @@ pub struct Input {
 /// the other stages lack it.
 type BuiltIn<'a> = (&'static str, Type, &'static str, &'a [SnippetStage], bool, &'static str);
 
+/// A name that only some snippets of a ribbon have, with its type and its place.
+pub type AlongRibbon = (&'static str, Type, &'static str);
+
+/// The last is only for `ribbon_section`.
+pub const ALONG_RIBBON: [AlongRibbon; 4] = [
+    ("s", Type::Float, "particle.metres"),
+    ("tangent", Type::Vec3, "particle.tangent"),
+    ("curvature", Type::Float, "particle.curvature"),
+    ("q", Type::Float, "particle.q"),
+];
+
 /// The value of `camera_position`, whose row is yet to be known.
 pub const CAMERA: &str = "fixed(CAMERA_ROW).xyz";
 
@@ -91,6 +102,7 @@ pub fn inputs(
     attributes: &[Field],
     carried: &[Field],
     keeps_birth: bool,
+    along: &[AlongRibbon],
 ) -> Vec<Input> {
     use SnippetStage::{Birth, Look, Path, Step, Surface, Update};
     const UNMOVED: &str = "it is not known yet when this is worked out";
@@ -158,6 +170,10 @@ pub fn inputs(
         };
         let yields = name.contains('_') || name == "view" || stage == Path && name == "position";
         add(Variable { yields, ..Variable::new(name, ty, access) }, place.into(), store);
+    }
+    for &(name, ty, place) in along {
+        let variable = Variable::new(name, ty, Access::Read(format!("in_{name}")));
+        add(Variable { yields: true, ..variable }, place.into(), String::new());
     }
     add(Variable::new(TIME, Type::Float, Access::Time), String::new(), String::new());
     let mut add_of_event = |name: &str, ty: Type, global: String, value: String| {

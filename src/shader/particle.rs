@@ -9,7 +9,7 @@ use super::rows::RecordLayout;
 use super::template::defs;
 use crate::diagnostic::Diagnostic;
 use crate::effect::Prop::*;
-use crate::effect::{Output, Prop, Value};
+use crate::effect::{Curve, Output, Prop, Value};
 
 const LAUNCH: &[Prop] = &[Position, Velocity, Acceleration];
 const RADIAL: &[Prop] = &[RadialPosition, RadialVelocity, RadialAcceleration, ConeAngle, ConeSpeed];
@@ -37,16 +37,20 @@ impl Linker<'_, '_> {
         let offset = self.group(props, &[Offset]);
         let offset_reads_position = self.reads.contains("position");
         self.reads.extend(earlier_reads);
+        self.offer_measures(output);
         self.properties(&output.props, &[Color, Opacity]);
+        self.along = &[];
         if !output.kind.is_ribbon() {
             self.property(Size, &output.props, output.size_property(emitter));
             self.properties(&output.props, &[Scale]);
         }
 
         let settings = props.0.values().chain(output.props.0.values()).map(|setting| &setting.value);
-        let key_tables = settings.chain(emitter.attributes.iter().map(|attribute| &attribute.value)).any(|value| {
-            matches!(value, Value::Curve(curve) if curve.placed || curve.keys.iter().any(|key| key.choices.len() > 1))
-        });
+        let values = settings.chain(emitter.attributes.iter().map(|attribute| &attribute.value));
+        let curves = values.filter_map(|value| if let Value::Curve(curve) = value { Some(curve) } else { None });
+        let smooth_keys = curves.clone().any(|curve| curve.is_smooth);
+        let has_table = |curve: &Curve| curve.placed || curve.keys.iter().any(|key| key.choices.len() > 1);
+        let key_tables = smooth_keys || curves.into_iter().any(has_table);
         let integrated = emitter.integrated_because().is_some();
         defs!(
             self.key,
@@ -56,6 +60,7 @@ impl Linker<'_, '_> {
             OFFSET = offset,
             OFFSET_READS_POSITION = offset_reads_position,
             KEY_TABLES = key_tables,
+            SMOOTH_KEYS = smooth_keys,
             WRAPPED = props.has(Wrap),
             MODELLED = props.has(Model) && !props.has(Source),
             RECYCLE = props.flag(Recycle),

@@ -160,10 +160,21 @@ shared! {
         id: f32,
     }
 
-    /// A point of a lone ribbon that follows or spans nodes.
+    /// A point of a lone ribbon that follows or spans nodes, or lies along a drawn path.
     struct CoursePoint {
         middle: Vec3,
+        p: f32,
+        /// From one node to the other.
         across: Vec3,
+        /// The texture coordinate for `ribbon_uv_type("interval")`.
+        intervals: f32,
+        /// From the head.
+        metres: f32,
+        /// `LINK_BREAKS` or 0.
+        links: u32,
+        /// As in [`SectionPlacement`].
+        loop_first: u32,
+        loop_pieces: u32,
     }
 
     /// The part that every sprite has. The tint is as `pack_light` leaves it.
@@ -181,14 +192,29 @@ shared! {
         centre: Vec3,
         /// The texture coordinate along the ribbon.
         along: f32,
-        /// A unit vector. Until it is joined, the twist and the tilt in degrees.
+        /// It is longer than 1 at a miter. Until it is joined, the twist, the tilt and the nib in degrees.
         side: Vec3,
         red_green: u32,
         half_width: f32,
         cell: f32,
-        /// 1 if a piece runs on to the next cross-section.
-        runs_on: f32,
+        /// The `LINK_` constants.
+        links: u32,
         blue_alpha: u32,
+    }
+
+    struct SectionPlacement {
+        /// Along its side, in metres.
+        offset: f32,
+        /// The closed part of a lone ribbon that it lies in, if that has any pieces.
+        loop_first: u32,
+        loop_pieces: u32,
+    }
+
+    /// What `shade` reads as `tangent`, `s` and `curvature`.
+    struct SectionMeasures {
+        tangent: Vec3,
+        metres: f32,
+        curvature: f32,
     }
 
     /// What `shade` and `displace` see of a sprite's particle. Its attributes follow.
@@ -272,6 +298,8 @@ pub fn layouts() -> Vec<StructLayout> {
         CoursePoint::layout(),
         SpriteCore::layout(),
         SectionCore::layout(),
+        SectionPlacement::layout(),
+        SectionMeasures::layout(),
         SpriteParticle::layout(),
         BinnedSprite::layout(),
         SlicedOutput::layout(),
@@ -412,11 +440,16 @@ pub struct SpriteLayout {
     pub particle: u32,
     /// Its particle's position and velocity at birth.
     pub birth: u32,
+    pub placement: u32,
+    pub measures: u32,
+    /// The corners of a tube's `ribbon_section`.
+    pub ring: u32,
     pub rows: u32,
 }
 
 impl SpriteLayout {
-    pub fn new(emitter: &Emitter, output: &Output) -> Self {
+    /// `shade_measures` if its `shade` reads `s`, `tangent` or `curvature`.
+    pub fn new(emitter: &Emitter, output: &Output, shade_measures: bool) -> Self {
         let props = &output.props;
         let deep = match output.kind {
             OutputKind::Quad | OutputKind::Point | OutputKind::Line => false,
@@ -432,7 +465,12 @@ impl SpriteLayout {
         let particle = rows.take(particle_rows, props.has_any(&[Prop::Shade, Prop::Displace]));
         let birth = rows
             .take(2, [Prop::Shade, Prop::Displace].iter().any(|prop| props.snippet(*prop).is_some_and(reads_birth)));
-        Self { z, uv, particle, birth, rows: rows.0 }
+        let is_ribbon = output.kind.is_ribbon();
+        let may_close = output.path().is_some() || emitter.closes_itself(output);
+        let placement = rows.take(SectionPlacement::ROWS, is_ribbon && (may_close || props.has(Prop::RibbonOffset)));
+        let measures = rows.take(SectionMeasures::ROWS, is_ribbon && (shade_measures || output.repeats_by_length()));
+        let ring = rows.take(output.sides() / 2 + 1, output.kind == OutputKind::Tube && props.has(Prop::RibbonSection));
+        Self { z, uv, particle, birth, placement, measures, ring, rows: rows.0 }
     }
 
     pub fn declare(&self, key: &mut ShaderKey) {
@@ -442,6 +480,9 @@ impl SpriteLayout {
             ROW_UV = self.uv,
             ROW_PARTICLE = self.particle,
             ROW_SPRITE_BIRTH = self.birth,
+            ROW_PLACEMENT = self.placement,
+            ROW_MEASURES = self.measures,
+            ROW_RING = self.ring,
             SPRITE_ROWS = self.rows
         );
     }

@@ -178,6 +178,8 @@ static PRELUDE: LazyLock<String> = LazyLock::new(|| {
         words::<effect::Direction>("DIRECTION"),
         words::<effect::ParticleOrder>("ORDER"),
         words::<effect::RibbonUv>("RIBBON_UV"),
+        words::<effect::RibbonJoin>("JOIN"),
+        words::<effect::RibbonCap>("CAP"),
         words::<effect::Side>("SIDE"),
         words::<effect::ToneMapping>("TONE"),
     ]);

@@ -149,3 +149,19 @@ emitter("a").color(rgb(255, 128, 0));
 let a = [];
 a.pad("3", 0);
 //^ error: `pad` does not work on a list and text and a number | kinds of its values
+
+// --- a path that is no path
+ribbon("a").ribbon_path(svg_path("hello", 2));
+//                               ^ error: not an SVG path | give a .svg file
+
+// --- a spline that goes nowhere
+ribbon("a").ribbon_path(spline([[1, 1, 0], [1, 1, 0]]));
+//                      ^ error: has no length | two points
+
+// --- a section of two points
+ribbon("a").output("tube").ribbon_section([[0, 1], [1, 0]]);
+//                                        ^ error: from 3 to 64 points | something like
+
+// --- a path for a number
+emitter("a").size(spline([[0, 0], [1, 1]]));
+//                ^ error: not a path | `point_at(path, p)`

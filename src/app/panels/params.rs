@@ -113,7 +113,7 @@ fn field<'a>(param: &Param, value: &'a mut f64) -> DragValue<'a> {
     }
 }
 
-fn picker(ui: &mut Ui, name: &str, color: &mut Vec4) {
+pub fn picker(ui: &mut Ui, name: &str, color: &mut Vec4) {
     // A grey has no hue of its own, so the picker's is kept while it still gives this colour.
     let srgb = |hsva: Hsva| Vec4::from((glam::Vec3::from(hsva.to_rgb().map(to_srgb)), hsva.a));
     let kept =

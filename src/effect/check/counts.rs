@@ -28,6 +28,14 @@ pub(super) fn check(emitter: &Emitter) -> Result<(), Diagnostic> {
         .hint("make fewer, shorten `life_time`, or give a `capacity`"));
     }
     for output in &emitter.outputs {
+        if let Some(Setting { value: Value::Curve(curve), span }) = output.props.0.get(&Prop::RibbonSection)
+            && !(3..=limits::SECTION_POINTS).contains(&curve.keys.len())
+        {
+            let message = format!("a cross-section has from 3 to {} points", limits::SECTION_POINTS);
+            return Err(Diagnostic::error(message)
+                .at(span)
+                .hint("write something like `[[0, 0.5], [-0.5, -0.3], [0.5, -0.3]]`"));
+        }
         let Some(Trail { points, .. }) = emitter.trail(output) else { continue };
         let total = particles * points as f64;
         let message = if points > limits::POINTS_PER_TRAIL {

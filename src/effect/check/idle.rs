@@ -137,6 +137,11 @@ fn lacking(emitter: &Emitter, output: &Output, prop: Prop) -> Option<Why> {
         {
             ("on a ribbon that follows nothing", "add `follow(\"node\")`, or use `ribbon_segments`")
         }
+        RibbonClosed if !emitter.lies_along_path() => ("but on a lone ribbon along a path", "remove it"),
+        RibbonJoin | RibbonCap if output.faces_camera() && !emitter.is_stroked(output) => {
+            ("on a ribbon that is twisted, swept between two nodes, or held by a nib", "remove one of them")
+        }
+        RibbonNib if emitter.is_swept() => ("on a ribbon that is swept between two nodes", "remove one of them"),
         TrailInterval if output.kind.is_ribbon() && props.has(RibbonSegments) => {
             ("beside `ribbon_segments`", "remove one of them")
         }

@@ -76,7 +76,7 @@ impl<'a> Batch<'a> {
         cx: &mut FrameContext<'a>,
         frame: &'a EmitterFrame<'a>,
         number: usize,
-        chunks: Chunks,
+        mut chunks: Chunks,
         buffers: &mut OutputBuffers,
         view: &BoundView,
         splatting: Option<Splatting<'a>>,
@@ -94,6 +94,10 @@ impl<'a> Batch<'a> {
             StorageBuffer::fit(&mut buffers.scratch, gpu, "scratch", chunks.scratch_bytes(splatting.is_some()))?;
         let sprites = StorageBuffer::fit(&mut buffers.sprites, gpu, "sprites", chunks.sprite_bytes(plan))?;
         let (mut items, mut uniforms) = frame.item_bindings(cx, number, view);
+        // A course may need fewer points than there is room for.
+        if items.course.is_some() && output.kind.is_ribbon() {
+            (chunks.points, chunks.items_per_entry) = (uniforms.points.into(), uniforms.points.into());
+        }
         if chunks.is_interleaved {
             uniforms.is_interleaved = 1;
             items.output = uniforms.into();
@@ -138,6 +142,12 @@ impl<'a> Batch<'a> {
         }
     }
 
+    /// For the pass that lays its ribbons flat.
+    pub fn unroll(&mut self, rows: u32) {
+        self.uniforms.unrolled_rows = rows;
+        self.items.output = self.uniforms.into();
+    }
+
     /// The camera.
     pub fn view(&self) -> &Uniform<ViewUniforms> {
         &self.items.view
@@ -175,7 +185,7 @@ impl<'a> Batch<'a> {
     pub fn shape(&self) -> (u32, u32) {
         let (indices, instances) = match &self.plan.mesh {
             Some(mesh) => (mesh.indices.len() as u32, 0),
-            None => (6, if self.output.kind == OutputKind::Tube { TUBE_SIDES } else { 1 }),
+            None => (6, self.output.sides() * (1 + self.output.cap_bands())),
         };
         (if self.is_wireframe { 2 * indices } else { indices }, instances)
     }
@@ -287,6 +297,11 @@ impl<'a> Batch<'a> {
         if let Some(join) = &self.plan.passes.join {
             let bindings = JoinRibbonsBindings { uniforms: uniforms.clone(), sprites: (&self.sprites).into() };
             cx.commands.dispatch(join, bindings, threads.clone());
+        }
+        if let Some(walk) = &self.plan.passes.walk {
+            let bindings = JoinRibbonsBindings { uniforms: uniforms.clone(), sprites: (&self.sprites).into() };
+            let ribbons = Threads::exactly(most.div_ceil(self.uniforms.points));
+            cx.commands.dispatch(walk, bindings, ribbons.each_doing(walk.operations * f64::from(self.uniforms.points)));
         }
         if let Some(Splatting { pass: SplatPass::Ribbons(pass), surface, target, .. }) = &self.splatting {
             self.clear_counts(cx);

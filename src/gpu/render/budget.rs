@@ -7,12 +7,17 @@ use crate::gpu::commands::Threads;
 use crate::gpu::context::FrameContext;
 use crate::limits;
 use crate::passes::frame_budget::{FrameBudgetBindings, FrameBudgetParams};
-use crate::shader::abi::{BUDGET_BLOCK, BUDGET_PIXELS, TUBE_SIDES};
+use crate::shader::abi::{BUDGET_BLOCK, BUDGET_PIXELS};
 
 /// Setting a triangle up takes about as long as filling this many pixels.
 const TRIANGLE_PIXELS: u64 = 32;
 /// Two words for each block of the longest chunk, which is a whole output, and for the two sums before them.
 const COST_BYTES: u64 = 8 * (2 + limits::PARTICLES.div_ceil(BUDGET_BLOCK as u64));
+
+fn triangles_each(batch: &Batch) -> u64 {
+    let (indices, instances) = batch.shape();
+    u64::from(indices / 3 * instances.max(1))
+}
 
 /// One frame's allowance of pixels to fill.
 #[derive(Clone)]
@@ -36,8 +41,8 @@ impl Budget {
 
     /// Nothing if a batch is light even should each item cover `pixels`, which saves small outputs two dispatches each.
     pub fn for_batch(&mut self, batch: &Batch, pixels: f32) -> Option<Self> {
-        let triangles = batch.plan.mesh.as_ref().map_or(2 * TUBE_SIDES as usize, |mesh| mesh.indices.len() / 3);
-        let most = batch.chunks.items as f32 * (pixels + (triangles as u64 * TRIANGLE_PIXELS) as f32);
+        let triangles = triangles_each(batch);
+        let most = batch.chunks.items as f32 * (pixels + (triangles * TRIANGLE_PIXELS) as f32);
         if most > self.unchecked_pixels {
             return Some(self.clone());
         }
@@ -47,9 +52,7 @@ impl Budget {
 
     /// The items of a batch whose triangles there is time for.
     pub fn affordable_items(&self, batch: &Batch) -> u32 {
-        let (indices, instances) = batch.shape();
-        let triangles = u64::from(indices / 3 * instances.max(1));
-        (self.pixels / TRIANGLE_PIXELS / triangles).max(1) as u32
+        (self.pixels / TRIANGLE_PIXELS / triangles_each(batch)).max(1) as u32
     }
 
     /// Hides the sprites that there is no time for, in the chunk that starts at an item.

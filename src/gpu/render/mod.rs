@@ -12,10 +12,12 @@ mod shot;
 mod slices;
 mod splat;
 mod targets;
+mod unrolled;
 mod view;
 
 pub use batch::{Batch, OutputBuffers};
 pub use chunks::Chunks;
 pub use renderer::{RenderTarget, Renderer};
 pub use shot::{FastPath, Shot, View};
+pub use unrolled::unrolled;
 pub use view::{Viewpoint, views};

@@ -13,6 +13,7 @@ use crate::script::argument::{Argument, Call};
 use crate::script::closure::Closure;
 use crate::script::draft::{Draft, OutputSettings, room};
 use crate::script::keys;
+use crate::script::paths::Journey;
 use crate::script::reading::{scalar, single, snippet, whole};
 use crate::script::values::{describe, own, range_ends, shape_of};
 
@@ -30,6 +31,13 @@ pub fn set(draft: &mut Draft, prop: Prop, argument: &Argument) -> Done {
     if let Some(axis) = (prop == Prop::Orient).then(|| axis(argument)).flatten() {
         set(draft, Prop::Axis, &axis)?;
         draft.store(prop, Some(Value::Word(Orient::Axis.index())), &span);
+        return Ok(());
+    }
+    if matches!(prop, Prop::Position | Prop::Model)
+        && let Some(path) = own::<Arc<Path>>(&argument.value)
+    {
+        draft.store(Prop::Model, Some(Value::Path(path)), &span);
+        draft.store(Prop::ModelFill, Some(Value::Word(ModelFill::Edge.index())), &span);
         return Ok(());
     }
     let mut value = draft.read(argument, prop.into())?;
@@ -252,6 +260,18 @@ pub fn output(draft: &mut Draft, call: &Call) -> Done {
 pub fn follow(draft: &mut Draft, call: &Call) -> Done {
     let second = call.arguments.get(1).map(|second| draft.node_name(second, call.name)).transpose()?;
     draft.emitter().course = Course::Follow(draft.node_name(&call.arguments[0], call.name)?, second);
+    Ok(())
+}
+
+pub fn follow_path(draft: &mut Draft, call: &Call) -> Done {
+    let given = &call.arguments[0];
+    let path = own::<Arc<Path>>(&given.value)
+        .ok_or_else(|| wrong(call, given, "a path", "spline([[0, 0, 0], [3, 2, 0]]), 4"))?;
+    let seconds = call
+        .arguments
+        .get(1)
+        .map_or(Ok(path.metres.into()), |it| scalar(it, "seconds", LEAST_SECONDS, limits::TIME))?;
+    draft.store(Prop::NodePosition, Some(Value::Track(Arc::new(Journey { path, seconds }))), &given.span());
     Ok(())
 }
 

@@ -84,6 +84,10 @@ pub static METHODS: &[Method] = calls! {
         "Adds a way of drawing: `quad`, `mesh`, `sphere`, `cube`, `point`, `line`, `ribbon`, `ribbon3d`, `tube` or `strip`. Look setters after it are its own; those before the first are shared.";
     follow "node, second_node?" [Ribbon], on::follow,
         "Trails a node for `trail_life_time`, or sweeps between two, like a sword.";
+    follow "path, seconds?" [Node, Mesh, Light], on::follow_path,
+        "Goes along a `spline` or an `svg_path` in this time, again and again. Its speed is 1 m/s if no time is given.";
+    ribbon_trim "from, to" [Emitter, Ribbon], |draft, call| on::set_each(draft, call, &[Prop::RibbonFrom, Prop::RibbonTo]),
+        "Shows only this span of `p`. With a snippet of `t` for an end, it draws a stroke on.";
     between "from, to" [Ribbon], on::between,
         "Spans two points or nodes.";
     fog "color, reach" [Scene], on::fog,

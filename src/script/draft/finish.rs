@@ -96,6 +96,7 @@ fn outputs(emitter: &Emitter, pending: &Pending) -> Vec<Output> {
             follow_component(&mut look, *kind, string);
         }
         drop_keys(&mut look.props);
+        settle_path(emitter, &mut look.props);
         emitter.inherit_trail_ends(&mut look.props);
         Output { kind: *kind, span: span.clone(), props: look.props }
     };
@@ -142,14 +143,31 @@ fn follow_component(OutputSettings { props, pasted }: &mut OutputSettings, kind:
     }
 }
 
+/// Closes a drawn path and cuts it into pieces, as the output says. Only a lone ribbon keeps it as a path.
+fn settle_path(emitter: &Emitter, props: &mut Props) {
+    let (Some(path), Some(span)) = (props.path(Prop::RibbonPath), props.span(Prop::RibbonPath).cloned()) else {
+        return;
+    };
+    let closed = props.flag(Prop::RibbonClosed).then(|| path.closed()).flatten();
+    let value = match closed.as_ref().unwrap_or(path) {
+        path if !emitter.lies_along_path() => Value::Curve(path.as_curve()),
+        path if props.has(Prop::RibbonSegments) => {
+            Value::Path(path.in_pieces(props.number(Prop::RibbonSegments) as usize).into())
+        }
+        path => Value::Path(path.clone().into()),
+    };
+    props.set(Prop::RibbonPath, value, &span);
+}
+
 /// Applies `over_time_slots`.
 fn drop_keys(props: &mut Props) {
     if !props.has(Prop::OverTimeSlots) {
         return;
     }
     let slots = props.number(Prop::OverTimeSlots) as usize;
-    for (_, setting) in props.0.iter_mut().filter(|(prop, _)| **prop != Prop::RibbonShape) {
-        if let Value::Curve(Curve { keys, placed }) = &mut setting.value {
+    for (_, setting) in props.0.iter_mut().filter(|(prop, _)| ![Prop::RibbonShape, Prop::RibbonSection].contains(prop))
+    {
+        if let Value::Curve(Curve { keys, placed, .. }) = &mut setting.value {
             keys.truncate(slots);
             let gaps = (keys.len() - 1).max(1) as f32;
             keys.iter_mut().enumerate().filter(|_| !*placed).for_each(|(index, key)| key.at = index as f32 / gaps);

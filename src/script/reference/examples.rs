@@ -25,11 +25,7 @@ impl Entry {
     pub fn example(&self) -> String {
         let handle = match self.row {
             Some(row) if row.owner == Owner::Node => "node",
-            Some(row)
-                if matches!(row.prop, Prop::RibbonWidth | Prop::RibbonShape | Prop::RibbonTwist | Prop::RibbonPath) =>
-            {
-                "ribbon"
-            }
+            Some(row) if (Prop::RibbonWidth..=Prop::RibbonOffset).contains(&row.prop) => "ribbon",
             _ => self.on.first().copied().unwrap_or(self.group),
         };
         let Some(given) = find(handle, self.name) else { return String::new() };

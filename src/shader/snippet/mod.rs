@@ -19,7 +19,7 @@ use std::sync::Arc;
 use glam::Vec4;
 
 pub use check::builtin_functions;
-pub use export::{Language, export_function};
+pub use export::{Language, PARTS, export_function, export_part};
 pub use library::Library;
 pub use print::Uses;
 pub use translator::Translator;

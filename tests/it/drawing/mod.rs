@@ -9,6 +9,7 @@ mod piles;
 mod post;
 mod ribbons;
 mod shading;
+mod strokes;
 mod textures;
 mod views;
 

@@ -4,6 +4,7 @@ mod births;
 mod bounds;
 mod motion;
 mod nodes;
+mod paths;
 mod random;
 mod ribbons;
 mod trails;

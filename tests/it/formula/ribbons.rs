@@ -6,7 +6,7 @@ use super::*;
 
 const ALONG_X: &str = "emitter(`e`).burst(1).life_time(2).velocity([1, 0, 0]).trail_life_time(1).trail_interval(0.25)";
 
-fn meshes(script: &str, seconds: f64) -> Vec<RibbonMesh> {
+pub fn meshes(script: &str, seconds: f64) -> Vec<RibbonMesh> {
     let mut rig = play(&format!("camera().position([0, 0, 10]).look_at([0, 0, 0]); {script};"));
     rig.0.ribbons(rig.index("e"), 0, &shot(seconds))
 }

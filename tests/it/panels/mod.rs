@@ -1,6 +1,7 @@
 //! The window's panels, driven through egui_kittest with no display.
 
 mod coding;
+mod drawing;
 mod editing;
 mod explaining;
 mod keyboard;

@@ -1,8 +1,10 @@
-//! A ribbon laid flat, with its texture.
+//! A ribbon laid flat, with its texture and its `shade`.
 
 use egui::epaint::Vertex;
-use egui::{Mesh, Sense, TextureId, Ui, pos2, vec2};
+use egui::{Color32, ColorImage, Mesh, Sense, TextureHandle, TextureId, Ui, pos2, vec2};
+use image::RgbaImage;
 
+use crate::app::latest::Latest;
 use crate::app::look::theme::{DARK, tint};
 use crate::app::session::Session;
 use crate::app::thumbnails::Request;
@@ -15,10 +17,47 @@ const HEIGHT: f32 = 52.0;
 #[derive(Default)]
 pub struct Flat {
     request: Option<Request>,
+    /// By the output and the moment.
+    unrolled: Latest<Asked, RgbaImage>,
+    shaded: Option<(Asked, TextureHandle)>,
+}
+
+type Asked = ([usize; 2], (u64, f64));
+
+#[derive(Clone, Copy)]
+pub enum Look {
+    Plain,
+    /// It is tinted by the ribbon's colour.
+    Texture(TextureId),
+    /// It has that colour already, and runs from the tail.
+    Shaded(TextureId),
 }
 
 impl Flat {
-    pub fn texture(&mut self, ui: &Ui, output: &Output, session: &mut Session) -> Option<TextureId> {
+    pub fn look(&mut self, ui: &Ui, id: [usize; 2], output: &Output, session: &mut Session) -> Look {
+        if !output.props.has(Prop::Shade) {
+            return self.texture(ui, output, session).map_or(Look::Plain, Look::Texture);
+        }
+        let stage = &mut session.stage;
+        let (asked, shot) = ((id, stage.moment()), stage.clean_shot([512, 64]));
+        let answer = self.unrolled.get(ui.ctx(), asked, || stage.player.ask_unrolled(id[0], id[1], &shot, 1));
+        let is_new = |(asked, picture): &&(Asked, RgbaImage)| {
+            !picture.is_empty() && self.shaded.as_ref().is_none_or(|(shown, _)| shown != asked)
+        };
+        if let Some((asked, picture)) = answer.filter(is_new) {
+            let image = ColorImage::from_rgba_unmultiplied(
+                [picture.width(), picture.height()].map(|side| side as usize),
+                picture,
+            );
+            self.shaded = Some((*asked, ui.ctx().load_texture("shade", image, Default::default())));
+        }
+        self.shaded
+            .as_ref()
+            .filter(|((shown, _), _)| *shown == id)
+            .map_or(Look::Plain, |(_, texture)| Look::Shaded(texture.id()))
+    }
+
+    fn texture(&mut self, ui: &Ui, output: &Output, session: &mut Session) -> Option<TextureId> {
         let name = match output.texture()? {
             TextureSource::Builtin(texture) => texture.word().into(),
             TextureSource::File(file) => file.path.to_string_lossy().replace('\\', "/").replace('"', "\\\""),
@@ -38,19 +77,24 @@ impl Flat {
 }
 
 /// Paints the ribbon from head to tail, so that a width of `widest` fills its strip.
-pub fn show(ui: &mut Ui, samples: &[Sample], widest: f32, texture: Option<TextureId>) {
+pub fn show(ui: &mut Ui, samples: &[Sample], widest: f32, look: Look) {
     let (strip, _) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::hover());
     ui.painter().rect_filled(strip, 7, DARK.well);
     let strip = strip.shrink2(vec2(10.0, 6.0));
-    let mut mesh = Mesh::with_texture(texture.unwrap_or_default());
+    let mut mesh =
+        if let Look::Texture(id) | Look::Shaded(id) = look { Mesh::with_texture(id) } else { Mesh::default() };
     let mut edges = [Vec::new(), Vec::new()];
     for sample in samples {
         let half = if sample.size.is_finite() { sample.size.max(0.0) / widest / 2.0 } else { 0.0 };
         let first = mesh.vertices.len() as u32;
         for (v, edge) in [0.0, 1.0].into_iter().zip(&mut edges) {
             let pos = strip.lerp_inside([sample.p, 0.5 + (v * 2.0 - 1.0) * half]);
-            let uv = texture.map_or(egui::epaint::WHITE_UV, |_| pos2(sample.p, v));
-            mesh.vertices.push(Vertex { pos, uv, color: tint(sample.color) });
+            let (uv, color) = match look {
+                Look::Plain => (egui::epaint::WHITE_UV, tint(sample.color)),
+                Look::Texture(_) => (pos2(sample.p, v), tint(sample.color)),
+                Look::Shaded(_) => (pos2(1.0 - sample.p, v), Color32::WHITE),
+            };
+            mesh.vertices.push(Vertex { pos, uv, color });
             edge.push(pos);
         }
         if first > 0 {

@@ -1,8 +1,13 @@
-//! The ribbon lab: a ribbon's width against `p`, the ribbon laid flat, versions of its shape, and ways to take it away.
+//! The ribbon lab: a ribbon's width against `p`, the ribbon laid flat, versions of its shape, points and keys to drag, and
+//! ways to take it away.
 
 mod flat;
+mod handle;
+mod keys;
+mod points;
 mod shape;
 mod takeaway;
+mod variations;
 
 use egui::{TextEdit, Ui};
 use egui_plot::Points;
@@ -11,13 +16,11 @@ use crate::app::latest::Latest;
 use crate::app::look::theme::palette;
 use crate::app::look::{card, highlight, icons, plot};
 use crate::app::session::Session;
-use crate::effect::Output;
 use crate::player::Sample;
-use flat::Flat;
-use shape::{SHELF, ShapeText};
+use flat::{Flat, Look};
+use shape::{SHELF, ShapeText, as_argument};
 
 const POINTS: u32 = 193;
-const PINS: usize = 4;
 
 type WidthTest = fn(f32) -> bool;
 
@@ -34,6 +37,9 @@ pub struct Lab {
     chosen: String,
     pins: Vec<Pin>,
     flat: Flat,
+    keys: keys::Keys,
+    section: points::Section,
+    variations: variations::Variations,
     /// A revision and the greatest width seen in it, so that the scale holds still under a shape that moves.
     widest: (u64, f32),
     /// A ribbon and its last profile, which stands while the emitter has no particle.
@@ -54,6 +60,7 @@ pub fn is_writing_shape(context: &egui::Context) -> bool {
 impl Lab {
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
         let effect = session.stage.effect();
+        points::splines(ui, session);
         let mut ribbons = Vec::new();
         for (index, emitter) in effect.emitters.iter().enumerate() {
             for (number, _) in emitter.outputs.iter().enumerate().filter(|(_, output)| output.kind.is_ribbon()) {
@@ -63,9 +70,11 @@ impl Lab {
         }
         let Some((name, index, number)) = ribbons.iter().find(|(name, ..)| *name == self.chosen).or(ribbons.first())
         else {
-            ui.weak("This script has no ribbon. This line makes one:");
-            card::well(ui, |ui| ui.label(highlight::script(ui, "ribbon(\"a\").ribbon_shape(\"=1. - p\");", &[])));
-            return;
+            return card::body(ui, |ui| {
+                ui.weak("This script has no ribbon. This line makes one:");
+                card::well(ui, |ui| ui.label(highlight::script(ui, "ribbon(\"a\").ribbon_shape(\"=1. - p\");", &[])));
+                self.keys.show(ui, session);
+            });
         };
         let output = &effect.emitters[*index].outputs[*number];
         let stage = &mut session.stage;
@@ -101,12 +110,14 @@ impl Lab {
             card::ends(ui, choose, |ui| {
                 if ui.button("Pin this version").clicked() {
                     self.pins.push(Pin { literal: shape.literal(), samples: samples.clone() });
-                    self.pins.drain(..self.pins.len().saturating_sub(PINS));
                 }
             });
             self.field(ui, &shape, session);
             self.plot(ui, &samples);
-            self.compare(ui, &samples, output, &shape, session);
+            let look = self.flat.look(ui, [*index, *number], output, session);
+            self.compare(ui, &samples, look, &shape, session);
+            self.keys.show(ui, session);
+            self.section.show(ui, output, session);
             card::section(ui, "Shelf");
             ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
@@ -116,6 +127,10 @@ impl Lab {
                     }
                 }
             });
+            let varied = ui.collapsing("Variations", |ui| self.variations.show(ui, &shape.literal(), session));
+            if let Some(literal) = varied.body_returned.flatten() {
+                self.put(&literal, &shape, session);
+            }
             takeaway::show(ui, *index, *number, session);
         });
     }
@@ -136,7 +151,7 @@ impl Lab {
         if field.changed() {
             let begun = self.typed.take().map(|(_, shape)| shape).filter(|shape| shape.place(session).is_some());
             let shape = begun.unwrap_or_else(|| shape.clone());
-            shape.write(&text, session);
+            shape.write(&as_argument(&text), session);
             session.document.count_tweak_as_typing();
             self.typed = Some((text, shape));
         } else if field.has_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) {
@@ -156,7 +171,7 @@ impl Lab {
         ];
         let places = |is_bad: WidthTest| samples.iter().filter(move |sample| is_bad(sample.size));
         plot::against_p(ui, "width", 120.0, self.widest.1, |plot| {
-            for (pin, color) in self.pins.iter().zip(palette.series) {
+            for (pin, color) in self.pins.iter().zip(palette.series.into_iter().cycle()) {
                 plot::curve(plot, &pin.literal, widths(&pin.samples).into_iter(), color);
             }
             plot::curve(plot, "width", widths(samples).into_iter(), palette.accent);
@@ -181,12 +196,11 @@ impl Lab {
     }
 
     /// The ribbon and its pinned versions, laid flat at one scale.
-    fn compare(&mut self, ui: &mut Ui, samples: &[Sample], output: &Output, shape: &ShapeText, session: &mut Session) {
+    fn compare(&mut self, ui: &mut Ui, samples: &[Sample], look: Look, shape: &ShapeText, session: &mut Session) {
         let widest = self.widest.1;
-        let texture = self.flat.texture(ui, output, session);
-        flat::show(ui, samples, widest, texture);
+        flat::show(ui, samples, widest, look);
         let (mut put_back, mut removed) = (None, None);
-        for (number, (pin, color)) in self.pins.iter().zip(palette(ui).series).enumerate() {
+        for (number, (pin, color)) in self.pins.iter().zip(palette(ui).series.into_iter().cycle()).enumerate() {
             card::ends(
                 ui,
                 |ui| _ = ui.label(egui::RichText::new(&pin.literal).monospace().color(color)),
@@ -199,7 +213,7 @@ impl Lab {
                     }
                 },
             );
-            flat::show(ui, &pin.samples, widest, texture);
+            flat::show(ui, &pin.samples, widest, look);
         }
         if let Some(literal) = put_back {
             self.put(&literal, shape, session);

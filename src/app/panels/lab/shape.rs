@@ -2,7 +2,7 @@
 
 use crate::app::session::Session;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::effect::{Output, Prop, Value};
+use crate::effect::{Output, Prop, RibbonShape, Value, Word};
 use crate::script::syntax::{self, TokenKind};
 
 pub const SHELF: [(&str, &str); 11] = [
@@ -18,6 +18,20 @@ pub const SHELF: [(&str, &str); 11] = [
     ("Dashes", r#""=step(.4, fract(p * 8. - t))""#),
     ("Flame", r#""=sin(p * PI) * (.7 + .3 * noise(p * 12. - t * 4.))""#),
 ];
+
+/// What is typed, as an argument of `ribbon_shape`: a word gets its quotes, and a bare expression becomes a snippet.
+pub fn as_argument(typed: &str) -> String {
+    let text = typed.trim();
+    if ["\"", "`", "[", "keys(", "smooth(", "one_of("].iter().any(|start| text.starts_with(start))
+        || text.contains("..")
+    {
+        typed.into()
+    } else if RibbonShape::parse(text).is_some() {
+        format!("\"{text}\"")
+    } else {
+        format!("\"={}\"", text.trim_start_matches('=').replace('"', "'").replace(['\\', '\n'], " "))
+    }
+}
 
 #[derive(Clone)]
 pub enum ShapeText {
@@ -75,6 +89,10 @@ impl ShapeText {
     pub fn write(&self, literal: &str, session: &mut Session) {
         let text = match self {
             Self::Argument(_) => literal.into(),
+            Self::Attribute(_) if literal.starts_with(char::is_alphabetic) => {
+                let error = Diagnostic::error("an attribute string cannot hold such keys");
+                return session.report.conclude(Err(error.hint("add `.ribbon_shape(1)` after it, and try again")));
+            }
             Self::Attribute(_) => literal.trim_matches(['"', '`', '[', ']']).into(),
             Self::Missing(_) => format!(".ribbon_shape({literal})"),
         };

@@ -12,13 +12,14 @@ use crate::export::{ribbons, shapes};
 use crate::gpu::ticket::Ticket;
 use crate::shader::snippet::{Language, export_function};
 
-const KINDS: [(&str, &str); 6] = [
+const KINDS: [(&str, &str); 7] = [
     ("obj", "The mesh as it is now, with texture coordinates"),
-    ("glb", "The mesh as it is now, with texture coordinates and colours"),
+    ("glb", "The mesh as it is now, with its look"),
+    ("stl", "A tube as a solid, for printing"),
     ("svg", "The outline as it is seen now"),
-    ("glsl", "The shape as a function"),
-    ("wgsl", "The shape as a function"),
-    ("hlsl", "The shape as a function"),
+    ("glsl", "The shape, shade, path, colour and section as functions"),
+    ("wgsl", "The shape, shade, path, colour and section as functions"),
+    ("hlsl", "The shape, shade, path, colour and section as functions"),
 ];
 
 pub fn show(ui: &mut Ui, emitter: usize, output: usize, session: &mut Session) {
@@ -54,15 +55,19 @@ fn save(
         let mut shot = stage.clean_shot(stage.size.1);
         shot.hidden = (0..stage.effect().emitters.len()).filter(|other| *other != emitter).collect();
         let camera = stage.own_camera();
-        let bundles = ribbons::ask(&mut stage.player, &shot);
-        return bundles.map(move |bundles| {
-            save_new(&host, &script, ending, |path| ribbons::save(&host, path, format, &bundles, &camera, &shot))
+        let still = ribbons::ask(&mut stage.player, &shot, format);
+        return still.map(move |still| {
+            let stills = [still];
+            save_new(&host, &script, ending, |path| ribbons::save(&host, path, format, &stills, &camera, &shot))
         });
     }
     let language = shapes::language_of(&name).unwrap_or(Language::Glsl);
-    Ticket::ready(
-        function(emitter, output, language, session).and_then(|code| save_text(&host, &script, ending, &code)),
-    )
+    let (effect, files) = (session.stage.effect(), session.document.as_files());
+    let functions = shapes::functions_of(&effect, &effect.emitters[emitter].outputs[output], language, &files);
+    Ticket::ready(functions.unless_empty().map_err(|mut all| all.swap_remove(0)).and_then(|functions| {
+        let saved = save_text(&host, &script, ending, &functions.code)?;
+        Ok(functions.warnings.iter().fold(saved, |told, warning| format!("{told}; {}", warning.message)))
+    }))
 }
 
 fn function(emitter: usize, output: usize, language: Language, session: &Session) -> Result<String, Diagnostic> {

@@ -20,6 +20,7 @@ pub fn definition(
     variables: &[Variable],
     uses: &Uses,
     snippet: &Snippet,
+    purpose: &str,
     language: Language,
 ) -> Result<String, Diagnostic> {
     // `rand()` is steady for a particle, so the function must be told which one it is.
@@ -35,18 +36,18 @@ pub fn definition(
     module.constants.iter_mut().for_each(|(_, constant)| constant.name = None);
     compact(&mut module, KeepUnused::No);
     restore_names(&mut module, &taken.iter().map(|variable| variable.name.as_str()).collect::<Vec<_>>());
-    Ok(format!("{}\n{}\n", heading(snippet), write(module, language)?.trim()))
+    Ok(format!("{}\n{}\n", heading(snippet, purpose), write(module, language)?.trim()))
 }
 
 /// Quotes the snippet in plain ASCII, so that nothing in it can end the comment.
-fn heading(snippet: &Snippet) -> String {
+fn heading(snippet: &Snippet, purpose: &str) -> String {
     let quote = |line: &str| {
         let plain = line.replace(|character: char| !character.is_ascii_graphic() || character == '\\', " ");
         format!("//     {}\n", plain.trim())
     };
     let quoted: String = snippet.code.trim().lines().map(quote).collect();
-    let purpose = "is a factor on a ribbon's width. p is 0 at the head and 1 at the tail; t is in seconds.";
-    format!("// `{NAME}` {purpose}\n// Sparkloom wrote it from:\n{quoted}")
+    let inputs = "p is 0 at the head and 1 at the tail; t is in seconds.";
+    format!("// `{NAME}` {purpose}. {inputs}\n// Sparkloom wrote it from:\n{quoted}")
 }
 
 /// Gives the user's names back. Those at the top level get a prefix, to keep clear of the shader that they join.

@@ -1,4 +1,4 @@
-//! A ribbon's shape as code for other programs.
+//! A ribbon's shape, and its other parts, as code for other programs.
 
 mod aframe;
 mod function;
@@ -10,6 +10,7 @@ use glam::Vec4;
 use super::print::{self, Purpose};
 use super::{Access, Gives, Library, Scope, Type, Variable, event_fields, program};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::effect::grammar::Wanted;
 use crate::effect::{Attribute, Curve, Effect, Key, Named, Output, Prop, Shape, Snippet, Value};
 use crate::files::Files;
 use crate::limits;
@@ -37,6 +38,44 @@ const INPUTS: [(&str, Type); 10] = [
     ("camera_position", Type::Vec3),
 ];
 
+/// What only some parts may take besides. The user's own names hide these.
+const ALONG: [(&str, Type); 3] = [("s", Type::Float), ("tangent", Type::Vec3), ("curvature", Type::Float)];
+const ON_SURFACE: [(&str, Type); 5] = [
+    ("uv", Type::Vec2),
+    ("normal", Type::Vec3),
+    ("color", Type::Vec3),
+    ("view", Type::Vec3),
+    ("screen_uv", Type::Vec2),
+];
+
+/// A setting of a ribbon that can be exported.
+pub struct Part {
+    pub prop: Prop,
+    /// Its function is `ribbon_` and this.
+    pub name: &'static str,
+    gives: Gives,
+    purpose: &'static str,
+}
+
+pub const PARTS: [Part; 6] = [
+    Part { prop: Prop::RibbonShape, name: "shape", gives: Gives::Number, purpose: "is a factor on a ribbon's width" },
+    Part {
+        prop: Prop::Shade,
+        name: "shade",
+        gives: Gives::Color,
+        purpose: "is a pixel's sRGB colour, and a factor on its opacity",
+    },
+    Part { prop: Prop::RibbonPath, name: "path", gives: Gives::Vector, purpose: "is a point of a ribbon, in metres" },
+    Part { prop: Prop::Color, name: "color", gives: Gives::Color, purpose: "is a ribbon's sRGB colour, and its alpha" },
+    Part { prop: Prop::Opacity, name: "opacity", gives: Gives::Number, purpose: "is a factor on a ribbon's alpha" },
+    Part {
+        prop: Prop::RibbonSection,
+        name: "section",
+        gives: Gives::Pair,
+        purpose: "is the point q of the way round a tube, in widths",
+    },
+];
+
 /// The output's `ribbon_shape` as a self-contained `ribbon_shape(p, t, …)`, or as `ribbonShape: =…`.
 ///
 /// Params are written as their present values, and keys that vary between particles as their means.
@@ -46,16 +85,39 @@ pub fn export_function(
     language: Language,
     files: &Files,
 ) -> Result<String, Vec<Diagnostic>> {
+    export_part(effect, output, &PARTS[0], language, files)
+}
+
+/// The same for any part. Its function too is called `ribbon_shape`.
+pub fn export_part(
+    effect: &Effect,
+    output: &Output,
+    part: &Part,
+    language: Language,
+    files: &Files,
+) -> Result<String, Vec<Diagnostic>> {
     let library = Library::new(files, &effect.glsl)?;
-    let span = output.props.span(Prop::RibbonShape).unwrap_or(&output.span);
-    let snippet = match output.props.get(Prop::RibbonShape) {
+    let span = output.props.span(part.prop).unwrap_or(&output.span);
+    let snippet = match output.props.get(part.prop) {
         Some(Value::Snippet(snippet)) => snippet.clone(),
-        Some(Value::Curve(curve)) => formula(curve, span),
-        _ => formula(&Curve::constant(Vec4::X), span),
+        Some(Value::Curve(curve)) if part.prop == Prop::RibbonSection => {
+            let corners: Vec<_> =
+                curve.means().into_iter().cycle().take(curve.keys.len() + 1).map(|it| [it; 2]).collect();
+            formula(&Curve::even(corners), part, span)
+        }
+        Some(Value::Curve(curve)) => formula(curve, part, span),
+        Some(Value::Path(path)) => formula(&path.as_curve(), part, span),
+        _ => formula(&Curve::constant(Vec4::X), part, span),
     };
 
     let mut variables: Vec<Variable> =
         INPUTS.iter().map(|(name, ty)| Variable { yields: name.contains('_'), ..input(name, *ty) }).collect();
+    let own: &[_] = match part.prop {
+        Prop::Shade => &ON_SURFACE,
+        Prop::RibbonSection => &[("q", Type::Float)],
+        _ => &[],
+    };
+    variables.extend(own.iter().chain(&ALONG).map(|(name, ty)| Variable { yields: true, ..input(name, *ty) }));
     variables.extend(effect.params.iter().map(Variable::from));
     let owner = effect.emitters.iter().find(|emitter| emitter.outputs.iter().any(|own| std::ptr::eq(own, output)));
     for attribute in owner.iter().flat_map(|emitter| &emitter.attributes) {
@@ -75,19 +137,19 @@ pub fn export_function(
         }
     }
 
-    let scope =
-        Scope { gives: Gives::Number, variables: &variables, other: false, has_pixels: false, library: &library };
+    let has_pixels = part.prop == Prop::Shade;
+    let scope = Scope { gives: part.gives, variables: &variables, other: false, has_pixels, library: &library };
     let program = program::link(&snippet, &scope)?.program;
     let (_, uses) = print::wgsl(&program, &variables, "shape", Purpose::Template);
     for (named, what) in [(&uses.nodes, "nodes"), (&uses.images, "pictures"), (&uses.events, "events")] {
         if let Some(Named { span, .. }) = named.first() {
-            let error = Diagnostic::error(format!("an exported shape has no {what}"));
+            let error = Diagnostic::error(format!("an exported {} has no {what}", part.name));
             return Err(vec![error.hint("put a `param` or a `vec3(…)` in its place").at(span)]);
         }
     }
     let text = match language {
         Language::AFrame => aframe::item(&program, &snippet),
-        _ => function::definition(&program, &variables, &uses, &snippet, language),
+        _ => function::definition(&program, &variables, &uses, &snippet, part.purpose, language),
     };
     text.map_err(|error| vec![error.at(span)])
 }
@@ -114,18 +176,29 @@ fn attribute_input(attribute: &Attribute, earlier: &[Variable], library: &Librar
 }
 
 /// Keys as a snippet: the first value, plus a ramp for each change.
-fn formula(curve: &Curve, span: &Span) -> Snippet {
-    let mean = |key: &Key| key.choices.iter().flatten().map(|end| end.x).sum::<f32>() / (2 * key.choices.len()) as f32;
-    let ramp = |pair: &[Key]| {
-        let (rise, start, run) = (mean(&pair[1]) - mean(&pair[0]), pair[0].at, pair[1].at - pair[0].at);
-        (rise != 0.0).then(|| match run {
-            0.0 => format!("{rise:?} * step({start:?}, p)"),
-            1.0 => format!("{rise:?} * p"),
-            _ => format!("{rise:?} * clamp((p - {start:?}) / {run:?}, 0.0, 1.0)"),
+fn formula(curve: &Curve, part: &Part, span: &Span) -> Snippet {
+    let count = Wanted::from(part.prop).components();
+    let value = |value: Vec4| {
+        let components = value.to_array().map(|component| format!("{component:?}"))[..count].join(", ");
+        if count == 1 { components } else { format!("vec{count}({components})") }
+    };
+    let (means, p) = (curve.means(), if part.prop == Prop::RibbonSection { "q" } else { "p" });
+    let ramp = |(key, pair): (usize, &[Key])| {
+        let (rise, start, run) = (means[key + 1] - means[key], pair[0].at, pair[1].at - pair[0].at);
+        let x = match run {
+            0.0 => format!("step({start:?}, {p})"),
+            1.0 => p.into(),
+            _ => format!("clamp(({p} - {start:?}) / {run:?}, 0.0, 1.0)"),
+        };
+        (rise != Vec4::ZERO).then(|| match curve.bulge(&means, key) {
+            bulge if bulge == [Vec4::ZERO; 2] => format!("{} * {x}", value(rise)),
+            [first, second] => {
+                format!("({} + (1.0 - {x}) * mix({}, {}, {x})) * {x}", value(rise), value(first), value(second))
+            }
         })
     };
     let terms: Vec<String> =
-        [format!("{:?}", mean(&curve.keys[0]))].into_iter().chain(curve.keys.windows(2).filter_map(ramp)).collect();
+        [value(means[0])].into_iter().chain(curve.keys.windows(2).enumerate().filter_map(ramp)).collect();
     let sums: Vec<String> =
         terms.chunks(limits::SNIPPET_CHAIN / 2).map(|terms| terms.join(" + ").replace("+ -", "- ")).collect();
     let code = if sums.len() == 1 { sums.concat() } else { format!("({})", sums.join(") + (")) };

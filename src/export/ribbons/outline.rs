@@ -1,0 +1,98 @@
+//! A ribbon's outline as a camera sees it, as a few Bézier curves.
+
+use glam::{Vec2, Vec3, Vec4};
+use kurbo::simplify::{SimplifyOptions, simplify_bezpath};
+use kurbo::{BezPath, PathEl};
+
+use crate::player::RibbonMesh;
+use crate::timeline::Camera;
+
+/// In pixels.
+const ACCURACY: f64 = 0.15;
+/// The tangent of the least turn that is kept as a corner.
+const CORNER: f64 = 0.3;
+/// The most pieces on each side of a fold among which its crossing is looked for.
+const FOLD_PIECES: usize = 96;
+
+/// A cross-section on screen.
+#[derive(Clone, Copy)]
+pub struct Rib {
+    pub middle: Vec2,
+    pub edges: [Vec2; 2],
+    pub color: Vec4,
+}
+
+/// The stretches of a ribbon that are in front of the camera.
+pub fn stretches(ribbon: &RibbonMesh, camera: &Camera, size: Vec2) -> Vec<Vec<Rib>> {
+    let project = |(ring, colors): (&[Vec3], &[Vec4])| {
+        Some((ring.iter().map(|point| camera.project(*point, size)).collect::<Option<Vec<_>>>()?, colors[0]))
+    };
+    let rings: Vec<_> =
+        ribbon.positions.chunks(ribbon.ring).zip(ribbon.colors.chunks(ribbon.ring)).map(project).collect();
+    let stretch = |stretch: &[Option<(Vec<Vec2>, Vec4)>]| {
+        let rings: Vec<_> = stretch.iter().flatten().collect();
+        // A tube's last point is its first again.
+        let mean = |ring: &[Vec2]| ring.iter().sum::<Vec2>() / ring.len() as f32;
+        let middles: Vec<_> = rings.iter().map(|(ring, _)| mean(&ring[..ring.len() / 2 * 2])).collect();
+        let rib = |(at, (ring, color)): (usize, &&(Vec<Vec2>, Vec4))| Rib {
+            middle: middles[at],
+            edges: edges(ring, &middles, at),
+            color: *color,
+        };
+        let mut ribs: Vec<Rib> = rings.iter().enumerate().map(rib).collect();
+        (0..2).for_each(|edge| unfold(&mut ribs, edge));
+        ribs
+    };
+    rings.split(Option::is_none).filter(|stretch| stretch.len() > 1).map(stretch).collect()
+}
+
+/// The two sides of a cross-section. A tube's are its points furthest from the way that it runs on screen.
+fn edges(ring: &[Vec2], middles: &[Vec2], at: usize) -> [Vec2; 2] {
+    if let &[left, right] = ring {
+        return [left, right];
+    }
+    let way = |reach: usize| middles[(at + reach).min(middles.len() - 1)] - middles[at.saturating_sub(reach)];
+    let side = (1..4).map(way).find(|way| way.length() > 1e-2).unwrap_or(Vec2::X).perp();
+    [side, -side].map(|way| ring.iter().copied().max_by(|a, b| a.dot(way).total_cmp(&b.dot(way))).unwrap_or_default())
+}
+
+fn crossing([a, b]: [Vec2; 2], [c, d]: [Vec2; 2]) -> Option<Vec2> {
+    let [first, second] = [d - c, b - a].map(|other| (c - a).perp_dot(other) / (b - a).perp_dot(d - c));
+    [first, second].iter().all(|fraction| (-1e-3..1.001).contains(fraction)).then(|| a.lerp(b, first))
+}
+
+/// Inside a tight turn an edge runs backward and makes a loop. Each such loop is drawn together into its crossing.
+fn unfold(ribs: &mut [Rib], edge: usize) {
+    let piece = |ribs: &[Rib], at: usize| [ribs[at].edges[edge], ribs[at + 1].edges[edge]];
+    let runs_back = |ribs: &[Rib], at: usize| {
+        let [from, to] = piece(ribs, at);
+        from != to && (to - from).dot(ribs[at + 1].middle - ribs[at].middle) <= 1e-4 * from.distance(to)
+    };
+    let (mut at, pieces) = (1, ribs.len() - 1);
+    while at < pieces {
+        let end = (at..pieces).find(|later| !runs_back(ribs, *later)).unwrap_or(pieces);
+        let (before, after) = ((at.saturating_sub(FOLD_PIECES)..at).rev(), end..pieces.min(end + FOLD_PIECES));
+        let pairs = before.filter(|_| end > at).flat_map(|first| after.clone().map(move |second| (first, second)));
+        let mut crossings = pairs
+            .filter_map(|(first, second)| Some((first, second, crossing(piece(ribs, first), piece(ribs, second))?)));
+        if let Some((first, second, point)) = crossings.next() {
+            ribs[first + 1..=second].iter_mut().for_each(|rib| rib.edges[edge] = point);
+        }
+        at = end + 1;
+    }
+}
+
+/// Down one edge and back up the other. A closed ribbon has a subpath for each.
+pub fn outline(ribs: &[Rib], is_closed: bool) -> BezPath {
+    let left: Vec<Vec2> = ribs.iter().map(|rib| rib.edges[0]).collect();
+    let right = ribs.iter().rev().map(|rib| rib.edges[1]).collect();
+    let mut path = BezPath::new();
+    for mut points in if is_closed { vec![left, right] } else { vec![[left, right].concat()] } {
+        points.dedup_by(|next, kept| next.distance(*kept) < 0.02);
+        let places = points.iter().map(|point| kurbo::Point::new(point.x.into(), point.y.into())).enumerate();
+        let lines = places.map(|(at, place)| if at == 0 { PathEl::MoveTo(place) } else { PathEl::LineTo(place) });
+        let curves = simplify_bezpath(lines, ACCURACY, &SimplifyOptions::default().angle_thresh(CORNER));
+        path.extend(curves.iter().chain((!curves.is_empty()).then_some(PathEl::ClosePath)));
+    }
+    path
+}
