@@ -22,6 +22,8 @@ struct Depth {
     half_width: f32,
     // The fraction of the way to the older end, which is outside 0 to 1 in a join or a cap.
     fraction: f32,
+    // On the inside of a corner, the part of the pixel that only the other leg covers.
+    shared_cover: f32,
 }
 
 fn stroke_end(index: u32, core: SectionCore) -> StrokeEnd {
@@ -82,11 +84,12 @@ fn depth_in(newer: StrokeEnd, older: StrokeEnd, pixel: vec2f, is_own: bool) -> D
         let away = pixel - older.point;
         let cosine = dot(left, older.bisector);
         let next_left = 2.0 * cosine * older.bisector - left;
+        // The join goes on a little way into the next body, so that neither rounding nor a tiny piece leaves a crack.
+        let overlap = 0.003 + min(0.002 * half_width, 0.02 * span);
         if (links & select(LINK_NEWER, LINK_OLDER, fraction > 0.5)) == 0u {
             outside = select(select(ENDLESS, max(abs(across), past) - half_width, cap == CAP_SQUARE), apart, cap == CAP_ROUND);
             across = select(across, (apart + half_width) * select(-1.0, 1.0, across > 0.0), cap == CAP_ROUND);
-        } else if fraction > 0.5 && dot(away, turned(next_left)) > -0.5 {
-            // The join goes on half a pixel into the next body, so that rounding leaves no crack.
+        } else if fraction > 0.5 && (links & LINK_KNOT) != 0u && dot(away, turned(next_left)) > -overlap {
             let outer = select(-1.0, 1.0, dot(away, older.bisector) > 0.0);
             let is_mitred = (links & (LINK_ROUNDED | LINK_BEVELLED)) == 0u;
             across = outer * select(length(away), max(outer * dot(away, left), outer * dot(away, next_left)), is_mitred) - offset;
@@ -94,15 +97,14 @@ fn depth_in(newer: StrokeEnd, older: StrokeEnd, pixel: vec2f, is_own: bool) -> D
             outside = max(abs(across) - half_width, select(-ENDLESS, cut, (links & LINK_BEVELLED) != 0u));
         }
     }
-    return Depth(outside, apart, across / max(half_width, 1e-6), half_width, select(saturate(fraction), fraction, past > 0.0));
+    return Depth(outside, apart, across / max(half_width, 1e-6), half_width, select(saturate(fraction), fraction, past > 0.0), 0.0);
 }
 
 // How a pixel lies to its piece. It is endlessly far outside if another piece draws it.
 fn stroke_at(index: u32, pixel: vec2f) -> Depth {
     let stretch = stretch_of(index);
-    var own = Depth(-ENDLESS, 0.0, 0.0, 0.0, 0.0);
+    var own = Depth(-ENDLESS, 0.0, 0.0, 0.0, 0.0, 0.0);
     var own_way = vec2f();
-    var own_point = vec2f();
     var own_length = 0.0;
     var own_links = vec2u();
     // The piece itself, then those towards the head, then those towards the tail. One copy of the sums serves them all,
@@ -110,6 +112,8 @@ fn stroke_at(index: u32, pixel: vec2f) -> Depth {
     var step = 0;
     var pieces = 0;
     var arc = 0.0;
+    var turning = 0.0;
+    var last_way = vec2f();
     for (var round = 0; round < 256 && step < 2 && own.outside < 0.5; round++) {
         let number = i32(index) + pieces * step;
         let other = section_at(stretch, number);
@@ -124,24 +128,27 @@ fn stroke_at(index: u32, pixel: vec2f) -> Depth {
         if step == 0 {
             own = depth;
             own_way = way;
-            own_point = newer.point;
             own_length = span;
             own_links = vec2u(newer.links, older.links);
         } else {
             let reach = max(own.half_width, depth.half_width);
-            // A piece that has come round and heads back over this one is a true crossing.
-            let side = sign(dot(select(older.point, newer.point, step > 0) - own_point, turned(own_way)));
-            let is_crossing = arc > 5.0 * reach && dot(way, turned(own_way)) * f32(step) * side < -0.3;
+            // Past more than half a turn, the ribbon may truly cross itself.
+            turning += atan2(dot(way, turned(last_way)), dot(way, last_way));
+            let is_crossing = arc > 5.0 * reach && abs(turning) > 3.5;
             goes_on = has_section(stretch, number) && has(newer_core, LINK_RUNS_ON) && pieces < stretch.pieces && !is_crossing
                 && arc < KNOT_REACH * reach && is_in_front(newer_core.centre) && is_in_front(older_core.centre);
             let is_deeper = depth.outside < own.outside || depth.outside == own.outside && other < index;
             own.outside = select(own.outside, ENDLESS, goes_on && has(newer_core, LINK_PIECE) && is_deeper);
+            let covered = saturate(0.5 - depth.outside) * f32(goes_on && has(newer_core, LINK_PIECE));
+            own.shared_cover = max(own.shared_cover, covered * (1.0 - dot(way, own_way)) / 2.0);
             let each = max(max(span, own_length), 1e-6);
             let stride = clamp(floor((depth.apart - own.outside) / (2.0 * each)), 1.0, 64.0);
             pieces += i32(stride);
             arc += stride * select(each, span, stride == 1.0);
         }
+        last_way = select(own_way, way, goes_on);
         if !goes_on {
+            turning = 0.0;
             let towards_tail = select(2, 1, step < 1 && (own_links.y & LINK_KNOT) != 0u);
             step = select(towards_tail, -1, step == 0 && (own_links.x & LINK_KNOT) != 0u);
             pieces = 1;

@@ -70,7 +70,7 @@ fn rasterised(varyings: Varyings) -> Rasterised {
     var covered = true;
     if STROKED && varyings.knotted > 0u {
         let depth = stroke_at(varyings.knotted - 1u, (varyings.clip.xy - view.size / 2.0) * vec2f(1.0, -1.0));
-        coverage = select(1.0, clamp(0.5 - depth.outside, 0.0, saturate(2.0 * depth.half_width)), SMOOTH_EDGES);
+        coverage = select(1.0, clamp(0.5 - depth.outside + depth.shared_cover, 0.0, saturate(2.0 * depth.half_width)), SMOOTH_EDGES);
         covered = depth.outside < select(0.0, 0.5, SMOOTH_EDGES);
         if depth.fraction != saturate(depth.fraction) {
             let end = read_section(varyings.knotted - u32(depth.fraction < 0.0));

@@ -9,8 +9,8 @@ use crate::timeline::Camera;
 
 /// In pixels.
 const ACCURACY: f64 = 0.15;
-/// The tangent of the least turn that is kept as a corner.
-const CORNER: f64 = 0.3;
+/// The least turn that is kept as a corner, in radians.
+const CORNER: f32 = 0.3;
 /// The most pieces on each side of a fold among which its crossing is looked for.
 const FOLD_PIECES: usize = 96;
 
@@ -82,6 +82,34 @@ fn unfold(ribs: &mut [Rib], edge: usize) {
     }
 }
 
+/// A closed subpath. The points between two corners are joined smoothly first, which the fitting needs.
+fn curves_through(points: &[Vec2]) -> Vec<PathEl> {
+    let place = |point: Vec2| kurbo::Point::new(point.x.into(), point.y.into());
+    let ways: Vec<Vec2> = points.array_windows().map(|[from, to]| *to - *from).collect();
+    let (mut all, mut start) = (vec![PathEl::MoveTo(place(points[0]))], 0);
+    for run in ways.chunk_by(|a, b| a.angle_to(*b).abs() < CORNER) {
+        // For a piece, at the end that it shares with another.
+        let handle = |piece: usize, other: usize| {
+            let (own, other) = (run[piece], run.get(other).unwrap_or(&run[piece]));
+            let tangent = (own.normalize() * other.length() + other.normalize() * own.length()).normalize();
+            tangent * (own.length() / 3.0).min(other.length())
+        };
+        let curve = |piece: usize| {
+            let [from, to] = [points[start + piece], points[start + piece + 1]];
+            PathEl::CurveTo(place(from + handle(piece, piece.wrapping_sub(1))), place(to - handle(piece, piece + 1)), place(to))
+        };
+        let smooth = [PathEl::MoveTo(place(points[start]))].into_iter().chain((0..run.len()).map(curve));
+        if run.iter().all(|way| way.angle_to(run[0]).abs() < 1e-3) {
+            all.push(PathEl::LineTo(place(points[start + run.len()])));
+        } else {
+            all.extend(simplify_bezpath(smooth, ACCURACY, &SimplifyOptions::default().angle_thresh(0.1)).iter().skip(1));
+        }
+        start += run.len();
+    }
+    all.push(PathEl::ClosePath);
+    all
+}
+
 /// Down one edge and back up the other. A closed ribbon has a subpath for each.
 pub fn outline(ribs: &[Rib], is_closed: bool) -> BezPath {
     let left: Vec<Vec2> = ribs.iter().map(|rib| rib.edges[0]).collect();
@@ -89,10 +117,7 @@ pub fn outline(ribs: &[Rib], is_closed: bool) -> BezPath {
     let mut path = BezPath::new();
     for mut points in if is_closed { vec![left, right] } else { vec![[left, right].concat()] } {
         points.dedup_by(|next, kept| next.distance(*kept) < 0.02);
-        let places = points.iter().map(|point| kurbo::Point::new(point.x.into(), point.y.into())).enumerate();
-        let lines = places.map(|(at, place)| if at == 0 { PathEl::MoveTo(place) } else { PathEl::LineTo(place) });
-        let curves = simplify_bezpath(lines, ACCURACY, &SimplifyOptions::default().angle_thresh(CORNER));
-        path.extend(curves.iter().chain((!curves.is_empty()).then_some(PathEl::ClosePath)));
+        path.extend(curves_through(&points));
     }
     path
 }

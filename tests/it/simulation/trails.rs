@@ -46,8 +46,11 @@ fn a_strip_runs_through_the_living_in_id_order() {
     let mut rig =
         play(r#"emitter("a").spawn_rate(10).life_time(0.3..1).velocity([1, 0, 0]).force(gravity(3)).output("strip");"#);
     let (living, strips) = (rig.particles("a", 3.05), rig.0.ribbons(0, 0, &shot(3.05)));
-    assert_eq!((strips.len(), strips[0].positions.len()), (1, 2 * living.len()));
-    for (particle, corners) in living.iter().rev().zip(strips[0].positions.chunks(2)) {
-        assert_near(corners[0].midpoint(corners[1]), particle.position, 1e-4);
+    // A round join has several cross-sections at one particle.
+    let mut middles: Vec<_> = strips[0].positions.chunks(2).map(|corners| corners[0].midpoint(corners[1])).collect();
+    middles.dedup_by(|next, kept| next.abs_diff_eq(*kept, 1e-5));
+    assert_eq!((strips.len(), middles.len()), (1, living.len()));
+    for (particle, middle) in living.iter().rev().zip(middles) {
+        assert_near(middle, particle.position, 1e-4);
     }
 }

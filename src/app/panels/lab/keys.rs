@@ -144,7 +144,8 @@ impl Keys {
         let (rect, response) = board(ui, "Keys", if is_gradient { 56.0 } else { 130.0 });
         let to_screen = RectTransform::from_to(Rect::from_min_max(pos2(0.0, high), pos2(1.0, low)), rect);
         if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.dragged() && !is_gradient) {
-            self.sketch.push(rect.clamp(pointer));
+            let start = ui.input(|input| input.pointer.press_origin()).filter(|_| self.sketch.is_empty());
+            self.sketch.extend(start.into_iter().chain([pointer]).map(|point| rect.clamp(point)));
             ui.painter().line(self.sketch.clone(), (2.0, palette(ui).series[0]));
         } else if let line = std::mem::take(&mut self.sketch)
             && Rect::from_points(&line).width() > 20.0
