@@ -105,7 +105,7 @@ fn stroke_at(index: u32, pixel: vec2f) -> Depth {
     let stretch = stretch_of(index);
     var own = Depth(-ENDLESS, 0.0, 0.0, 0.0, 0.0, 0.0);
     var own_way = vec2f();
-    var own_length = 0.0;
+    var own_ends = vec4f();
     var own_links = vec2u();
     // The piece itself, then those towards the head, then those towards the tail. One copy of the sums serves them all,
     // so that two pieces agree on which is deeper.
@@ -114,6 +114,7 @@ fn stroke_at(index: u32, pixel: vec2f) -> Depth {
     var arc = 0.0;
     var turning = 0.0;
     var last_way = vec2f();
+    var skip: Skip;
     for (var round = 0; round < 256 && step < 2 && own.outside < 0.5; round++) {
         let number = i32(index) + pieces * step;
         let other = section_at(stretch, number);
@@ -124,11 +125,15 @@ fn stroke_at(index: u32, pixel: vec2f) -> Depth {
         let depth = depth_in(newer, older, pixel, step == 0);
         let way = stroke_way(newer, older);
         let span = distance(newer.point, older.point);
+        if overshoots(skip, select(older.point, newer.point, step > 0)) {
+            pieces -= shorten(&skip);
+            continue;
+        }
         var goes_on = false;
         if step == 0 {
             own = depth;
             own_way = way;
-            own_length = span;
+            own_ends = vec4f(newer.point, older.point);
             own_links = vec2u(newer.links, older.links);
         } else {
             let reach = max(own.half_width, depth.half_width);
@@ -141,10 +146,10 @@ fn stroke_at(index: u32, pixel: vec2f) -> Depth {
             own.outside = select(own.outside, ENDLESS, goes_on && has(newer_core, LINK_PIECE) && is_deeper);
             let covered = saturate(0.5 - depth.outside) * f32(goes_on && has(newer_core, LINK_PIECE));
             own.shared_cover = max(own.shared_cover, covered * (1.0 - dot(way, own_way)) / 2.0);
-            let each = max(max(span, own_length), 1e-6);
-            let stride = clamp(floor((depth.apart - own.outside) / (2.0 * each)), 1.0, 64.0);
-            pieces += i32(stride);
-            arc += stride * select(each, span, stride == 1.0);
+            let far = select(newer.point, older.point, step > 0);
+            arc += distance(skip.start, far);
+            skip = skip_from(far, (depth.apart - own.outside) / 1.5, span);
+            pieces += skip.stride;
         }
         last_way = select(own_way, way, goes_on);
         if !goes_on {
@@ -153,6 +158,7 @@ fn stroke_at(index: u32, pixel: vec2f) -> Depth {
             step = select(towards_tail, -1, step == 0 && (own_links.x & LINK_KNOT) != 0u);
             pieces = 1;
             arc = 0.0;
+            skip = Skip(select(own_ends.xy, own_ends.zw, step > 0), ENDLESS, 1);
         }
     }
     return own;

@@ -70,3 +70,26 @@ fn plane_normal(tilt_degrees: f32) -> vec3f {
     let tilt = radians(tilt_degrees);
     return unit_or(transform_vector(emitter.to_world, vec3f(0.0, cos(tilt), -sin(tilt))), view.up);
 }
+
+// A stride over pieces that are too far from a point to matter: the last place seen, and the pixels that it may go.
+struct Skip {
+    start: vec2f,
+    allowed: f32,
+    stride: i32,
+}
+
+// It takes the next pieces to be as long as the last.
+fn skip_from(start: vec2f, allowed: f32, piece_length: f32) -> Skip {
+    return Skip(start, allowed, i32(clamp(allowed / max(piece_length, 1e-6), 1.0, 2000.0)));
+}
+
+fn overshoots(skip: Skip, landing: vec2f) -> bool {
+    return skip.stride > 1 && distance(skip.start, landing) > 1.25 * skip.allowed;
+}
+
+// Halves the stride, and gives the pieces to go back by.
+fn shorten(skip: ptr<function, Skip>) -> i32 {
+    let back = skip.stride / 2;
+    skip.stride -= back;
+    return back;
+}

@@ -85,12 +85,13 @@ fn keeps_straight(stretch: Stretch, index: i32, own: SectionCore, way: vec3f, st
 }
 
 // Whether a piece other than the two that meet here comes within the width. Pieces that are too far to are skipped.
-fn is_crowded(stretch: Stretch, index: i32, centre: vec2f, side: vec2f, reach: f32, usual_length: f32) -> bool {
+fn is_crowded(stretch: Stretch, index: i32, centre: vec2f, side: vec2f, reach: f32) -> bool {
     var crowded = false;
     for (var step = -1; step <= 1; step += 2) {
         var pieces = 1;
-        var arc = usual_length;
-        for (var round = 0; round < 24 && arc < KNOT_REACH * reach && !crowded; round++) {
+        var arc = 0.0;
+        var skip = Skip(centre, ENDLESS, 1);
+        for (var round = 0; round < 40 && arc < KNOT_REACH * reach && !crowded; round++) {
             let near = section_at(stretch, index + pieces * step);
             let start = load_section_core(sprite_row(near));
             let end = load_section_core(sprite_row(section_at(stretch, index + (pieces + 1) * step)));
@@ -98,6 +99,10 @@ fn is_crowded(stretch: Stretch, index: i32, centre: vec2f, side: vec2f, reach: f
                 && is_in_front(start.centre) && is_in_front(end.centre) && pieces < stretch.pieces - 1 + i32(!stretch.is_closed);
             let away = on_screen(start.centre) - centre;
             let way = on_screen(end.centre) - centre - away;
+            if overshoots(skip, away + centre) {
+                pieces -= shorten(&skip);
+                continue;
+            }
             let to_edge = side * reach * select(-1.0, 1.0, dot(away + way / 2.0, side) > 0.0) - away;
             let apart = length(to_edge - way * saturate(dot(to_edge, way) / max(dot(way, way), 1e-12)));
             let half_width = min(reach, (start.half_width + abs(placement_at(near).offset)) / pixel_at(start.centre));
@@ -106,10 +111,9 @@ fn is_crowded(stretch: Stretch, index: i32, centre: vec2f, side: vec2f, reach: f
             let from_line = abs(dot(to_edge, turned(unit2_or(way, turned(side)))));
             let is_folded = length(away) < reach && from_line < 0.9998 * half_width - 0.01;
             crowded = is_there && (clearance < -0.2 || is_folded);
-            let each = max(length(way), usual_length);
-            let stride = clamp(floor(max(clearance, reach / 4.0) / max(each, 1e-6)), 1.0, 2000.0);
-            pieces += i32(stride);
-            arc = select(ENDLESS, max(arc + stride * each, 2.0 * length(away)), is_there);
+            arc = select(ENDLESS, max(arc + distance(skip.start, centre + away + way), 2.0 * length(away)), is_there);
+            skip = skip_from(centre + away + way, max(clearance, reach / 4.0), length(way));
+            pieces += skip.stride;
         }
     }
     return crowded;
@@ -144,7 +148,7 @@ fn mitred_side(stretch: Stretch, index: i32, core: ptr<function, SectionCore>, a
     let shows = reach > 1.0 && is_in_front(own.centre) && is_in_front(own.centre + around.newer) && is_in_front(own.centre - around.older);
     if shows && !is_knot {
         let side = vec2f(dot(bisector, view.right), dot(bisector, view.up));
-        is_knot = is_crowded(stretch, index, centre, side * miter, reach, max(lengths.x, lengths.y));
+        is_knot = is_crowded(stretch, index, centre, side * miter, reach);
     }
     core.links |= select(0u, LINK_KNOT, is_knot && shows);
     return bisector * min(miter, MITER_LIMIT);
