@@ -8,7 +8,7 @@ param("halves", 1, 0..5, #{ step: 1, label: "Half turns" });
 
 fn around() {
     this.attach("turntable").ribbon_path("=3 * vec3(cos(p * TAU), 0, sin(p * TAU))").ribbon_closed()
-        .output("ribbon3d").ribbon_twist("=180 * halves * p").blending("none")
+        .output("ribbon3d").ribbon_twist("=180 * halves * p").ribbon_segments(360).blending("none")
 }
 
 // The pattern is the same from either edge, so it meets itself.

@@ -56,15 +56,22 @@ fn piece_from(index: u32, core: SectionCore) -> vec3f {
 fn enter_loop(walker: ptr<function, Walker>, stretch: Stretch) {
     let start = first_frame(read_section(u32(stretch.first)));
     var frame = start;
+    var last = start;
     var metres = 0.0;
     for (var index = u32(stretch.first); index < u32(stretch.first + stretch.pieces); index++) {
         let section = read_section(index);
         frame = next_frame(frame, section);
+        if !has(section.core, LINK_TINY) {
+            last = frame;
+        }
         metres += length(piece_from(index, section.core));
     }
     let back = carried(frame, start.way).side;
     let missing = atan2(dot(cross(back, start.side), start.way), dot(back, start.side));
-    walker.older = carried(start, frame.way);
+    walker.older = carried(start, last.way);
+    if KIND == KIND_RIBBON3D {
+        walker.older.side = last.side * select(1.0, -1.0, dot(last.side, walker.older.side) < 0.0);
+    }
     walker.was_tiny = false;
     walker.twist_rate = select(0.0, degrees(missing) / max(metres, 1e-20), KIND == KIND_TUBE);
     walker.twist = 0.0;

@@ -30,7 +30,8 @@ fn every_documented_function_can_be_called() {
         let count = entry.signature.split(',').count();
         let call = |argument: &str| format!("{}({})", entry.name, vec![argument; count].join(", "));
         let in_a_track = format!("node(`n`).scale(|t| 2 + {});", call("`OnPlay`"));
-        let mut scripts = ["1", "[1, 2, 3]", "[[0, 1]]", "1..2"].map(call).into_iter().chain([in_a_track, entry.example()]);
+        let mut scripts =
+            ["1", "[1, 2, 3]", "[[0, 1]]", "1..2"].map(call).into_iter().chain([in_a_track, entry.example()]);
         assert!(scripts.any(|script| crate::script::run(&script).diagnostics.is_empty()), "{}", entry.signature);
     }
 }

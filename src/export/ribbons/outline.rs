@@ -96,13 +96,19 @@ fn curves_through(points: &[Vec2]) -> Vec<PathEl> {
         };
         let curve = |piece: usize| {
             let [from, to] = [points[start + piece], points[start + piece + 1]];
-            PathEl::CurveTo(place(from + handle(piece, piece.wrapping_sub(1))), place(to - handle(piece, piece + 1)), place(to))
+            PathEl::CurveTo(
+                place(from + handle(piece, piece.wrapping_sub(1))),
+                place(to - handle(piece, piece + 1)),
+                place(to),
+            )
         };
         let smooth = [PathEl::MoveTo(place(points[start]))].into_iter().chain((0..run.len()).map(curve));
         if run.iter().all(|way| way.angle_to(run[0]).abs() < 1e-3) {
             all.push(PathEl::LineTo(place(points[start + run.len()])));
         } else {
-            all.extend(simplify_bezpath(smooth, ACCURACY, &SimplifyOptions::default().angle_thresh(0.1)).iter().skip(1));
+            all.extend(
+                simplify_bezpath(smooth, ACCURACY, &SimplifyOptions::default().angle_thresh(0.1)).iter().skip(1),
+            );
         }
         start += run.len();
     }

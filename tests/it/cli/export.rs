@@ -203,8 +203,8 @@ fn a_glb_has_its_look_baked_and_moves_with_its_node() {
 #[test]
 fn every_part_is_a_function_but_one_that_cannot_be() {
     let scratch = Scratch::with_script(
-        "node(`n`); ribbon(`a`).output(`tube`).ribbon_shape(smooth([0, 1, 0.2])).color([`red`, `gold`])
-            .shade(`=color * noise(uv * 9.) * fwidth(uv.x) * s`).ribbon_path(spline([[0, 0], [1, 2], [3, 0]]))
+        "node(`n`); send(`go on`).at(1); ribbon(`a`).output(`tube`).ribbon_shape(smooth([0, 1, 0.2])).color([`red`, `gold`])
+            .shade(`=color * noise(uv * 9.) * fwidth(uv.x) * s * since('go on')`).ribbon_path(spline([[0, 0], [1, 2], [3, 0]]))
             .ribbon_section(`=noise(p) * vec2(cos(q * TAU), sin(q * TAU))`).opacity(`=node_position('n').x`);",
     );
     for name in ["a.glsl", "a.hlsl"] {
@@ -213,7 +213,7 @@ fn every_part_is_a_function_but_one_that_cannot_be() {
         );
     }
     let sum = "ribbon_shape(.5, 1.) + ribbon_path(.5, 1.).z + ribbon_color(.5, 1.).w + ribbon_section(.5, 1., .2).y
-        + ribbon_shade(.5, 1., ribbon_section(.5, 1., .2), ribbon_path(.5, 1.), 2.).w";
+        + ribbon_shade(.5, 1., ribbon_section(.5, 1., .2), ribbon_path(.5, 1.), 2., .3).w";
     scratch.write(
         "glsl.frag",
         format!("#version 330\n{}\nout float o; void main() {{ o = {sum}; }}\n", scratch.text("a.glsl")),

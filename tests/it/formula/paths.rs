@@ -173,6 +173,15 @@ fn a_tubes_frame_turns_no_more_than_its_path_and_a_closed_one_meets_itself() {
 }
 
 #[test]
+fn a_level_band_with_half_a_turn_meets_itself_edge_to_edge() {
+    let band = "ribbon(`e`).ribbon_path(`=3 * vec3(cos(p * TAU), 0, sin(p * TAU))`).ribbon_closed().output(`ribbon3d`)
+        .ribbon_width(2).ribbon_twist(`=180 * p`)";
+    let edges = &meshes(band, 0.0)[0].positions;
+    assert_at(edges[0], edges[edges.len() - 1]);
+    assert_at(edges[1], edges[edges.len() - 2]);
+}
+
+#[test]
 fn a_tube_and_a_level_ribbon_keep_their_width_round_a_corner() {
     let path = "ribbon(`e`).ribbon_path([[0, 0, 0], [4, 0, 0], [4, 0, 4]]).ribbon_segments(2)";
     let level = &meshes(&format!("{path}.output(`ribbon3d`)"), 0.0)[0];

@@ -3,6 +3,7 @@
 mod aframe;
 mod function;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::Vec4;
@@ -140,7 +141,11 @@ pub fn export_part(
     let has_pixels = part.prop == Prop::Shade;
     let scope = Scope { gives: part.gives, variables: &variables, other: false, has_pixels, library: &library };
     let program = program::link(&snippet, &scope)?.program;
-    let (_, uses) = print::wgsl(&program, &variables, "shape", Purpose::Template);
+    let (_, mut uses) = print::wgsl(&program, &variables, "shape", Purpose::Template);
+    let is_free = |event: &mut Named| variables.iter().all(|other| other.name != print::since_input(&event.name));
+    let timers: BTreeSet<String> = uses.events.extract_if(.., is_free).map(|it| print::since_input(&it.name)).collect();
+    variables.extend(timers.iter().map(|name| input(name, Type::Float)));
+    uses.reads.extend(timers);
     for (named, what) in [(&uses.nodes, "nodes"), (&uses.images, "pictures"), (&uses.events, "events")] {
         if let Some(Named { span, .. }) = named.first() {
             let error = Diagnostic::error(format!("an exported {} has no {what}", part.name));

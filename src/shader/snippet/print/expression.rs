@@ -112,6 +112,9 @@ impl Printer<'_> {
                 self.uses.is_random = true;
                 format!("steady_random({}_salt + {}u)", self.name, self.frame.first_random + site)
             }
+            Op::Scene(Subject::Event, name, _) if matches!(self.purpose, Purpose::Export(_)) => {
+                self.input(&super::since_input(name))
+            }
             Op::Scene(subject, name, span) => {
                 let (uv, prefix) = (self.operands(parts).concat(), self.name);
                 let (list, opening, closing) = match subject {

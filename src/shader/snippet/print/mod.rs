@@ -355,3 +355,12 @@ impl<'a> Printer<'a> {
 fn argument_name(taken: &[&Variable], name: &str) -> String {
     format!("a{}_{name}", taken.iter().position(|variable| variable.name == name).unwrap_or(taken.len()))
 }
+
+/// The input that stands for `since(event)` in an exported function.
+pub fn since_input(event: &str) -> String {
+    let plain = |letter: char| match letter {
+        '0'..='9' | 'a'..='z' | 'A'..='Z' | '_' => letter.to_string(),
+        _ => format!("u{:x}", u32::from(letter)),
+    };
+    format!("since_{}", event.chars().map(plain).collect::<String>())
+}
