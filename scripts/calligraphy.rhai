@@ -1,6 +1,6 @@
 // A word that writes itself with a broad pen. Press L, and drag its points in the scene.
 scene().title("Calligraphy").background("#f4ecd9").loop_time(9);
-camera().position([0, 0.9, 10]).look_at([0, 0.9, 0]).orthographic(7);
+camera().position([0, 0.9, 10]).look_at([0, 0.9, 0]).orthographic(7.6);
 
 let angle = param("angle", 38, 0..90, #{ label: "Angle of the nib", unit: "°" });
 let nib = param("nib", 0.24, 0.05..0.5, #{ label: "Width of the nib", unit: "m" });

@@ -104,6 +104,21 @@ fn find_leap(at: &mut dyn FnMut(f64) -> Moment, [mut newer, mut older]: [Moment;
     Some([newer, older])
 }
 
+/// The moment in the middle one of three pieces at which the other two would meet, if the node is there then.
+/// On a smooth curve it is only a quarter of the way there from the chord.
+fn find_corner(at: &mut dyn FnMut(f64) -> Moment, [newest, newer, older, oldest]: [Moment; 4]) -> Option<Moment> {
+    let seconds = newer.seconds - older.seconds;
+    let way = |a: Moment, b: Moment| (a.ends[0] - b.ends[0]) * (seconds / (a.seconds - b.seconds)) as f32;
+    let [after, chord, before] = [way(newest, newer), way(newer, older), way(older, oldest)];
+    let fraction = (chord - after).dot(before - after) / before.distance_squared(after);
+    if !(1e-4..1.0 - 1e-4).contains(&fraction) {
+        return None;
+    }
+    let corner = at(older.seconds + seconds * f64::from(fraction));
+    let is_met = corner.ends[0].distance(older.ends[0] + before * fraction) < 0.2 * fraction * before.distance(chord);
+    is_met.then_some(corner)
+}
+
 /// The times of its points, from the head. Without `ribbon_segments` they are whole intervals, so that they keep still.
 fn times(output: &Output, trail: Trail, now: f64) -> Vec<f64> {
     let tail = now - trail.seconds.min(now);
@@ -154,6 +169,12 @@ fn follow(at: &mut dyn FnMut(f64) -> Moment, output: &Output, trail: Trail, now:
             (a.ends[end] - b.ends[end]).angle_between(newer.ends[end] - older.ends[end])
         };
         let turn = beside().flat_map(|other| [turn(other, 0), turn(other, 1)]).fold(0.0, f32::max);
+        let around = moments.get(number.wrapping_sub(1)..).and_then(<[_]>::first_chunk);
+        if let Some(corner) = around.filter(|_| spare > 0 && turn > SMOOTH_TURN).and_then(|it| find_corner(at, *it)) {
+            points.extend([point(newer, 0), point(corner, 0)]);
+            spare -= 1;
+            continue;
+        }
         let parts = ((turn / SMOOTH_TURN).ceil() as usize).next_power_of_two().min(most_parts).min(spare + 1);
         spare -= parts - 1;
         points.push(point(newer, 0));

@@ -24,7 +24,7 @@ fn spline(call: &Call) -> Result<Option<Path>, Diagnostic> {
         Diagnostic::error(format!(
             "`spline` takes a list of 2 to {} points, not {}",
             limits::KEYS,
-            describe(&given.value)
+            given.items().map_or_else(|| describe(&given.value), |items| items.len().to_string())
         ))
         .hint("write something like `spline([[-3, 0, 0], [0, 2, 0], [3, 0, 0]])`")
     })?;

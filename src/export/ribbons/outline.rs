@@ -116,14 +116,33 @@ fn curves_through(points: &[Vec2]) -> Vec<PathEl> {
     all
 }
 
-/// Down one edge and back up the other. A closed ribbon has a subpath for each.
+/// The runs of ribs that show one face of the ribbon, each with whether that is the back.
+fn faces(ribs: &[Rib]) -> Vec<(&[Rib], bool)> {
+    let area = |[near, far]: &[Rib; 2]| (far.edges[1] - near.edges[0]).perp_dot(far.edges[0] - near.edges[1]);
+    let mut turns: Vec<(usize, bool)> = (ribs.array_windows().map(area).enumerate())
+        .filter(|(_, area)| area.abs() > 1e-2)
+        .map(|(piece, area)| (piece, area < 0.0))
+        .collect();
+    turns.dedup_by_key(|(_, is_back)| *is_back);
+    let run = |(number, &(start, is_back)): (usize, &(usize, bool))| {
+        let end = turns.get(number + 1).map_or(ribs.len() - 1, |next| next.0);
+        (&ribs[if number == 0 { 0 } else { start }..=end], is_back)
+    };
+    turns.iter().enumerate().map(run).collect()
+}
+
+/// Down one edge and back up the other. A closed ribbon has a subpath for each edge, and one that turns over has one for
+/// each face. They all wind alike, or they would cancel where they cross.
 pub fn outline(ribs: &[Rib], is_closed: bool) -> BezPath {
-    let left: Vec<Vec2> = ribs.iter().map(|rib| rib.edges[0]).collect();
-    let right = ribs.iter().rev().map(|rib| rib.edges[1]).collect();
-    let mut path = BezPath::new();
-    for mut points in if is_closed { vec![left, right] } else { vec![[left, right].concat()] } {
-        points.dedup_by(|next, kept| next.distance(*kept) < 0.02);
-        path.extend(curves_through(&points));
+    let (mut path, faces) = (BezPath::new(), faces(ribs));
+    let is_ring = is_closed && faces.len() == 1;
+    for (ribs, is_back) in faces {
+        let left: Vec<Vec2> = ribs.iter().map(|rib| rib.edges[usize::from(is_back)]).collect();
+        let right = ribs.iter().rev().map(|rib| rib.edges[usize::from(!is_back)]).collect();
+        for mut points in if is_ring { vec![left, right] } else { vec![[left, right].concat()] } {
+            points.dedup_by(|next, kept| next.distance(*kept) < 0.02);
+            path.extend(curves_through(&points));
+        }
     }
     path
 }

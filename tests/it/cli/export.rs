@@ -125,6 +125,19 @@ fn an_svg_has_few_curves_true_corners_and_gradients() {
 }
 
 #[test]
+fn an_svg_is_filled_where_a_pen_crosses_its_own_stroke_from_the_other_side() {
+    let scratch = Scratch::with_script(
+        "camera().position([0, 0, 10]).look_at([0, 0, 0]).orthographic(10);
+        ribbon(`x`).ribbon_path([[-3, -3, 0], [3, 3, 0], [-3, 3, 0], [3, -3, 0]]).ribbon_nib(0);",
+    );
+    scratch.sparkloom("export a.rhai --size 100x100 -o a.svg").ok();
+    let text = scratch.text("a.svg");
+    let document = roxmltree::Document::parse(&text).unwrap();
+    let path = BezPath::from_svg(document.descendants().find_map(|node| node.attribute("d")).unwrap()).unwrap();
+    assert_eq!([(50.0, 50.1), (70.0, 30.1), (50.0, 70.1)].map(|at| path.winding(at.into()).abs()), [2, 1, 0]);
+}
+
+#[test]
 fn an_stl_is_a_watertight_solid() {
     let square = "output(`tube`).ribbon_section([[0.5, 0.5], [0.5, -0.5], [-0.5, -0.5], [-0.5, 0.5]])";
     let (bar, ring) = (

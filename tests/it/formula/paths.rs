@@ -173,6 +173,15 @@ fn a_tubes_frame_turns_no_more_than_its_path_and_a_closed_one_meets_itself() {
 }
 
 #[test]
+fn a_ribbon_behind_a_node_has_a_point_at_its_corner() {
+    for seconds in [1.37, 1.61, 1.93] {
+        let hook = format!("node(`n`).follow(svg_path(`M0 0v3h2`, 3), {seconds});");
+        let mesh = &meshes(&format!("{hook} ribbon(`e`).follow(`n`).trail_life_time(1)"), 1.3)[0];
+        assert!(middles(mesh).into_iter().any(|at| at.distance(vec3(-1.0, -1.5, 0.0)) < 1e-4));
+    }
+}
+
+#[test]
 fn a_level_band_with_half_a_turn_meets_itself_edge_to_edge() {
     let band = "ribbon(`e`).ribbon_path(`=3 * vec3(cos(p * TAU), 0, sin(p * TAU))`).ribbon_closed().output(`ribbon3d`)
         .ribbon_width(2).ribbon_twist(`=180 * p`)";
