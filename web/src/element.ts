@@ -108,8 +108,7 @@ class SparkLoom extends HTMLElement {
       const script = decodeURIComponent(address?.pathname.split('/').pop() ?? '') || 'script.rhai';
       keeper = new Keeper(new Files([[script, content]]), { script, drafts: [] }, prefix);
     } else keeper = bundle === null ? keeperOfText(content, prefix) : keeperOfBundle(runtime, bundle, prefix);
-    keeper.files.source = async (path) =>
-      (address && !isPacked ? readBeside(address, path) : undefined);
+    keeper.files.source = async (path) => (address && !isPacked ? readBeside(address, path) : undefined);
     return keeper;
   }
 

@@ -78,7 +78,9 @@ export class Runtime {
     try {
       return await bindings.Device.open(this.ownerFor(undefined), asGpu);
     } catch (error) {
-      throw new Error(`${NO_WEBGPU} In one of those, turn graphics acceleration on. (Here ${reason(error)}.)`, { cause: error });
+      throw new Error(`${NO_WEBGPU} In one of those, turn graphics acceleration on. (Here ${reason(error)}.)`, {
+        cause: error,
+      });
     }
   }
 
