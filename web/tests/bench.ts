@@ -15,13 +15,13 @@ function firstLoad(): string {
   return `${(bytes / 1e6).toFixed(2)} MB`;
 }
 
-/** Gives, for each of ten changes, the animation frames until the canvas's last pixel is another, and the time. */
+/** Gives, for each of ten changes, the animation frames until a pixel of the background is another, and the time. */
 function changes(canvas: string, change: string): string {
   return `(async () => {
     const canvas = ${canvas};
     const copy = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
     const afterFrame = () => new Promise((resolve) => setTimeout(() => requestAnimationFrame(() => {
-      copy.drawImage(canvas, 1 - canvas.width, 1 - canvas.height);
+      copy.drawImage(canvas, 1 - canvas.width, -Math.floor(canvas.height / 4));
       resolve(copy.getImageData(0, 0, 1, 1).data.join());
     })));
     const results = [];

@@ -85,7 +85,11 @@ test(
     assert.deepEqual(downloads('.bin'), ['player.bin']);
     served.set('/notes/star.rhai', label('火').replace('red', 'lime'));
     await tab.page.evaluate(`document.querySelector('spark-loom').setAttribute('src', 'star.rhai')`);
-    await tab.sees(LIME, 5000);
+    await tab.sees(LIME, 100);
+    // The letter is nearly an em wide, and the box for a missing one about half. An em is 3/4 of the 6 m line.
+    const picture = await tab.picture();
+    const ems = patchOf(picture, LIME).span / (((picture.width * 9) / 16 / 10) * 4.5);
+    assert.ok(ems > 0.8 && ems < 1, `${ems}`);
     assert.deepEqual(downloads('.bin'), ['player.bin']);
   }),
 );

@@ -90,14 +90,15 @@ export const BLUE: Color = [0, 0, 255];
 /** The dark theme's colour for errors. */
 export const ERROR: Color = [255, 107, 107];
 
-/** The pixels within 3 of a colour, and their middle. */
-export function patchOf({ data, width }: PNGWithMetadata, color: Color): { count: number; x: number; y: number } {
-  let [count, x, y] = [0, 0, 0];
+/** The pixels within 3 of a colour, their middle, and the columns that they span. */
+export function patchOf({ data, width }: PNGWithMetadata, color: Color): Record<'count' | 'x' | 'y' | 'span', number> {
+  let [count, x, y, left, right] = [0, 0, 0, width, 0];
   for (let pixel = 0; 4 * pixel < data.length; pixel++) {
     if (color.some((byte, channel) => Math.abs(data.readUInt8(4 * pixel + channel) - byte) > 3)) continue;
     [count, x, y] = [count + 1, x + (pixel % width), y + Math.floor(pixel / width)];
+    [left, right] = [Math.min(left, pixel % width), Math.max(right, pixel % width)];
   }
-  return { count, x: x / count, y: y / count };
+  return { count, x: x / count, y: y / count, span: right - left };
 }
 
 /** A red square of 2 m that crosses a blue view every two seconds. */
