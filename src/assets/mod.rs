@@ -25,8 +25,7 @@ pub use mesh::{Mesh, Vertex};
 pub use texture::{Cut, Texture};
 
 use crate::diagnostic::{Diagnostic, Span};
-use crate::effect::Prop;
-use crate::effect::{AssetPath, BuiltinShape, Effect, MeshSource, TextureSource};
+use crate::effect::{AssetPath, BuiltinShape, Effect, MeshSource, Prop, TextureSource};
 use crate::files::{Asked, Files};
 use crate::limits;
 use lettering::TextRasterizer;

@@ -4,7 +4,7 @@
 //!
 //! - `// {name}` is a slot, which takes the key's lines of that name.
 //! - `// {fn NAME: load STRUCT from ARRAY}` and `// {fn NAME: store STRUCT in ARRAY}` generate a function that moves one
-//!   of the structs in `rows.rs`. `FUNCTION()` may stand for the array, and `STRUCT.field` stores one field.
+//!   of the structs in `rows/mod.rs`. `FUNCTION()` may stand for the array, and `STRUCT.field` stores one field.
 
 use std::collections::BTreeSet;
 use std::fmt::Write;

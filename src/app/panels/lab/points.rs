@@ -4,7 +4,7 @@ use egui::emath::RectTransform;
 use egui::{Id, Pos2, Rect, Ui, UiBuilder, Vec2, pos2};
 use glam::{DVec3, Vec3};
 
-use super::handle::{board, handle, is_plain_list, rounded};
+use super::handle::{board, handle, is_plain_list, rounded, text_of};
 use crate::app::look::card;
 use crate::app::look::theme::{DARK, palette};
 use crate::app::session::Session;
@@ -101,8 +101,7 @@ impl Section {
             points.insert(nearest + 1, from_screen(place));
         }
         if points != before {
-            let pair =
-                |point: &Pos2| format!("[{}, {}]", edit::number("", point.x.into()), edit::number("", point.y.into()));
+            let pair = |point: &Pos2| format!("[{}, {}]", text_of(point.x), text_of(point.y));
             session.document.tweak(span, |_| format!("[{}]", points.iter().map(pair).collect::<Vec<_>>().join(", ")));
         }
         self.0 = ui.input(|input| input.pointer.any_down()).then_some((points, reach));
